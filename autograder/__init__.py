@@ -1,0 +1,17 @@
+"""The engine: releases assignments and marks them. It knows nothing of any one assignment."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from autograder.answers.numbers import mark_number
+
+__all__ = ["mark_number"]
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on demand, so that the sandbox's workers never load SymPy.
+    if name == "mark_number":
+        from autograder.answers.numbers import mark_number
+
+        return mark_number
+    raise AttributeError(name)

@@ -1,0 +1,1 @@
+"""Typed text -> exact value -> verdict."""

@@ -1,0 +1,209 @@
+"""Exact arithmetic on numbers made from fractions and roots, in bounded time.
+
+Values are unevaluated SymPy trees, because SymPy's own simplification has no time bound.
+A value that is not zero cannot be closer to zero than a bound that its tree gives (Burnikel,
+Funke, Mehlhorn, Schirra and Schmitt, "A separation bound for real algebraic expressions").
+So enclosing it in a small enough interval decides its sign, with no tolerance.
+"""
+
+import math
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+from sympy import Add, Expr, Mul, Pow, Rational, S, integer_nthroot
+
+MAX_SIZE_BITS = 4000
+MAX_PRECISION_BITS = 2**14
+MAX_ROOT = 6
+TOO_BIG = "This number is too large or too complicated to check. Please simplify it."
+
+
+class Unreadable(ValueError):
+    """Text with no single value. The message tells the student why."""
+
+
+class _Size(NamedTuple):
+    """Bounds, in bits, on a value written as one fraction; and the roots inside it."""
+
+    top: float
+    bottom: float
+    roots: frozenset[tuple[Expr, int]]
+
+
+class _NeedMoreBits(ArithmeticError):
+    pass
+
+
+def add(a: Expr, b: Expr) -> Expr:
+    return _bounded(a + b if a.is_Rational and b.is_Rational else Add(a, b, evaluate=False))
+
+
+def multiply(a: Expr, b: Expr) -> Expr:
+    return _bounded(a * b if a.is_Rational and b.is_Rational else Mul(a, b, evaluate=False))
+
+
+def negate(a: Expr) -> Expr:
+    return multiply(S.NegativeOne, a)
+
+
+def divide(a: Expr, b: Expr) -> Expr:
+    return multiply(a, power(b, S.NegativeOne))
+
+
+def absolute(a: Expr) -> Expr:
+    return negate(a) if sign(a) < 0 else a
+
+
+def power(base: Expr, exponent: Expr) -> Expr:
+    if not exponent.is_Rational or exponent.q > MAX_ROOT:
+        raise Unreadable("A power must be a whole number or a simple fraction, such as 1/2.")
+    base_sign = sign(base)
+    if base_sign == 0:
+        if exponent.p <= 0:
+            raise Unreadable("This divides by zero.")
+        return S.Zero
+    if base_sign < 0 and exponent.q > 1:
+        if exponent.q % 2 == 0:
+            raise Unreadable("This takes the square root of a negative number.")
+        result = power(negate(base), exponent)
+        return negate(result) if exponent.p % 2 else result
+    size = _size(base)
+    if abs(exponent.p) > MAX_SIZE_BITS / max(size.top, size.bottom, 1):
+        raise Unreadable(TOO_BIG)
+    if base.is_Rational:
+        top, top_is_exact = integer_nthroot(abs(base.p), exponent.q)
+        bottom, bottom_is_exact = integer_nthroot(base.q, exponent.q)
+        if top_is_exact and bottom_is_exact:
+            return Rational(base_sign * top, bottom) ** exponent.p
+    return _bounded(Pow(base, exponent, evaluate=False))
+
+
+def compare(a: Expr, b: Expr) -> int:
+    """-1, 0 or 1 as `a` is below, equal to or above `b`."""
+    if a == b:
+        return 0
+    if a.is_Rational and b.is_Rational:
+        return 1 if a.p * b.q > b.p * a.q else -1
+    return sign(Add(a, Mul(S.NegativeOne, b, evaluate=False), evaluate=False))
+
+
+@lru_cache(maxsize=4096)
+def sign(value: Expr) -> int:
+    if value.is_Rational:
+        return int(value.p > 0) - int(value.p < 0)
+    size = _size(value)
+    degree = math.prod(index for _, index in size.roots)
+    zero_bits = size.bottom + (degree - 1) * size.top + 8
+    bits = 64
+    while bits <= MAX_PRECISION_BITS:
+        try:
+            low, high = _enclose(value, bits)
+        except _NeedMoreBits:
+            pass
+        else:
+            if low > 0 or high < 0:
+                return 1 if low > 0 else -1
+            if bits - (high - low).bit_length() > zero_bits:
+                return 0
+        bits *= 4
+    raise Unreadable(TOO_BIG)
+
+
+def approximate(value: Expr) -> Fraction:
+    """A fraction within 2**-128 of the value."""
+    if value.is_Rational:
+        return Fraction(value.p, value.q)
+    bits = 256
+    while bits <= MAX_PRECISION_BITS:
+        try:
+            low, high = _enclose(value, bits)
+            if bits - (high - low).bit_length() >= 128:
+                return Fraction(low, 1 << bits)
+        except _NeedMoreBits:
+            pass
+        bits *= 4
+    raise Unreadable(TOO_BIG)
+
+
+def signed_square(value: Expr) -> Fraction | None:
+    """The one way to write a fraction or the root of one: value × |value|. Else None."""
+    close = approximate(value)
+    square = (close * abs(close)).limit_denominator(10**12)
+    root = Pow(Rational(abs(square)), S.Half, evaluate=False)
+    return square if compare(value, root if square >= 0 else negate(root)) == 0 else None
+
+
+def evaluated(value: Expr) -> Expr | None:
+    """The value as ordinary SymPy, if it is small enough for SymPy to be quick with it."""
+    size = _size(value)
+    if max(size.top, size.bottom) <= 256 and math.prod(index for _, index in size.roots) <= 4:
+        return value.doit()
+    return None
+
+
+def _bounded(value: Expr) -> Expr:
+    size = _size(value)
+    if max(size.top, size.bottom) > MAX_SIZE_BITS or len(size.roots) > 16:
+        raise Unreadable(TOO_BIG)
+    return value
+
+
+@lru_cache(maxsize=4096)
+def _size(value: Expr) -> _Size:
+    if value.is_Rational:
+        return _Size(math.log2(abs(value.p) or 1), math.log2(value.q), frozenset())
+    if value.is_Pow and value.exp.is_Rational:
+        top, bottom, roots = _size(value.base)
+        times, index = value.exp.p, value.exp.q
+        if index > 1:
+            top, roots = (top + (index - 1) * bottom) / index, roots | {(value.base, index)}
+        if times < 0:
+            top, bottom = bottom, top
+        return _Size(top * abs(times), bottom * abs(times), roots)
+    if not (value.is_Add or value.is_Mul):
+        raise TypeError(f"A key must be made from fractions and roots, but it holds {value}.")
+    parts = [_size(part) for part in value.args]
+    bottom = sum(part.bottom for part in parts)
+    if value.is_Mul:
+        top = sum(part.top for part in parts)
+    else:
+        top = max(part.top + bottom - part.bottom for part in parts) + math.log2(len(parts))
+    return _Size(top, bottom, frozenset().union(*(part.roots for part in parts)))
+
+
+def _enclose(value: Expr, bits: int) -> tuple[int, int]:
+    """Whole numbers with low <= value × 2**bits <= high."""
+    if value.is_Rational:
+        low = (value.p << bits) // value.q
+        return low, low + 1
+    if value.is_Pow:
+        return _enclose_power(_enclose(value.base, bits), value.exp.p, value.exp.q, bits)
+    parts = [_enclose(part, bits) for part in value.args]
+    if value.is_Add:
+        return sum(low for low, _ in parts), sum(high for _, high in parts)
+    product = parts[0]
+    for part in parts[1:]:
+        product = _enclose_product(product, part, bits)
+    return product
+
+
+def _enclose_product(a: tuple[int, int], b: tuple[int, int], bits: int) -> tuple[int, int]:
+    corners = [x * y for x in a for y in b]
+    return min(corners) >> bits, (max(corners) >> bits) + 1
+
+
+def _enclose_power(base: tuple[int, int], times: int, index: int, bits: int) -> tuple[int, int]:
+    if index > 1:
+        low, high = (integer_nthroot(max(end, 0) << bits * (index - 1), index)[0] for end in base)
+        base = low, high + 1
+    if times < 0:
+        if base[0] <= 0 <= base[1]:
+            raise _NeedMoreBits
+        base = (1 << 2 * bits) // base[1], (1 << 2 * bits) // base[0] + 1
+    result = 1 << bits, 1 << bits
+    for digit in f"{abs(times):b}":
+        result = _enclose_product(result, result, bits)
+        if digit == "1":
+            result = _enclose_product(result, base, bits)
+    return result

@@ -1,0 +1,63 @@
+"""A key that can mark an answer but cannot be read: a table of salted digests.
+
+The table holds the exact marker's verdict on the key and on every decimal near it, so the two
+cannot disagree. Like any instant marker it can be guessed at, which is why Part A is worth little.
+"""
+
+import hashlib
+import math
+
+from sympy import Rational
+
+from autograder.answers import exact
+from autograder.answers.forms import Answer, Form, Side, read_answer
+from autograder.answers.numbers import (
+    MOST_PLACES,
+    Match,
+    allow_dots,
+    judged_decimal,
+    match_decimal,
+)
+
+Table = dict[str, Match]
+
+
+def seal(key: str, form: Form, salt: str) -> Table:
+    side = read_answer(key, form).sides[0]
+    spelt = _spell_exact(side)
+    if spelt is None:
+        raise ValueError(f"{key} is not a word, rows, a fraction or the square root of one")
+    entries = {spelt: Match.RIGHT}
+    if not isinstance(side, str):
+        value = side[0].value
+        for places in range(1, MOST_PLACES + 1):
+            below = math.floor(exact.approximate(value) * 10**places)
+            for digits in range(below - 1, below + 3):
+                decimal = Rational(digits, 10**places)
+                entries[f"{decimal} to {places}"] = match_decimal(decimal, places, value)
+    return dict(sorted((_digest(salt, text), match) for text, match in entries.items() if match))
+
+
+def match_sealed(answer: Answer, table: Table, salt: str) -> list[Match]:
+    def look_up(text: str | None) -> Match:
+        return table.get(_digest(salt, text), Match.WRONG) if text else Match.WRONG
+
+    def match(side: Side) -> Match:
+        found = look_up(_spell_exact(side))
+        if found or isinstance(side, str) or side[0].places is None:
+            return found
+        decimal, places = judged_decimal(side[0])
+        return allow_dots(side[0], look_up(f"{decimal} to {places}"))
+
+    return [match(side) for side in answer.sides]
+
+
+def _spell_exact(side: Side) -> str | None:
+    if isinstance(side, str):
+        return side
+    square = exact.signed_square(side[0].value) if len(side) == 1 else None
+    return None if square is None else f"root of {square}"
+
+
+def _digest(salt: str, text: str) -> str:
+    return hashlib.sha256(f"{salt}:{text}".encode()).hexdigest()[:16]

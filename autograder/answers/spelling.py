@@ -1,0 +1,106 @@
+"""Rewrites Unicode, LaTeX and NumPy spellings into the few signs that the grammar knows."""
+
+import re
+import unicodedata
+
+from autograder.answers.exact import Unreadable
+
+MAX_LENGTH = 500
+FUNCTIONS = "sqrt|cbrt|abs|square|pow|hypot|ratio|frac"
+
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_LOWERED = "₀₁₂₃₄₅₆₇₈₉"
+_FRACTION_GLYPH = re.compile(rf"(?:([0-9.,]+) ?)?([¼-¾⅐-⅞]|[{_RAISED}]+[⁄/][{_LOWERED}]+)")
+_SIGNS = str.maketrans(
+    dict.fromkeys("−–—‐‑‒﹣", "-")
+    | dict.fromkeys("×·⋅∙•∗✕✖⨯", "*")
+    | dict.fromkeys("÷⁄∕", "/")
+    | dict.fromkeys("≈≃≅≒∼~", "=")
+    | dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufe0f$`\"'“”‘’", "")
+    | {"√": " sqrt ", "∛": " cbrt ", "。": ".", "⟨": "(", "⟩": ")"}
+)
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"\\begin\{[pb]?matrix\}", "["),
+        (r"\\end\{[pb]?matrix\}", "]"),
+        (r"\\\\(?![a-z(\[)\]])", ";"),
+        (r"&", ","),
+        (r"\\(left|right|big+[lr]?|displaystyle|q?quad)(?![a-z])|\\[()\[\],;:! ]", " "),
+        (r"\\(?:text|mathrm|mathbf|operatorname)\s*\{([^{}]*)\}", r" \1 "),
+        (r"\\(boxed|hat|bar|vec|tilde)(?![a-z])", ""),
+        (r"\\(cdot|times|ast)(?![a-z])", "*"),
+        (r"\\div(?![a-z])", "/"),
+        (r"\\(approx|simeq|sim)(?![a-z])|\b(approx(imately)?\.?|about|roughly)(?![a-z])", "="),
+        (r"\\[lc]?dots", "..."),
+        (r"\\pm|\+/-", "±"),
+        (r"\\[lr]?vert", "|"),
+        (r"\{,\}", ","),
+        (r"\\[dtc]?frac", "frac"),
+        (r"frac\s*(\d)", r"frac{\1}"),
+        (r"(frac\s*\{[^{}]*\})\s*(\d)", r"\1{\2}"),
+        (r"(frac\s*\{(?:[^{}]|\{[^{}]*\})*\})\s*(\d)", r"\1{\2}"),
+        (r"\\sqrt\s*\[\s*3\s*\]", " cbrt "),
+        (r"\\sqrt\s*\[\s*2\s*\]", " sqrt "),
+        (r"\\(?=[a-z%{}])", ""),
+        (r"\b(np|numpy|math|sympy|sp|fractions)\.(?=[a-z])", ""),
+        (r"\b(float(32|64)?|int(32|64)|array|matrix|decimal)\s*(?=\()", ""),
+        (r",\s*dtype=\w+", ""),
+        (r"(?<![a-z])\(\s*(\[[^=]*\])\s*\)", r"\1"),
+        (r"\b(square root of|root)(?![a-z])", "sqrt"),
+        (r"\b(fabs|absolute)\b", "abs"),
+        (r"\bpower\b", "pow"),
+        (r"\b(rational|fraction|divide)\b", "ratio"),
+        (r"\s*per ?cent\b", "%"),
+        (r"\*\*", "^"),
+        (r"\s+", " "),
+        (r"=( ?=)+", "="),
+    ]
+]
+_NOTE = re.compile(
+    r"[ ,]?\(?(?:(?:rounded |correct )?(?:to )?(?<![\d.])\d{1,2} ?"
+    r"(?:d\.? ?p|s\.? ?f|decimal places?|decimals|places|sig\.? figs?|significant figures)\.?"
+    r"|rounded|exact(?:ly)?)\)?\.?$"
+)
+_LABEL = re.compile(
+    rf"^(?!(?:{FUNCTIONS})(?![a-z]))[^\W\d][\w{{}} ]{{0,30}}(?:[(\[][^()]{{0,30}}[)\]])? ?="
+)
+
+
+def plain(typed: str) -> str:
+    """The same text in lower case and plain signs."""
+    if len(typed) > MAX_LENGTH:
+        raise Unreadable(f"This is too long. An answer can have up to {MAX_LENGTH} characters.")
+    # These come before NFKC, which would turn 3² into 32 and 1½ into 11/2.
+    text = _FRACTION_GLYPH.sub(_spell_fraction, typed)
+    text = re.sub(f"[⁻⁺]?[{_RAISED}]+", r"^(\g<0>)", text)
+    text = re.sub(f"[{_LOWERED}]+", r"_\g<0>", text).replace("ᵀ", "^t")
+    if any(unicodedata.category(character) == "No" for character in _without_scripts(text)):
+        raise Unreadable("Please write numbers with the ordinary digits 0 to 9.")
+    text = unicodedata.normalize("NFKC", text).translate(_SIGNS).lower()
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    return text.strip()
+
+
+def sides(typed: str) -> list[str]:
+    """Each side of a chain such as `d = √8 ≈ 2.83 (2dp)`, without its label or note."""
+    text = _NOTE.sub("", plain(typed))
+    text = re.sub(r"(?<!\.)\.$", "", text)
+    text = _LABEL.sub("", text).strip().removeprefix("=")
+    if not text.strip():
+        raise Unreadable("There is no answer here yet.")
+    return [side.strip() for side in text.split("=")]
+
+
+def _without_scripts(text: str) -> str:
+    return re.sub(f"[{_RAISED}{_LOWERED}]", "", text)
+
+
+def _spell_fraction(match: re.Match[str]) -> str:
+    whole, fraction = match[1], unicodedata.normalize("NFKC", match[2])
+    if not whole or whole.endswith(","):
+        return f"{whole or ''} ({fraction})"
+    if not whole.isdigit():
+        raise Unreadable("Please write this as one decimal or as one fraction.")
+    return f"({whole}+{fraction})"

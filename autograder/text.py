@@ -1,0 +1,24 @@
+"""Turning other people's bytes and strings into text that is safe to read and show."""
+
+import re
+
+from bs4 import UnicodeDammit
+
+# Control characters, marks that reorder text, and halves of surrogate pairs.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def decode(data: bytes) -> str:
+    """The text of a file as editors and spreadsheets save it, with plain line endings."""
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    return re.sub("\r\n?", "\n", text) if data and text else ""
+
+
+def printable(text: str, limit: int = 2000) -> str:
+    """At most `limit` characters, none of which can drive a terminal."""
+    shown = _UNPRINTABLE.sub("\ufffd", text[:limit])
+    return shown + " …" if len(text) > limit else shown
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
