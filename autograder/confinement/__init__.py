@@ -1,0 +1,1 @@
+"""Keeps workers away from files, the network and other processes. Linux only."""

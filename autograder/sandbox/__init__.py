@@ -1,0 +1,1 @@
+"""Student code, called with plain data in another process."""

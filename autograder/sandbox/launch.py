@@ -1,0 +1,120 @@
+"""Starts a fresh Python for student code. This way works on every system, and confines nothing."""
+
+import os
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Protocol
+
+from autograder.sandbox import limits
+
+# Settings that Python or NumPy may need to start on this machine. Nothing else is passed on.
+_PASSED_ON = ("SYSTEMROOT", "PATH", "LD_LIBRARY_PATH", "NPY_DISABLE_CPU_FEATURES")
+_ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "MALLOC_ARENA_MAX": "1",
+}
+_START = (
+    "import sys; standard = sys.path[:]; sys.path += sys.argv[2:]; "
+    "__import__(sys.argv[1], fromlist=['main']).main(standard)"
+)
+
+
+class Process(Protocol):
+    """The judge's end of one worker."""
+
+    pid: int
+    scratch: Path
+
+    def write(self, data: bytes) -> None: ...
+
+    def read(self) -> bytes | None:
+        """Some bytes; none at the end; or None if a tick passed in silence."""
+
+    def stop(self) -> int:
+        """Kill it if need be, and return its exit status."""
+
+
+Launcher = Callable[[], Process]
+
+
+def start_python(module: str, folder: Path, **streams: Any) -> subprocess.Popen[bytes]:
+    """Run `module.main` with none of the caller's secrets, and the caller's own libraries."""
+    libraries = [str(Path(__file__).parents[2]), *(str(Path(p).absolute()) for p in sys.path if p)]
+    passed = {k: v for k, v in os.environ.items() if k in _PASSED_ON or k.startswith("OPENBLAS_")}
+    return subprocess.Popen(
+        [sys.executable, "-S", "-P", "-c", _START, module, *libraries],
+        cwd=folder,
+        env=passed | _ENVIRONMENT | {"TMPDIR": str(folder)},
+        start_new_session=True,  # Ctrl-C is for the judge, which then stops its workers.
+        **streams,
+    )
+
+
+class Unconfined:
+    def __init__(self) -> None:
+        self._folder = TemporaryDirectory(prefix="autograder-", ignore_cleanup_errors=True)
+        self.scratch = Path(self._folder.name)
+        pipe = subprocess.PIPE
+        self._process = start_python(__name__, self.scratch, stdin=pipe, stdout=pipe, bufsize=-1)
+        self.pid = self._process.pid
+        self._chunks: queue.Queue[bytes] = queue.Queue(maxsize=256)
+        # Windows cannot wait on a pipe with a time limit, but it can wait on a queue.
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def write(self, data: bytes) -> None:
+        threading.Thread(target=self._speak, args=[data], daemon=True).start()
+
+    def read(self) -> bytes | None:
+        with suppress(queue.Empty):
+            return self._chunks.get(timeout=limits.TICK_SECONDS)
+        return None
+
+    def stop(self) -> int:
+        self._process.kill()
+        status = self._process.wait()
+        with suppress(OSError):
+            assert self._process.stdin
+            self._process.stdin.close()
+        self._folder.cleanup()
+        return status
+
+    def _speak(self, data: bytes) -> None:
+        assert self._process.stdin
+        with suppress(OSError, ValueError):
+            self._process.stdin.write(data)
+            self._process.stdin.flush()
+
+    def _listen(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as pipe, suppress(queue.Full):
+            while chunk := os.read(pipe.fileno(), 2**16):
+                self._chunks.put(chunk, timeout=limits.SUBMISSION_SECONDS)
+            self._chunks.put(b"", timeout=limits.SUBMISSION_SECONDS)
+
+
+def silence_standard_streams() -> None:
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(nowhere, stream)
+    os.close(nowhere)
+
+
+def main(standard_library: list[str]) -> None:
+    from autograder.sandbox import worker
+
+    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    sys.path[:] = standard_library
+    worker.prepare()
+    limits.limit_this_process(limits.address_space())
+    silence_standard_streams()
+    worker.serve(incoming, outgoing)

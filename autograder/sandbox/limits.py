@@ -1,0 +1,69 @@
+"""Limits on a worker's time and memory."""
+
+import ctypes
+import os
+import signal
+import sys
+import time
+from pathlib import Path
+
+CALL_SECONDS = 3
+FUNCTION_SECONDS = 20
+SUBMISSION_SECONDS = 120
+MEMORY_MB = 256
+FILE_MB = 4
+SCRATCH_FILES = 100
+TICK_SECONDS = 0.2
+# However busy the machine is, a second on the wall counts for at least this much.
+_LEAST_SHARE = 0.02
+_PR_SET_PDEATHSIG = 1
+
+
+class Stopwatch:
+    """Counts a worker's own time, running or asleep, but not its time queueing for a core."""
+
+    def __init__(self, pid: int) -> None:
+        self._files = [Path(f"/proc/{who}/schedstat") for who in (pid, "thread-self")]
+        self._last = time.monotonic()
+        self._queued = self._read_queued()
+
+    def lap(self) -> float:
+        """Own seconds since the last lap that counted; 0 until a tick has passed."""
+        wall = time.monotonic() - self._last
+        if wall < TICK_SECONDS:
+            return 0
+        queued = self._read_queued()
+        own = max(wall - max(queued - self._queued, 0), wall * _LEAST_SHARE)
+        self._last, self._queued = time.monotonic(), queued
+        return min(own, 2 * TICK_SECONDS)  # A longer gap means that the judge was held up.
+
+    def _read_queued(self) -> float:
+        try:
+            return sum(int(file.read_bytes().split()[1]) for file in self._files) / 1e9
+        except OSError:
+            return 0  # Only Linux keeps this figure.
+
+
+def address_space() -> int:
+    """The bytes that this process has mapped, on Linux."""
+    if sys.platform != "linux":
+        return 0
+    return int(Path("/proc/self/statm").read_bytes().split()[0]) * os.sysconf("SC_PAGE_SIZE")
+
+
+def limit_this_process(mapped: int) -> None:
+    """Cap memory and files, and die with the parent. Elsewhere than Linux, only time is limited."""
+    if sys.platform == "linux":
+        import resource
+
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        for kind, limit in (
+            (resource.RLIMIT_AS, mapped + MEMORY_MB * 2**20),
+            (resource.RLIMIT_FSIZE, FILE_MB * 2**20),
+            (resource.RLIMIT_CPU, 2 * SUBMISSION_SECONDS),
+            (resource.RLIMIT_NOFILE, 64),
+            (resource.RLIMIT_CORE, 0),
+        ):
+            hard = resource.getrlimit(kind)[1]
+            allowed = limit if hard == resource.RLIM_INFINITY else min(limit, hard)
+            resource.setrlimit(kind, (allowed, allowed))

@@ -1,0 +1,184 @@
+"""The judge's side: calls a student's functions, and survives whatever they do."""
+
+import os
+import signal
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Self
+
+import msgspec
+import numpy as np
+
+from autograder.sandbox import limits
+from autograder.sandbox.launch import Launcher, Process
+from autograder.sandbox.messages import (
+    HEADER_BYTES,
+    MAX_MESSAGE_BYTES,
+    Ask,
+    Calls,
+    Error,
+    Load,
+    Loaded,
+    Reply,
+    Running,
+    ToJudge,
+    frame,
+)
+from autograder.sandbox.values import pack, stacked, unpack
+
+StandIns = Mapping[str, Callable[..., Any]]
+
+_MAX_ASK_BYTES = 20_000  # Bounds the work that a stand-in can be made to do.
+_LOAD_ATTEMPTS = 5
+_START_SECONDS = 120
+_TOO_SLOW = Error("Timeout", "It took too long, so it was stopped.", stopped="time")
+_GARBLED = Error("Stopped", "It interfered with the checker, so it was stopped.", stopped="death")
+_decoder = msgspec.msgpack.Decoder(ToJudge)
+
+
+class WorkerDidNotStart(RuntimeError):
+    """Our fault or the machine's, since no student code had run."""
+
+
+class _Stopped(Exception):
+    def __init__(self, error: Error) -> None:
+        self.error = error
+
+
+class Session:
+    """One submission. A worker that hangs or dies is replaced for the next call."""
+
+    def __init__(self, launch: Launcher, source: str, functions: Sequence[str]) -> None:
+        self._launch, self._source, self._functions = launch, source, tuple(functions)
+        self._process: Process | None = None
+        self._skipped: list[Error] = []
+        self.seconds = 0.0
+        self.asked: set[str] = set()  # The stand-ins that the latest `call` used.
+
+    def __enter__(self) -> Self:
+        try:
+            loaded = self._start()
+        except BaseException:
+            self._stop()
+            raise
+        self.loaded = msgspec.structs.replace(loaded, problems=(*loaded.problems, *self._skipped))
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._stop()
+
+    def call(self, function: str, arguments: Sequence[bytes], stand_ins: StandIns) -> list[Reply]:
+        """One reply for each call. If the worker is stopped, every later call shares that error."""
+        replies: list[Reply] = []
+        self.asked = set()
+        try:
+            if self.seconds > limits.SUBMISSION_SECONDS:
+                raise _Stopped(_TOO_SLOW)
+            if self._process is None:
+                self._start()
+            if self._process is None:
+                raise _Stopped(self._skipped[-1])
+            self._process.write(frame(Calls(function, tuple(arguments), tuple(stand_ins))))
+            end = self.seconds + limits.FUNCTION_SECONDS
+            while len(replies) < len(arguments):
+                deadline = min(end, self.seconds + limits.CALL_SECONDS)
+                while isinstance(message := self._receive(deadline), Ask):
+                    self._process.write(frame(self._stand_in(message, stand_ins)))
+                if not isinstance(message, Reply):
+                    raise _Stopped(_GARBLED)
+                replies.append(message)
+        except _Stopped as stopped:
+            self._stop()
+            replies += [Reply(error=stopped.error)] * (len(arguments) - len(replies))
+        return replies
+
+    def _start(self) -> Loaded:
+        """Load the file. A top-level statement that stops the worker is left out next time."""
+        while len(self._skipped) < _LOAD_ATTEMPTS:
+            self._process, self._buffer = self._launch(), bytearray()
+            self._stopwatch = limits.Stopwatch(self._process.pid)
+            skip = tuple(error.lines[0] for error in self._skipped)
+            self._process.write(frame(Load(self._source, self._functions, skip, len(skip) >= 3)))
+            self._greet()
+            line, end = 1, self.seconds + limits.FUNCTION_SECONDS
+            try:
+                while isinstance(
+                    message := self._receive(min(end, self.seconds + limits.CALL_SECONDS)), Running
+                ):
+                    line = message.line
+                if isinstance(message, Loaded):
+                    return message
+                raise _Stopped(_GARBLED)
+            except _Stopped as stopped:
+                self._stop()
+                self._skipped.append(msgspec.structs.replace(stopped.error, lines=(line,)))
+        return Loaded()
+
+    def _greet(self) -> None:
+        """Wait for the worker's first word. Starting Python is not the student's time."""
+        before = self.seconds
+        try:
+            self._receive(before + _START_SECONDS)
+        except _Stopped as stopped:
+            raise WorkerDidNotStart(stopped.error.text) from None
+        self.seconds = before
+
+    def _receive(self, deadline: float) -> ToJudge:
+        assert self._process
+        while True:
+            size = int.from_bytes(self._buffer[:HEADER_BYTES], "big")
+            if size > MAX_MESSAGE_BYTES:
+                raise _Stopped(_GARBLED)
+            if len(self._buffer) >= HEADER_BYTES + size:
+                break
+            chunk = self._process.read()
+            if chunk == b"":
+                raise _Stopped(_death(self._stop()))
+            self._buffer += chunk or b""
+            if lap := self._stopwatch.lap():
+                self.seconds += lap
+                if self.seconds > deadline:
+                    raise _Stopped(_TOO_SLOW)
+                if len(os.listdir(self._process.scratch)) > limits.SCRATCH_FILES:  # noqa: PTH208
+                    raise _Stopped(Error("Stopped", "It made too many files.", stopped="death"))
+        body = self._buffer[HEADER_BYTES : HEADER_BYTES + size]
+        del self._buffer[: HEADER_BYTES + size]
+        try:
+            message: ToJudge = _decoder.decode(body)
+        except (msgspec.MsgspecError, UnicodeDecodeError, RecursionError):
+            raise _Stopped(_GARBLED) from None
+        if isinstance(message, Reply) and message.error and message.error.stopped:
+            raise _Stopped(message.error)
+        return message
+
+    def _stand_in(self, ask: Ask, stand_ins: StandIns) -> Reply:
+        if ask.function not in stand_ins:
+            raise _Stopped(_GARBLED)
+        self.asked.add(ask.function)
+        try:
+            if len(ask.arguments) + sum(map(len, ask.keywords.values())) > _MAX_ASK_BYTES:
+                raise ValueError("too large")
+            arguments = [_bounded(stacked(value)) for value in unpack(ask.arguments)]
+            keywords = {k: _bounded(stacked(unpack(v))) for k, v in ask.keywords.items()}
+            with np.errstate(all="ignore"):
+                return Reply(pack(stand_ins[ask.function](*arguments, **keywords)))
+        except Exception:
+            # The exception's own text could quote the reference solution.
+            return Reply(error=Error("Error", f"{ask.function} could not answer this call"))
+
+    def _stop(self) -> int:
+        process, self._process = self._process, None
+        return process.stop() if process else 0
+
+
+def _bounded(value: Any) -> Any:
+    """Huge numbers could ask for huge arrays, and so could empty ones with a long side."""
+    if isinstance(value, tuple | str) or np.size(value) == 0 or np.ndim(value) > 2:
+        raise ValueError("not numbers")
+    if np.asarray(value).dtype.kind == "i" and np.abs(value).max() > 10_000:
+        raise ValueError("too large")
+    return value
+
+
+def _death(status: int) -> Error:
+    cause = (signal.strsignal(-status) or "a signal") if status < 0 else f"exit status {status}"
+    return Error("Stopped", f"Python itself stopped while running it ({cause}).", stopped="death")

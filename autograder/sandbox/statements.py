@@ -1,0 +1,61 @@
+"""Splits a student's file into top-level statements, saving all that a syntax error spares."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+FILE_NAME = "<your code>"
+CELL_MARK = "# %% cell "
+NEW_BLOCK = re.compile(rf"(def|class|import|from) |@|if __name__|{CELL_MARK}")
+_PARSER_GAVE_UP = (ValueError, RecursionError, MemoryError)
+
+
+def statements(source: str) -> Iterator[ast.stmt | SyntaxError]:
+    try:
+        found: list[ast.stmt | SyntaxError] = list(ast.parse(source, FILE_NAME).body)
+    except (SyntaxError, *_PARSER_GAVE_UP):
+        found = [item for start, lines in _blocks(source) for item in _salvage(start, lines)]
+    for item in found:
+        if isinstance(item, ast.Import):
+            # In `import pandas, numpy`, the first must not take the second with it.
+            yield from (ast.copy_location(ast.Import([name]), item) for name in item.names)
+        else:
+            yield item
+
+
+def is_stub(statement: ast.stmt) -> bool:
+    """Is this a function with nothing in it but a docstring and a placeholder?"""
+
+    def is_placeholder(line: ast.stmt) -> bool:
+        if isinstance(line, ast.Raise):
+            return "NotImplementedError" in ast.dump(line)
+        is_text = isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant)
+        return is_text or isinstance(line, ast.Pass)
+
+    return isinstance(statement, ast.FunctionDef) and all(map(is_placeholder, statement.body))
+
+
+def _blocks(source: str) -> Iterator[tuple[int, list[str]]]:
+    lines = source.split("\n")
+    starts = [
+        at
+        for at, line in enumerate(lines)
+        if at == 0 or (NEW_BLOCK.match(line) and not lines[at - 1].startswith("@"))
+    ]
+    for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
+        yield start, lines[start:end]
+
+
+def _salvage(start: int, lines: list[str]) -> list[ast.stmt | SyntaxError]:
+    """The block's statements up to its first error, and that error."""
+    margins = [at for at, line in enumerate(lines) if re.match(r"[^\s#]", line)]
+    errors: list[SyntaxError] = []
+    for end in [len(lines), *reversed(margins[:50])]:
+        try:
+            return [*ast.parse("\n" * start + "\n".join(lines[:end]), FILE_NAME).body, *errors[:1]]
+        except SyntaxError as error:
+            error.lineno = error.lineno or start + 1
+            errors.append(error)
+        except _PARSER_GAVE_UP:
+            errors.append(SyntaxError("Python cannot read this", (FILE_NAME, start + 1, 1, "")))
+    return list(errors[:1])

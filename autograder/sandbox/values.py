@@ -1,0 +1,100 @@
+"""Plain data: all that crosses between the judge and a worker."""
+
+import struct
+from decimal import Decimal
+from numbers import Integral, Real
+from typing import Any
+
+import msgspec
+import numpy as np
+
+MAX_NUMBERS = 20_000
+_TYPES = {1: np.float64, 2: np.int64}
+
+
+class NotPlain(ValueError):
+    """Bytes that `pack` did not write."""
+
+
+def plain(value: object, depth: int = 0) -> Any:
+    """Numbers, arrays, tuples of them and None stay. Anything else becomes words about it."""
+    if value is None:
+        return None
+    if isinstance(value, np.ndarray):
+        return _plain_array(np.asarray(value), depth)
+    if isinstance(value, Integral | np.bool_):
+        return int(value) if abs(int(value)) < 2**63 else "a huge whole number"
+    if isinstance(value, Real | Decimal):
+        return float(value)
+    if isinstance(value, complex | np.complexfloating):
+        return _plain_array(np.asarray(value), depth)
+    if isinstance(value, str):
+        return f"the text {value[:60]!r}"
+    if isinstance(value, list | tuple | range) and depth < 4 and len(value) <= MAX_NUMBERS:
+        items = tuple(plain(item, depth + 1) for item in value)
+        return items if isinstance(value, tuple) else stacked(items)
+    return f"an object of type {type(value).__name__[:60]}"
+
+
+def stacked(value: Any) -> Any:
+    """A tuple of like things as one array. Anything else is left as it is."""
+    if not isinstance(value, tuple):
+        return value
+    items = [stacked(item) for item in value]
+    all_numeric = all(isinstance(item, np.ndarray | int | float) for item in items)
+    if all_numeric and len({getattr(item, "shape", ()) for item in items}) <= 1:
+        return np.array(items)
+    return value
+
+
+def pack(value: object) -> bytes:
+    return _encoder.encode(plain(value))
+
+
+def unpack(data: bytes) -> Any:
+    """Fresh copies of what was packed. The bytes may come from a student's code."""
+    try:
+        return _checked(_decoder.decode(data), 0)
+    except (msgspec.MsgspecError, ValueError, LookupError, struct.error, RecursionError) as error:
+        raise NotPlain(str(error)) from error
+
+
+def _plain_array(array: np.ndarray, depth: int) -> Any:
+    if array.size > MAX_NUMBERS or array.ndim > 4:
+        return f"a very large array, of shape {array.shape}"
+    kind = array.dtype.kind
+    if kind == "O":
+        return plain(array.tolist(), depth + 1)
+    if kind == "c" and np.allclose(array.imag, 0, atol=1e-7):
+        array, kind = array.real, "f"
+    if kind not in "fiub":
+        return f"an array of {array.dtype.name} values"
+    array = array.astype(np.float64 if kind == "f" else np.int64, copy=False)
+    return array if array.ndim else array.item()
+
+
+def _checked(value: Any, depth: int) -> Any:
+    if isinstance(value, list) and depth < 5:
+        return tuple(_checked(item, depth + 1) for item in value)
+    if isinstance(value, int):
+        return plain(value)
+    if value is None or isinstance(value, np.ndarray | float | str):
+        return value
+    raise NotPlain(type(value).__name__)
+
+
+def _pack_array(array: np.ndarray) -> msgspec.msgpack.Ext:
+    header = struct.pack(f"<B{array.ndim}H", array.ndim, *array.shape)
+    return msgspec.msgpack.Ext(1 if array.dtype.kind == "f" else 2, header + array.tobytes())
+
+
+def _unpack_array(code: int, data: memoryview) -> np.ndarray:
+    shape = struct.unpack_from(f"<{data[0]}H", data, 1)
+    if not 1 <= len(shape) <= 8 or max(shape) > MAX_NUMBERS:
+        raise NotPlain("shape")
+    array: np.ndarray = np.frombuffer(data[1 + 2 * len(shape) :], _TYPES[code])
+    return array.reshape(shape).copy()
+
+
+_encoder = msgspec.msgpack.Encoder(enc_hook=_pack_array)
+_decoder = msgspec.msgpack.Decoder(ext_hook=_unpack_array)

@@ -1,0 +1,223 @@
+"""The process that runs a student's code. The judge trusts nothing that it says."""
+
+import __future__
+
+import ast
+import builtins
+import io
+import os
+import random
+import site
+import sys
+import traceback
+import types
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import msgspec
+import numpy as np
+import numpy.random  # Loaded once here, not by each worker.
+
+from autograder.sandbox.messages import (
+    HEADER_BYTES,
+    MAX_MESSAGE_BYTES,
+    Ask,
+    Calls,
+    Error,
+    Load,
+    Loaded,
+    Reply,
+    Running,
+    ToJudge,
+    ToWorker,
+    frame,
+)
+from autograder.sandbox.statements import FILE_NAME, is_stub, statements
+from autograder.sandbox.values import pack, unpack
+
+MAX_PRINTED = 2000
+_DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+_decoder = msgspec.msgpack.Decoder(ToWorker)
+_real_print = print
+
+
+class _Printed(io.TextIOBase):
+    """Keeps the start of what is printed, and makes a flood after that cost almost nothing."""
+
+    def __init__(self) -> None:
+        self.buffer = Path(os.devnull).open("wb")  # noqa: SIM115
+        self.reset()
+
+    def reset(self) -> None:
+        self.text, self.room = "", MAX_PRINTED
+        builtins.print = _real_print
+
+    def write(self, text: str) -> int:
+        self.text += text[: self.room]
+        self.room = max(self.room - len(text), 0)
+        if not self.room:
+            vars(builtins)["print"] = _print_to_files_only
+        return len(text)
+
+    def fileno(self) -> int:
+        return self.buffer.fileno()
+
+    def reconfigure(self, **settings: object) -> None:
+        """Scripts call this to print Unicode on Windows."""
+
+    def take(self) -> str:
+        text, self.text = self.text, ""
+        return _encodable(text)
+
+
+def _print_to_files_only(*values: object, file: Any = None, **options: Any) -> None:
+    if file is not None:
+        _real_print(*values, file=file, **options)
+
+
+class _OnlyNumPy:
+    """Refuses other imports, so that no mark depends on what a computer has installed."""
+
+    @staticmethod
+    def allows(name: str) -> bool:
+        top = name.partition(".")[0]
+        return top in ("numpy", "__main__") or top in sys.stdlib_module_names or top[:1] == "_"
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        if not self.allows(name):
+            raise ModuleNotFoundError(
+                f"marked code may import only NumPy and the standard library, not {name}"
+            )
+
+
+class _Worker:
+    def __init__(self, incoming: BinaryIO, outgoing: BinaryIO) -> None:
+        self.incoming, self.outgoing = incoming, outgoing
+        self.printed = _Printed()
+        sys.modules["submission"] = module = types.ModuleType("submission")
+        self.names = vars(module)
+        self.returns_list: set[str] = set()
+
+    def send(self, message: ToJudge) -> None:
+        self.outgoing.write(frame(message))
+        self.outgoing.flush()
+
+    def receive(self) -> Any:
+        size = int.from_bytes(self.incoming.read(HEADER_BYTES), "big")
+        if not size:
+            os._exit(0)
+        return _decoder.decode(self.incoming.read(size))
+
+    def begin(self) -> None:
+        self.printed.reset()
+        sys.stdout = sys.stderr = self.printed
+        random.seed(0)
+        np.random.seed(0)
+
+    def load(self, request: Load) -> None:
+        self.begin()
+        lines: dict[str, int] = {}
+        stubs: dict[str, int] = {}
+        problems = []
+        for statement in statements(request.source):
+            if isinstance(statement, SyntaxError):
+                problems.append(_describe(statement))
+            elif is_stub(statement) and statement.name in self.names:  # type: ignore[attr-defined]
+                continue  # A leftover stub never replaces real work.
+            elif statement.lineno not in request.skip_lines and (
+                not request.definitions_only or isinstance(statement, _DEFINITIONS)
+            ):
+                before = {name: self.names.get(name) for name in request.functions}
+                problems += self.run(statement)
+                for name, old in before.items():
+                    if old is not None and not callable(self.names.get(name)):
+                        self.names[name] = old  # Scratch work such as `error = error(a, b)`.
+                    elif callable(self.names.get(name)) and self.names[name] is not old:
+                        stubs.pop(name, None)
+                        (stubs if is_stub(statement) else lines)[name] = statement.lineno
+        self.send(Loaded(lines, stubs, tuple(problems[:50]), self.printed.take()))
+
+    def run(self, statement: ast.stmt) -> list[Error]:
+        self.send(Running(statement.lineno))
+        try:
+            # Annotations are not evaluated: one may name a library that was refused.
+            flags = __future__.annotations.compiler_flag
+            exec(compile(ast.Module([statement], []), FILE_NAME, "exec", flags), self.names)
+        except BaseException as error:
+            problem = _describe(error)
+            if problem.stopped:
+                self.send(Reply(error=problem))
+            return [msgspec.structs.replace(problem, lines=problem.lines or (statement.lineno,))]
+        return []
+
+    def answer(self, request: Calls) -> None:
+        self.begin()
+        before = dict(self.names)
+        for name in request.stand_ins:
+            own = before.get(name)
+            aliases = [alias for alias, value in before.items() if value is own and callable(own)]
+            self.names.update(dict.fromkeys([name, *aliases], self.stand_in(name)))
+        swapped = [name for name, value in self.names.items() if value is not before.get(name)]
+        for arguments in request.arguments:
+            self.send(self.call(request.function, arguments))
+        for name in swapped:
+            del self.names[name]
+        self.names.update({name: before[name] for name in swapped if name in before})
+
+    def call(self, function: str, packed: bytes) -> Reply:
+        arguments = unpack(packed)
+        try:
+            result = self.names[function](*arguments)
+            value = pack(result)
+            if isinstance(result, list):
+                self.returns_list.add(function)
+            if len(value) > MAX_MESSAGE_BYTES // 4:
+                value = pack(object())
+            return Reply(value, None, pack(arguments) != packed, self.printed.take())
+        except BaseException as error:
+            return Reply(error=_describe(error), printed=self.printed.take())
+
+    def stand_in(self, name: str) -> Callable[..., Any]:
+        def ask_the_judge(*arguments: object, **keywords: object) -> Any:
+            self.send(Ask(name, pack(arguments), {k: pack(v) for k, v in keywords.items()}))
+            reply = self.receive()
+            if reply.error:
+                raise RuntimeError(reply.error.text)
+            value = unpack(reply.value)
+            return value.tolist() if name in self.returns_list and np.ndim(value) else value
+
+        return ask_the_judge
+
+
+def serve(incoming: BinaryIO, outgoing: BinaryIO) -> None:
+    worker = _Worker(incoming, outgoing)
+    worker.send(Running(0))  # Tells the judge that anything from here on is the student's doing.
+    worker.load(worker.receive())
+    while True:
+        worker.answer(worker.receive())
+
+
+def prepare() -> None:
+    """Leave only what student code may use. Call it once everything else is imported."""
+    np.linalg.svd(np.ones((64, 64)) @ np.ones((64, 64)))  # Makes BLAS take its memory now.
+    site.setquit()
+    for name in [name for name in sys.modules if not _OnlyNumPy.allows(name)]:
+        del sys.modules[name]
+    sys.meta_path.insert(0, _OnlyNumPy())
+
+
+def _describe(error: BaseException) -> Error:
+    if isinstance(error, MemoryError):
+        traceback.clear_frames(error.__traceback__)
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = [line for where, line in frames if where.f_code.co_filename == FILE_NAME]
+    if isinstance(error, SyntaxError) and error.filename == FILE_NAME:
+        return Error(type(error).__name__, _encodable(error.msg), (error.lineno or 1,))
+    stopped = isinstance(error, MemoryError)
+    name, text = type(error).__name__[:60], _encodable(str(error)[:500])
+    return Error(name, text, tuple(lines[-5:]), "memory" if stopped else None)
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()
