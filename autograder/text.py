@@ -22,3 +22,8 @@ def printable(text: str, limit: int = 2000) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def log_safe(text: str) -> str:
+    """One line, in which an Actions runner will find no command."""
+    return " ".join(printable(text, 200).split()).replace("##[", "## [").replace("::", ": :")

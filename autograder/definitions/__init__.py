@@ -1,0 +1,1 @@
+"""What authors write an assignment with: checks, mistakes and questions."""

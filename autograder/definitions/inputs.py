@@ -1,0 +1,65 @@
+"""Inputs for checks. Hypothesis chooses sizes, scales and a seed, so those are what it shrinks."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+T = TypeVar("T")
+Arguments = tuple[Any, ...]
+
+# Middle, reach and decimal places, simplest first. Nothing exceeds 1,000 in magnitude.
+_DECIMALS = ((0, 9, 1), (0, 1, 2), (20, 15, 2), (-300, 90, 1), (0, 999, 1))
+_WHOLE = ((0, 9), (20, 15), (0, 999))
+
+
+class Draw:
+    def __init__(self, integer: Callable[[int, int], int], reject: Callable[[], Any], salt: int):
+        self.integer = integer  # From the first to the second, both included.
+        self._reject, self._salt = reject, salt
+
+    @cached_property
+    def rng(self) -> np.random.Generator:
+        return np.random.default_rng([self._salt, self.integer(0, 255)])
+
+    def choice(self, options: Sequence[T]) -> T:
+        """One of the options. Put the simplest first."""
+        return options[self.integer(0, len(options) - 1)]
+
+    def assume(self, condition: object) -> None:
+        """Throw this draw away unless the condition holds."""
+        if not condition:
+            self._reject()
+
+    def decimals(self, *shape: int) -> np.ndarray:
+        middle, reach, places = self.choice(_DECIMALS)
+        return np.round(middle + self.rng.uniform(-reach, reach, shape), places) + 0.0
+
+    def whole_numbers(self, *shape: int) -> np.ndarray:
+        middle, reach = self.choice(_WHOLE)
+        return self.rng.integers(middle - reach, middle + reach, shape, endpoint=True)
+
+    def numbers(self, *shape: int) -> np.ndarray:
+        return self.choice((self.decimals, self.whole_numbers))(*shape)
+
+    def classes(self, count: int) -> np.ndarray:
+        """Different labels, in no order, and seldom just 0, 1, 2."""
+        return self.rng.choice(max(self.choice((10, 4, 50, 1000)), count), count, replace=False)
+
+
+Inputs = Callable[[Draw], Arguments]
+
+
+def strategy(inputs: Inputs, salt: int = 0) -> "SearchStrategy[Arguments]":
+    # Imported here because marking uses frozen inputs, and Hypothesis is slow to load.
+    from hypothesis import reject, strategies
+
+    @strategies.composite
+    def drawn(draw: strategies.DrawFn) -> Arguments:
+        return inputs(Draw(lambda low, high: draw(strategies.integers(low, high)), reject, salt))
+
+    return drawn()

@@ -1,0 +1,170 @@
+"""Questions that are answered by hand, and the numbers drawn for them."""
+
+import inspect
+import json
+import random
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, Literal, TypeVar
+
+from sympy import Expr
+
+from autograder.answers.forms import Form
+
+T = TypeVar("T")
+Part = Literal["A", "B", "practice"]
+
+
+class Redraw(Exception):
+    """These numbers would make an unfair or unfriendly question."""
+
+
+class Numbers:
+    """Draws each named value once. Given stored values, it returns those instead."""
+
+    def __init__(self, rng: random.Random, stored: Mapping[str, Any] | None = None) -> None:
+        self._rng = rng
+        self.drawn = dict(stored or {})
+        self.is_released = stored is not None
+
+    def once(self, name: str, make: Callable[[random.Random], T]) -> T:
+        """Whatever `make` draws. It is stored as JSON, so use lists, numbers and strings."""
+        if name not in self.drawn:
+            self.drawn[name] = json.loads(json.dumps(make(self._rng)))
+        value: T = self.drawn[name]
+        return value
+
+    def integer(self, name: str, low: int, high: int) -> int:
+        return self.once(name, lambda rng: rng.randint(low, high))
+
+    def integers(self, name: str, count: int, low: int, high: int) -> list[int]:
+        return self.once(name, lambda rng: [rng.randint(low, high) for _ in range(count)])
+
+    def sample(self, name: str, options: Iterable[T], count: int) -> list[T]:
+        return self.once(name, lambda rng: rng.sample(list(options), count))
+
+    def choice(self, name: str, options: Sequence[T]) -> T:
+        return self.once(name, lambda rng: rng.choice(options))
+
+    def require(self, condition: object) -> None:
+        """Draw again unless this holds. Numbers that students already have are kept."""
+        if not condition and not self.is_released:
+            raise Redraw
+
+
+@dataclass(frozen=True)
+class Slip:
+    name: str
+    hint: str
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One line of `answers.txt`.
+
+    The key's type gives the form: a number, a tuple (vector), a tuple of tuples (matrix), a set
+    of row numbers, or one of the `options`. The parameters of `follows` are named after earlier
+    cells, and it works the key out from a student's values for them.
+    """
+
+    name: str
+    prompt: str
+    key: Any
+    working: str
+    points: int = 1
+    slips: Mapping[Slip, Any] = field(default_factory=dict)
+    options: Sequence[str] = ()
+    either_sign: bool = False
+    follows: Callable[..., Any] | None = None
+    accepts: Callable[[Any], object] | None = None  # For "give an example": the key is just one.
+
+    @property
+    def form(self) -> Form:
+        if self.options:
+            return Form("word", options=tuple(self.options))
+        if isinstance(self.key, set | frozenset):
+            return Form("rows")
+        if not isinstance(self.key, tuple):
+            return Form("number")
+        if isinstance(self.key[0], tuple):
+            return Form("matrix", (len(self.key), len(self.key[0])))
+        return Form("direction" if self.either_sign else "vector", (len(self.key),))
+
+    @property
+    def uses(self) -> tuple[str, ...]:
+        code = self.follows.__code__ if self.follows else None
+        return code.co_varnames[: code.co_argcount] if code else ()
+
+
+Build = Callable[[Numbers], tuple[str, Sequence[Cell]]]
+
+
+@dataclass(frozen=True)
+class Question:
+    name: str
+    title: str
+    part: Part
+    kind: Literal["hand", "concept"]
+    build: Build
+    practise: bool  # May the tutor ask it, with other numbers?
+
+
+def question(
+    part: Part, kind: Literal["hand", "concept"] = "hand", practise: bool = True
+) -> Callable[[Build], Question]:
+    """Decorate a function that returns a statement and its cells. Its docstring is the title."""
+
+    def declare(build: Build) -> Question:
+        title = (inspect.getdoc(build) or "").rstrip(".")
+        return Question(build.__name__, title, part, kind, build, practise and kind == "hand")
+
+    return declare
+
+
+def choice(
+    name: str,
+    title: str,
+    ask: str,
+    right: str,
+    why: str,
+    wrong: Mapping[str, tuple[str, str]],
+    points: int = 1,
+    part: Part = "B",
+) -> Question:
+    """A concept question. `wrong` maps each misconception's name to its option and its reply."""
+
+    def build(numbers: Numbers) -> tuple[str, list[Cell]]:
+        order = numbers.sample("order", range(len(wrong) + 1), len(wrong) + 1)
+        order = [*order, *range(len(order), len(wrong) + 1)]  # An option added after release.
+        letters = ["abcdef"[place] for place in order]
+        texts = [right, *(option for option, _ in wrong.values())]
+        listed = sorted(
+            f"- **({letter})** {text}" for letter, text in zip(letters, texts, strict=True)
+        )
+        slips = {
+            Slip(misconception, reply): letter
+            for letter, (misconception, (_, reply)) in zip(letters[1:], wrong.items(), strict=True)
+        }
+        cell = Cell(name, "Which one is right?", letters[0], why, points, slips, sorted(letters))
+        return "\n".join([ask, "", *listed]), [cell]
+
+    return Question(name, title, part, "concept", build, practise=part == "practice")
+
+
+def written(value: Any) -> str:
+    """A key as a student would type it."""
+    if isinstance(value, set | frozenset):
+        return ", ".join(map(str, sorted(value)))
+    if isinstance(value, tuple):
+        inside = ", ".join(map(written, value))
+        is_matrix = isinstance(value[0], tuple)
+        rows = (f"[{written(row)[1:-1]}]" for row in value)
+        return f"[{', '.join(rows)}]" if is_matrix else f"({inside})"
+    if not isinstance(value, str | int | Fraction | Expr):
+        raise TypeError(f"{value!r} is not exact. Use whole numbers, Fraction or SymPy.")
+    return _written(value)
+
+
+_written = lru_cache(maxsize=4096)(str)

@@ -1,0 +1,1 @@
+"""A submission and a release -> one frozen Result."""

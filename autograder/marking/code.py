@@ -1,0 +1,143 @@
+"""Marks every function in a student's file, charging each slip once."""
+
+from collections.abc import Container
+from typing import Any
+
+from msgspec.structs import replace
+
+from autograder.definitions.typeset import listed
+from autograder.frozen import Exercise, Release
+from autograder.marking.result import CheckResult, Item, Note, Status
+from autograder.marking.scoring import score_run
+from autograder.marking.showing import place, show_error, show_lines
+from autograder.marking.trials import run_exercise
+from autograder.sandbox.launch import Launcher
+from autograder.sandbox.messages import Error
+from autograder.sandbox.session import Session
+from autograder.submission.scripts import Script, function_lines
+from autograder.text import printable
+
+# A helper that took this long could make its callers run out of time through no fault of theirs.
+_SLOW_SECONDS = 0.2
+
+
+def mark_code(
+    release: Release, script: Script | None, launch: Launcher, only: Container[str] | None = None
+) -> tuple[list[Item], list[Note]]:
+    exercises = release.frozen.exercises
+    wanted = [e for e in exercises if only is None or e.name in only]
+    if script is None or not wanted:
+        return [_not_run(e, "not attempted", "There is no code for this.") for e in wanted], []
+    with Session(launch, script.source, [exercise.name for exercise in exercises]) as session:
+        marker = _Marker(release, script.source, session)
+        items = [marker.mark(exercise) for exercise in wanted]
+    notes = [
+        Note(script.file, _line(error), _load_message(script.source, error))
+        for error in session.loaded.problems[:20]
+    ]
+    return items, notes
+
+
+class _Marker:
+    """Marks functions in order, remembering which earlier ones a later one cannot rely on."""
+
+    def __init__(self, release: Release, source: str, session: Session) -> None:
+        self.release, self.source, self.session = release, source, session
+        self.broken: list[str] = []
+        self.slow: list[str] = []
+        self.endless: list[str] = []
+        self.charged: set[str] = set()
+
+    def mark(self, exercise: Exercise) -> Item:
+        name, started = exercise.name, self.session.seconds
+        if name in self.session.loaded.written:
+            item = self.mark_written(exercise)
+        else:
+            item = self.mark_unwritten(exercise)
+        if item.status != "right" or any(check.waived for check in item.checks):
+            self.broken.append(name)
+        if item.status == "timed out":
+            self.endless.append(name)
+        if self.session.seconds - started >= _SLOW_SECONDS:
+            self.slow.append(name)
+        return item
+
+    def mark_written(self, exercise: Exercise) -> Item:
+        item, helpers = self.attempt(exercise, self.endless)
+        suspects = self.broken + (self.slow if item.status == "timed out" else [])
+        if item.status != "right" and set(suspects) - set(self.endless):
+            retried, used = self.attempt(exercise, suspects)
+            if used and not self.release.is_staff:
+                helpers = used
+            elif used and retried.score >= item.score:
+                item, helpers = retried, used
+        if helpers:
+            item = self.mention(item, listed(helpers))
+        if item.score:
+            rules = {check.name: check.rule for check in exercise.checks}
+            self.charged |= {rule for c in item.checks if not c.passed and (rule := rules[c.name])}
+        if problem := self.problem_inside(exercise.name) if item.status != "right" else None:
+            item = replace(item, message=f"{_load_message(self.source, problem)} {item.message}")
+        line = item.line or self.session.loaded.written[exercise.name]
+        return replace(item, line=min(max(line, 1), self.source.count("\n") + 1))
+
+    def attempt(self, exercise: Exercise, replaced: list[str]) -> tuple[Item, list[str]]:
+        """The mark with those earlier functions answered by the judge, and the ones it called."""
+        stand_ins = {name: self.release.code.solution.get(name, _unavailable) for name in replaced}
+        run = run_exercise(self.release, exercise, self.session, stand_ins)
+        item = score_run(self.release, exercise, run, self.source, self.charged_rules())
+        return item, [name for name in stand_ins if name in run.asked]
+
+    def charged_rules(self) -> set[str]:
+        return self.charged if self.release.is_staff else set()
+
+    def mention(self, item: Item, helpers: str) -> Item:
+        if self.release.is_staff:
+            message = f"It calls {helpers}, so it was marked with a right version of that."
+            return replace(item, message=f"{item.message} {message}")
+        if item.status == "right":
+            return item
+        message = f"It calls {helpers}, which is not right yet. Mend that first."
+        return replace(item, message=message, mistake=None, example=None, traceback=())
+
+    def mark_unwritten(self, exercise: Exercise) -> Item:
+        if problem := self.problem_inside(exercise.name):
+            item = _not_run(exercise, "crashed", _load_message(self.source, problem))
+            traceback = show_lines(self.source, problem.lines)
+            return replace(item, line=_line(problem), traceback=traceback)
+        if exercise.name in self.session.loaded.stubs:
+            return _not_run(
+                exercise, "not attempted", "Not started yet. Its docstring says what to do."
+            )
+        message = f"There is no function called {exercise.name}. Check the spelling of its name."
+        return _not_run(exercise, "not attempted", message)
+
+    def problem_inside(self, name: str) -> Error | None:
+        problems = self.session.loaded.problems
+        inside = function_lines(self.source, name) if problems else ()
+        return next(
+            (error for error in problems if error.lines[:1] and error.lines[0] in inside), None
+        )
+
+
+def _unavailable(*arguments: Any, **keywords: Any) -> None:
+    raise LookupError("A student's own check has no reference solution.")
+
+
+def _not_run(exercise: Exercise, status: Status, message: str) -> Item:
+    checks = tuple(
+        CheckResult(c.name, c.claim, c.points, False, False if c.public else None)
+        for c in exercise.checks
+    )
+    pending = exercise.points - sum(check.points for check in checks)
+    item = Item(exercise.name, "code", 0, exercise.points, status, None, message, exercise.name)
+    return replace(item, checks=checks, pending=pending)
+
+
+def _line(error: Error) -> int | None:
+    return max(error.lines[0], 1) if error.lines else None
+
+
+def _load_message(source: str, error: Error) -> str:
+    where = place(source, error.lines[0]) if error.lines else "a line"
+    return printable(f"Python could not run {where}. {show_error(error)}")

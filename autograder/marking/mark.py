@@ -1,0 +1,109 @@
+"""The one marking path. The student's check, Actions, `grade` and nbgrader all come here."""
+
+from collections.abc import Container
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from autograder.frozen import Release
+from autograder.marking.code import mark_code
+from autograder.marking.questions import mark_question
+from autograder.marking.result import Item, Note, Result
+from autograder.sandbox.launch import Launcher
+from autograder.stored import FORMAT
+from autograder.submission.answers import AnswerFile
+from autograder.submission.files import Submission
+from autograder.text import printable
+
+
+@dataclass(frozen=True)
+class Owner:
+    """Whose submission it is, as staff know it. Ids are compared in lower case."""
+
+    id: str
+    other_ids: frozenset[str] = frozenset()
+    class_ids: Container[str] = frozenset()
+    may_use_any_sheet: bool = False
+
+
+def mark(
+    release: Release,
+    submission: Submission,
+    owner: Owner,
+    launch: Launcher,
+    only: Container[str] | None = None,
+) -> Result:
+    frozen, answers = release.frozen, submission.answers
+    items, notes = mark_code(release, submission.script, launch, only)
+    flags = list(submission.flags)
+    if submission.script and not any(item.status != "not attempted" for item in items):
+        flags.append("no code: no function has been started")
+    if any(item.status == "timed out" for item in items):
+        flags.append("timed out: some code was stopped for taking too long")
+    if notes:
+        flags.append(f"code did not all load: {notes[0].message}")
+    if about_answers := [Note(answers.file, *problem) for problem in answers.problems]:
+        flags.append(f"answer file: {about_answers[0].text}")
+    notes += about_answers
+
+    sheet_of = answers.student or owner.id
+    part_a = [mark_question(release, question, "A", answers) for question in frozen.part_a]
+    part_b = [mark_question(release, q, "B", answers) for q in frozen.sheet_for(sheet_of)]
+    if any(cell.status == "unreadable" for item in part_a + part_b for cell in item.cells):
+        flags.append("unreadable: some answers could not be read")
+    if mismatch := _release_mismatch(release, answers):
+        flags.append(f"wrong release: {mismatch}")
+        notes.append(Note(answers.file, None, mismatch))
+        part_a, part_b = ([_held(item, mismatch) for item in part] for part in (part_a, part_b))
+    elif any(item.status != "not attempted" for item in part_b):
+        flag, is_held = _sheet_mismatch(answers, owner, sum(item.score for item in part_b))
+        flags += [flag] if flag else []
+        if is_held:
+            message = "These answers name another student's sheet, so a TA will look at them."
+            part_b = [_held(item, message) for item in part_b]
+    items += [item for item in part_a + part_b if only is None or item.id in only]
+    return Result(
+        FORMAT,
+        owner.id,
+        frozen.assignment,
+        frozen.term,
+        sum(item.score for item in items),
+        sum(item.max_score for item in items),
+        tuple(printable(flag, 400) for flag in flags),
+        tuple(items),
+        frozen.id,
+        sheet_of,
+        submission.script.file if submission.script else "",
+        answers.file,
+        tuple(notes),
+    )
+
+
+def _release_mismatch(release: Release, answers: AnswerFile) -> str | None:
+    if answers.format > FORMAT:
+        return f"The answers have format {answers.format}, which needs a newer autograder."
+    if answers.release and answers.release.casefold() != release.frozen.id:
+        return (
+            f"The answers were written for release {answers.release}, not {release.frozen.id}, "
+            "so their numbers differ and they were not marked."
+        )
+    return None
+
+
+def _sheet_mismatch(answers: AnswerFile, owner: Owner, score: int) -> tuple[str | None, bool]:
+    """A flag for the TA, and whether Part B is held."""
+    claimed = answers.student.casefold()
+    if not claimed:
+        return f"no id: the answers name no student, so the sheet of {owner.id} was used", False
+    if claimed == owner.id.casefold() or claimed in owner.other_ids or owner.may_use_any_sheet:
+        return None, False
+    if claimed in owner.class_ids:
+        return f"held: Part B claims the id of {answers.student}; it would score {score}", True
+    return f"other id: Part B was written for, and marked as, {answers.student}", False
+
+
+def _held(item: Item, message: str) -> Item:
+    cells = tuple(
+        replace(cell, score=0, status="held", message="", mistake=None) for cell in item.cells
+    )
+    return replace(item, score=0, status="held", mistake=None, message=message, cells=cells)

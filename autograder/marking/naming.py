@@ -1,0 +1,89 @@
+"""Names a mistake when the evidence points to exactly one. It never guesses."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+
+from autograder.definitions.checks import Function, Symptom
+from autograder.definitions.judging import WRONG_SHAPE, difference
+from autograder.frozen import RAISED, Case, Exercise, Mistake, Release
+from autograder.marking.trials import Fault, Trial
+from autograder.sandbox.values import unpack
+
+SEVERAL = 3
+Agreement = Literal["both right", "same value", "both raise", "one raises", "differ"]
+
+
+def match_outputs(release: Release, exercise: Exercise, trials: Sequence[Trial]) -> Mistake | None:
+    """The known mistake that gives the student's outputs."""
+    of_values = [trial for trial in trials if not trial.check.is_property]
+    align = release.code.aligner(exercise.name)
+    scores = [_evidence(at, of_values, align) for at in range(len(exercise.mistakes))]
+    best = [m for m, s in zip(exercise.mistakes, scores, strict=True) if s and s == max(scores)]
+    return best[0] if len({mistake.name for mistake in best}) == 1 else None
+
+
+def match_symptom(release: Release, exercise: Exercise, trial: Trial) -> Mistake | None:
+    """The mistake whose sign shows on every case that the first failing check got wrong."""
+    wrong = [(c, f) for c, f in zip(trial.cases, trial.faults, strict=True) if f]
+    if any(fault.error for _, fault in wrong):
+        return None
+    if trial.check.is_property:
+        named = next((fault for _, fault in wrong if fault.mistake), None)
+        return Mistake(named.mistake, named.message) if named and named.mistake else None
+    found = [
+        Mistake(symptom.name, symptom.hint)
+        for symptom in release.code.declared(Symptom)
+        if (symptom.exercise, symptom.check) == (exercise.name, trial.check.name)
+        and len(wrong) >= SEVERAL
+        and all(_shows(symptom, case, fault) for case, fault in wrong)
+    ]
+    return found[0] if len(found) == 1 else None
+
+
+def _evidence(at: int, trials: Sequence[Trial], align: Function | None) -> int:
+    """How many wrong outputs the mistake explains; 0 unless it explains the first failing check."""
+    total: Counter[Agreement] = Counter()
+    has_passed_one = has_failed_one = False
+    for trial in trials:
+        tally: Counter[Agreement] = Counter()
+        for case, fault in zip(trial.cases, trial.faults, strict=True):
+            tally[_agreement(case, fault, case.mistakes.get(at), align)] += 1
+            if tally["differ"]:
+                break
+        # Writings of one mistake differ in where they crash, but never in a value.
+        fits = not tally["differ"] and tally["one raises"] <= tally["same value"]
+        if not fits and not has_failed_one:
+            return 0
+        if fits:
+            total += tally
+        has_passed_one |= trial.passed and not has_failed_one
+        has_failed_one |= not trial.passed
+    # Code that always raises shows nothing; code that raises only where the mistake does, does.
+    works_somewhere = has_passed_one or total["same value"] or total["both right"] >= SEVERAL
+    explained = total["same value"] + (total["both raise"] if works_somewhere else 0)
+    return explained if explained >= SEVERAL else 0
+
+
+def _agreement(
+    case: Case, fault: Fault | None, output: bytes | None, align: Function | None
+) -> Agreement:
+    if fault and fault.error and (fault.error.stopped or fault.error.name == "NameError"):
+        return "differ"
+    raised = bool(fault and fault.error)
+    if raised or output == RAISED:
+        return "both raise" if raised and output == RAISED else "one raises"
+    if fault is None or output is None:
+        return "both right" if fault is None and output is None else "differ"
+    differs = difference(fault.actual, unpack(output), unpack(case.inputs), align)
+    return "differ" if differs else "same value"
+
+
+def _shows(symptom: Symptom, case: Case, fault: Fault) -> bool:
+    try:
+        with np.errstate(all="ignore"):
+            return bool(symptom.shows(unpack(case.inputs), fault.actual, unpack(case.outputs[0])))
+    except WRONG_SHAPE:
+        return False

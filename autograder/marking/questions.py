@@ -1,0 +1,233 @@
+"""Marks typed answers, following each student's own roundings, signs and earlier slips."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import product
+from typing import Any, Literal
+
+from msgspec.structs import replace
+
+from autograder.answers import exact
+from autograder.answers.exact import Unreadable
+from autograder.answers.forms import Answer, Form, Side, match_sides, read_answer
+from autograder.answers.numbers import NEAR_MISSES, Match, explain
+from autograder.answers.sealed import match_sealed
+from autograder.definitions import questions as authored
+from autograder.definitions.judging import WRONG_SHAPE
+from autograder.frozen import Cell, Key, Question, Release
+from autograder.marking.result import CellResult, Item, Status
+from autograder.submission.answers import AnswerFile
+from autograder.text import printable
+
+_CARRIED = "Right, working from your own earlier values."
+_FOLLOWED = "This follows correctly from your earlier answer, so it earns follow-through marks."
+_SIGN_MISMATCH = (
+    "hand-sign-mismatch",
+    "Either sign of the direction is right, but this answer must use the sign that you chose.",
+)
+
+
+@dataclass
+class _Values:
+    """What a later cell may take this one to be."""
+
+    exact: list[str]  # The key, in the student's choice of sign.
+    accepted: list[Side] = field(default_factory=list)
+    mistaken: list[Side] = field(default_factory=list)
+
+
+def mark_question(
+    release: Release, question: Question, part: Literal["A", "B"], answers: AnswerFile
+) -> Item:
+    marker = _Marker(release, question)
+    cells = tuple(marker.mark(cell, answers) for cell in question.cells)
+    score, statuses = sum(cell.score for cell in cells), {cell.status for cell in cells}
+    first = next((c for c in cells if c.status not in ("right", "read")), cells[0])
+    status: Status = "partial" if score else "wrong"
+    if len(statuses) == 1:
+        status = first.status
+    elif not score and "wrong" not in statuses:
+        status = "unreadable" if "unreadable" in statuses else "not attempted"
+    return Item(
+        question.name,
+        question.kind,
+        score,
+        question.points,
+        status,
+        next((cell.mistake for cell in cells if cell.mistake), None),
+        first.message
+        if len(cells) == 1 or len(statuses) == 1
+        else f"{first.name}: {first.message}",
+        title=question.title,
+        part=part,
+        pending=sum(cell.points for cell in question.cells if cell.key is None),
+        line=first.line,
+        cells=cells,
+    )
+
+
+def judge_answer(cell: Cell, answer: Answer, key: Key, salt: str = "") -> CellResult:
+    """One readable answer against one key, with the cell's slips named."""
+
+    def matches(against: Key, label: str) -> list[Match]:
+        if isinstance(against, str):
+            return match_sides(answer, against, cell.form)
+        return match_sealed(answer, against or {}, f"{salt}:{cell.name}:{label}")
+
+    sides = matches(key, "")
+    result = CellResult(cell.name, 0, cell.points, "wrong", "", answer.read_as, explain(sides))
+    if min(sides) is Match.RIGHT:
+        return replace(result, score=cell.points, status="right")
+    for slip in cell.slips:
+        if min(matches(slip.key, slip.name)) is Match.RIGHT:
+            return replace(result, mistake=slip.name, message=slip.hint)
+    if min(sides) in NEAR_MISSES:
+        score = cell.points // 2 if min(sides) >= Match.TOO_FEW_PLACES else 0
+        status: Status = "partial" if score else "wrong"
+        return replace(result, score=score, status=status, mistake=NEAR_MISSES[min(sides)][0])
+    return result
+
+
+def keys_that_follow(release: Release, question: Question) -> Iterator[tuple[Cell, list[str]]]:
+    """Each cell that follows from others, worked from their keys. `verify` compares these."""
+    marker = _Marker(release, question)
+    marker.values = {cell.name: _Values([str(cell.key)]) for cell in question.cells}
+    return ((c, list(marker.follow(c, lambda values: []))) for c in question.cells if c.uses)
+
+
+class _Marker:
+    def __init__(self, release: Release, question: Question) -> None:
+        self.release, self.question = release, question
+        self.cells = {cell.name: cell for cell in question.cells}
+        self.values: dict[str, _Values] = {}
+
+    @cached_property
+    def rules(self) -> dict[str, authored.Cell]:
+        """The cells as their author wrote them. Most right answers never need this."""
+        questions = self.release.code.declared(authored.Question)
+        build = next(q.build for q in questions if q.name == self.question.name)
+        numbers = authored.Numbers(random.Random(0), self.question.numbers)
+        return {cell.name: cell for cell in build(numbers)[1]}
+
+    def mark(self, cell: Cell, answers: AnswerFile) -> CellResult:
+        entry = answers.entries.get(cell.name)
+        typed, line = (entry.text, entry.line) if entry else ("", None)
+        blank = CellResult(cell.name, 0, cell.points, "not attempted", message="No answer yet.")
+        if isinstance(cell.key, str):
+            self.values[cell.name] = _Values(self.exact_keys(cell))
+        try:
+            if entry and entry.problem:
+                raise Unreadable(entry.problem)
+            result = self.judge(cell, read_answer(typed, cell.form)) if typed else blank
+        except Unreadable as error:
+            result = replace(blank, status="unreadable", message=printable(str(error)))
+        return replace(result, typed=printable(typed, 500), line=line)
+
+    def judge(self, cell: Cell, answer: Answer) -> CellResult:
+        if cell.key is None:
+            message = "It can be read. It is marked after the deadline."
+            return CellResult(cell.name, 0, cell.points, "read", "", answer.read_as, message)
+        if not isinstance(cell.key, str):
+            return judge_answer(cell, answer, cell.key, self.release.frozen.id)
+        if cell.any_example:
+            return self.judge_example(cell, answer)
+        values = self.values[cell.name]
+        best = judge_answer(cell, answer, values.exact[0])
+        for key, message in self.candidates(cell):
+            result = judge_answer(cell, answer, key)
+            if result.status == "right":
+                own = self.in_own_sign(cell, answer, key)
+                kept = values.mistaken if message == _FOLLOWED else values.accepted
+                kept += [*answer.sides, _side(own, cell.form)]
+                if not message:
+                    values.exact = [own]
+                return replace(result, message=message or result.message)
+            best = result if result.score > best.score else best
+        if cell.key not in values.exact and judge_answer(cell, answer, cell.key).status == "right":
+            best = replace(best, mistake=_SIGN_MISMATCH[0], message=_SIGN_MISMATCH[1])
+        # Made-up zeros and ones would make the later cells trivial.
+        if best.mistake or not _is_trivial(answer.sides[-1]):
+            values.mistaken = list(answer.sides)
+        return best
+
+    def judge_example(self, cell: Cell, answer: Answer) -> CellResult:
+        accepts = self.rules[cell.name].accepts
+        assert accepts
+        if all(accepts(_value(side, cell.form)) for side in answer.sides):
+            return CellResult(
+                cell.name, cell.points, cell.points, "right", "", answer.read_as, "Right."
+            )
+        message = "This example does not do what the question asks."
+        return CellResult(cell.name, 0, cell.points, "wrong", "", answer.read_as, message)
+
+    def exact_keys(self, cell: Cell) -> list[str]:
+        assert isinstance(cell.key, str)
+        if cell.form.kind == "direction":
+            return [cell.key, f"-{cell.key}"]
+        if all(self.values[name].exact == [self.cells[name].key] for name in cell.uses):
+            return [cell.key]
+        return list(self.follow(cell, lambda values: [])) or [cell.key]
+
+    def in_own_sign(self, cell: Cell, answer: Answer, key: str) -> str:
+        if cell.form.kind != "direction":
+            return key
+        as_vector = Form("vector", cell.form.shape)
+        agrees = match_sides(answer, key, as_vector)[0] is Match.RIGHT
+        return key if agrees else f"-{key}"
+
+    def candidates(self, cell: Cell) -> Iterator[tuple[str, str]]:
+        """Each key that the answer may match, with what to say if it does. The true key is first."""
+        yield from ((key, "") for key in self.values[cell.name].exact)
+        if cell.uses:
+            yield from ((key, _CARRIED) for key in self.follow(cell, lambda v: v.accepted))
+            mistaken = self.follow(cell, lambda v: v.accepted + v.mistaken)
+            if any(self.values[name].mistaken for name in cell.uses):
+                yield from ((key, _FOLLOWED) for key in mistaken)
+
+    def follow(self, cell: Cell, own: Any) -> Iterator[str]:
+        """The cell worked from each mix of exact values and the student's `own` ones."""
+        forms = [self.cells[name].form for name in cell.uses]
+        choices = [
+            _distinct(
+                [*(_side(key, form) for key in self.values[name].exact), *own(self.values[name])]
+            )
+            for name, form in zip(cell.uses, forms, strict=True)
+        ]
+        follows = self.rules[cell.name].follows
+        assert follows
+        for sides in product(*choices):
+            try:
+                key = authored.written(follows(*map(_value, sides, forms)))
+                read_answer(key, cell.form)
+            except WRONG_SHAPE:
+                continue  # Nothing follows from these values: a row that does not exist, say.
+            yield key
+
+
+def _side(key: str, form: Form) -> Side:
+    return read_answer(key, form).sides[0]
+
+
+def _distinct(sides: list[Side]) -> list[Side]:
+    """At most four, so that a long chain cannot multiply the work."""
+    by_value = {s if isinstance(s, str) else tuple(n.value for n in s): s for s in sides}
+    return list(by_value.values())[:4]
+
+
+def _is_trivial(side: Side) -> bool:
+    return not isinstance(side, str) and all(number.value in (0, 1, -1) for number in side)
+
+
+def _value(side: Side, form: Form) -> Any:
+    """A side in the types that authors write keys in."""
+    if isinstance(side, str):
+        return {int(row) for row in side.split(",")} if form.kind == "rows" else side
+    entries = tuple(exact.evaluated(number.value) for number in side)
+    if None in entries:
+        raise Unreadable(exact.TOO_BIG)
+    if form.kind == "matrix":
+        width = form.shape[1]
+        return tuple(entries[at : at + width] for at in range(0, len(entries), width))
+    return entries[0] if form.kind == "number" else entries

@@ -1,0 +1,69 @@
+"""Calls, values and errors, as a student reads them."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from autograder.sandbox.messages import Error
+from autograder.sandbox.statements import CELL_MARK
+from autograder.sandbox.values import unpack
+from autograder.text import printable
+
+_ADVICE = {
+    "EOFError": "Nobody can type while your code is marked, so do not use input().",
+    "SystemExit": "Use return to give back a result. Do not call exit().",
+    "MemoryError": "It used too much memory. Does a list grow for ever?",
+    "NotImplementedError": "Remove the line `raise NotImplementedError` when you are ready.",
+    "RecursionError": "A function keeps calling itself and never stops.",
+    "PermissionError": "Marked code cannot use other files, programs or the network.",
+}
+
+
+def show_call(function: str, arguments: bytes) -> str:
+    """Ready to paste into Python."""
+    shown = [
+        f"np.array({a.tolist()})" if isinstance(a, np.ndarray) else repr(a)
+        for a in unpack(arguments)
+    ]
+    return f"{function}({', '.join(shown)})"
+
+
+def show_value(value: Any) -> str:
+    return printable(_show(value), 600)
+
+
+def show_error(error: Error) -> str:
+    if error.stopped == "time":
+        return "It took too long, so it was stopped. Is there a loop that never ends?"
+    if error.stopped == "death":
+        return printable(error.text, 500)
+    said = f"{error.name}: {error.text}".rstrip(": .") + "."
+    return printable(f"{said} {_ADVICE.get(error.name, '')}".strip(), 700)
+
+
+def show_lines(source: str, numbers: Sequence[int]) -> tuple[str, ...]:
+    """The student's own lines. The numbers come from the worker, so they may be anything."""
+    lines = source.split("\n")
+    return tuple(
+        printable(f"{place(source, number)}: {lines[number - 1].strip()}", 200)
+        for number in numbers[-5:]
+        if 1 <= number <= len(lines)
+    )
+
+
+def place(source: str, line: int) -> str:
+    """Such as "line 3", or "cell 7, line 3" in code that came from a notebook."""
+    for back, text in enumerate(reversed(source.split("\n")[: max(line, 0)])):
+        if cell := re.fullmatch(rf"{CELL_MARK}(\d+)", text):
+            return f"cell {cell[1]}, line {back}"
+    return f"line {line}"
+
+
+def _show(value: Any) -> str:
+    if isinstance(value, np.ndarray | list):
+        return f"[{', '.join(_show(item) for item in value[:40])}{', …' * (len(value) > 40)}]"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(_show, value[:40]))})"
+    return repr(float(f"{value:.7g}")) if isinstance(value, float) else str(value)

@@ -1,0 +1,116 @@
+"""Runs one function on every frozen case, and records what happened on each."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from autograder.definitions.checks import Failure, Function
+from autograder.definitions.judging import difference, property_failure
+from autograder.frozen import Case, Check, Exercise, Release
+from autograder.sandbox.messages import Error, Reply
+from autograder.sandbox.session import Session, StandIns
+from autograder.sandbox.values import NotPlain, pack, unpack
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """How one case went wrong."""
+
+    message: str
+    call: bytes
+    actual: Any = None
+    error: Error | None = None
+    mistake: str | None = None
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One check, with None for each case that passed. Public cases come first."""
+
+    check: Check
+    faults: tuple[Fault | None, ...]
+
+    @property
+    def cases(self) -> tuple[Case, ...]:
+        return self.check.public + self.check.hidden
+
+    @property
+    def passed(self) -> bool:
+        return not any(self.faults)
+
+    @property
+    def passed_public(self) -> bool | None:
+        return not any(self.faults[: len(self.check.public)]) if self.check.public else None
+
+
+@dataclass(frozen=True)
+class Run:
+    trials: tuple[Trial, ...]
+    changed: bytes | None  # The first call after which an argument was different.
+    printed: str
+    asked: frozenset[str]
+
+
+class _Raised(Exception):
+    """Carries a student's exception out through a property."""
+
+
+def run_exercise(
+    release: Release, exercise: Exercise, session: Session, stand_ins: StandIns
+) -> Run:
+    # Public cases go first, so that a hang on a hidden one cannot change a public verdict.
+    cases = [case for check in exercise.checks for case in check.public]
+    cases += [case for check in exercise.checks for case in check.hidden]
+    calls = list(dict.fromkeys(call for case in cases for call in case.calls))
+    replies = dict(zip(calls, session.call(exercise.name, calls, stand_ins), strict=True))
+    asked = frozenset(session.asked)
+    tests = {c.name: c.test for c in release.code.checks(exercise.name) if c.test}
+    align = release.code.aligner(exercise.name)
+
+    def reply_to(call: bytes) -> Reply:
+        if call not in replies:  # A property that feeds the student's result back in.
+            (replies[call],) = session.call(exercise.name, [call], stand_ins)
+        return replies[call]
+
+    def judge(check: Check, case: Case) -> Fault | None:
+        pairs = zip(case.calls, case.outputs, strict=True)
+        if all(replies[call].value == output and not replies[call].error for call, output in pairs):
+            return None  # Bit for bit what the reference gave, and the reference passes.
+        if check.is_property:
+            return judge_property(tests[check.name], case.inputs, reply_to)
+        if error := replies[case.inputs].error:
+            return Fault("", case.inputs, error=error)
+        actual = _value(replies[case.inputs])
+        problem = difference(actual, unpack(case.outputs[0]), unpack(case.inputs), align)
+        return Fault(problem, case.inputs, actual) if problem else None
+
+    trials = tuple(
+        Trial(check, tuple(judge(check, case) for case in check.public + check.hidden))
+        for check in exercise.checks
+    )
+    changed = next((call for call, reply in replies.items() if reply.changed_arguments), None)
+    return Run(trials, changed, "".join(r.printed[:2001] for r in replies.values()), asked)
+
+
+def judge_property(test: Function, inputs: bytes, reply_to: Function) -> Fault | None:
+    made: list[bytes] = []
+
+    def implementation(*arguments: Any) -> Any:
+        made.append(pack(arguments))
+        if reply_to(made[-1]).error:
+            raise _Raised
+        return _value(reply_to(made[-1]))
+
+    try:
+        failure: Failure | None = property_failure(test, implementation, unpack(inputs))
+    except _Raised:
+        return Fault("", made[-1], error=reply_to(made[-1]).error)
+    if failure is None:
+        return None
+    return Fault(str(failure), made[-1], _value(reply_to(made[-1])), mistake=failure.mistake)
+
+
+def _value(reply: Reply) -> Any:
+    try:
+        return unpack(reply.value)
+    except NotPlain:
+        return "something that is not plain data"

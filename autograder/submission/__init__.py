@@ -1,0 +1,1 @@
+"""What students and TAs hand in, read as they left it."""

@@ -1,0 +1,93 @@
+"""Reads `answers.txt`: one `name: value` a line, so that a bad line costs only itself."""
+
+import difflib
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from autograder.text import printable
+
+FILE_NAME = "answers.txt"
+HEADERS = ("format", "release", "student")
+_MAX_PROBLEMS = 20
+_LINE = re.compile(r"[-*` ]*([^\W\d][\w -]{0,60}?)[` ]*[:：=](.*)")
+_COMMENT = re.compile(r"(^|\s)#(?!\d).*")
+_CONFLICT = re.compile(r"(<{7}|={7}|>{7}|\|{7})")
+
+
+@dataclass(frozen=True)
+class Entry:
+    text: str
+    line: int
+    problem: str = ""
+
+
+@dataclass(frozen=True)
+class AnswerFile:
+    file: str = FILE_NAME
+    entries: dict[str, Entry] = field(default_factory=dict)
+    problems: tuple[tuple[int, str], ...] = ()
+
+    @property
+    def student(self) -> str:
+        return self._header("student").removeprefix("@")
+
+    @property
+    def release(self) -> str:
+        return self._header("release")
+
+    @property
+    def format(self) -> int:
+        return int(text) if re.fullmatch("[0-9]+", text := self._header("format")) else 1
+
+    @property
+    def given(self) -> dict[str, str]:
+        return {name: e.text for name, e in self.entries.items() if e.text and name not in HEADERS}
+
+    def _header(self, name: str) -> str:
+        entry = self.entries.get(name)
+        return printable(entry.text.strip("\"'"), 100) if entry else ""
+
+
+def read_answers(text: str, names: Collection[str], file: str = FILE_NAME) -> AnswerFile:
+    known = [*names, *HEADERS]
+    entries: dict[str, Entry] = {}
+    problems: list[tuple[int, str]] = []
+    for number, line in _lines(text):
+        match = _LINE.fullmatch(line)
+        name = re.sub(r"[ -]+", "_", match[1].casefold()) if match else ""
+        problem = ""
+        if match and name in known:
+            entry, old = Entry(match[2].strip(), number), entries.get(name)
+            if old:
+                problem = f"{name} is also on line {old.line}. Keep only one of these lines."
+                if old.problem or (old.text and entry.text not in ("", old.text)):
+                    entry = Entry(old.text, number, problem)
+            entries[name] = old if old and not entry.text else entry
+        elif len(problems) < _MAX_PROBLEMS:
+            problem = _explain(line, name, known)
+        if problem and len(problems) < _MAX_PROBLEMS:
+            problems.append((number, printable(problem, 300)))
+    return AnswerFile(file, entries, tuple(problems))
+
+
+def _lines(text: str) -> list[tuple[int, str]]:
+    """Numbered lines without comments. A matrix pasted over several lines becomes one."""
+    lines: list[tuple[int, str]] = []
+    for number, raw in enumerate(text.split("\n"), 1):
+        line = _COMMENT.sub("", " ".join(raw[:2000].replace("\ufeff", "").split())).strip()
+        last = lines[-1][1] if lines else ""
+        if line.startswith("[") and last.count("[") > last.count("]") and len(last) < 2000:
+            lines[-1] = lines[-1][0], f"{last} {line}"
+        elif line:
+            lines.append((number, line))
+    return lines
+
+
+def _explain(line: str, name: str, known: list[str]) -> str:
+    if _CONFLICT.match(line):
+        return "This is a merge-conflict marker from git. Keep the lines you want, and delete it."
+    if not name:
+        return "This line is not `name: value`. Keep each answer on the same line as its name."
+    close = difflib.get_close_matches(name, known, n=1)
+    return f"There is no answer called {name}." + (f" Did you mean {close[0]}?" if close else "")

@@ -1,0 +1,128 @@
+"""Finds a student's work in their folder, by what the files hold. It follows no link."""
+
+import os
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+
+from autograder.frozen import Frozen
+from autograder.submission.answers import FILE_NAME, AnswerFile, read_answers
+from autograder.submission.notebooks import NotANotebook, read_notebook
+from autograder.submission.scripts import Script, edited_functions
+from autograder.text import decode, printable
+
+MAX_BYTES = {".py": 500_000, ".txt": 100_000, ".ipynb": 20_000_000}
+MAX_DEPTH = 4
+MAX_FILES = 50
+_MAX_ENTRIES = 5000
+_NOT_WORK = {"checker", "__MACOSX", "__pycache__", "node_modules", "venv", "site-packages"}
+
+
+@dataclass(frozen=True)
+class Submission:
+    script: Script | None = None
+    answers: AnswerFile = field(default_factory=AnswerFile)
+    flags: tuple[str, ...] = ()
+
+
+def read_submission(folder: Path, frozen: Frozen) -> Submission:
+    if folder.is_symlink():
+        return Submission(flags=("link: the submission is a link, which was not followed",))
+    if not folder.is_dir():
+        return Submission(flags=("not read: this is a loose file; put it in a student's folder",))
+    scripts: list[Script] = []
+    sheets: list[AnswerFile] = []
+    flags: list[str] = []
+    names, functions = frozen.cell_names(), [exercise.name for exercise in frozen.exercises]
+    for path in _likeliest_first(folder, frozen.assignment):
+        file, suffix = printable(path.relative_to(folder).as_posix(), 200), path.suffix.lower()
+        try:
+            text = read_text(path, MAX_BYTES[suffix])
+            code, answers = text, text
+            if suffix == ".ipynb":
+                code, answers = read_notebook(text, functions, names)
+            if len(code) > MAX_BYTES[".py"] or (
+                suffix != ".py" and len(answers) > MAX_BYTES[".txt"]
+            ):
+                raise OSError("its code or answers are over the size limit")
+        except (OSError, NotANotebook) as error:
+            if suffix == ".ipynb" or _is_named(path, frozen.assignment):
+                flags.append(f"not read: {file}: {getattr(error, 'strerror', None) or error}")
+            continue
+        if suffix != ".txt" or path.name.lower().endswith(".py.txt"):
+            if _is_named(path, frozen.assignment) or edited_functions(
+                code, frozen.stubs, functions
+            ):
+                scripts.append(Script(file, code))
+        if suffix != ".py":
+            sheet = read_answers(answers, names, file)
+            if (
+                sheet.given
+                or path.name.lower() == FILE_NAME
+                or (sheet.student and suffix != ".txt")
+            ):
+                sheets.append(sheet)
+    script = _choose_script(scripts, frozen, flags)
+    chosen = _choose_answers(sheets, flags)
+    if script is None and not chosen.given:
+        flags.append("missing: no code and no answers were found")
+    elif script is None:
+        flags.append(f"no code: {frozen.assignment}.py was not found")
+    elif not chosen.given:
+        flags.append("no answers: no question has been answered")
+    return Submission(script, chosen, tuple(flags))
+
+
+def _choose_script(scripts: list[Script], frozen: Frozen, flags: list[str]) -> Script | None:
+    if len(scripts) < 2:
+        return scripts[0] if scripts else None
+    functions = [exercise.name for exercise in frozen.exercises]
+    work = {s: frozenset(edited_functions(s.source, frozen.stubs, functions)) for s in scripts}
+    chosen = max(scripts, key=lambda script: min(len(work[script]), len(functions)))
+    if others := [script.file for script in scripts if not work[script] <= work[chosen]]:
+        flags.append(f"two files: {chosen.file} was marked, but there is other code in {others[0]}")
+    return chosen
+
+
+def _choose_answers(sheets: list[AnswerFile], flags: list[str]) -> AnswerFile:
+    chosen = max(sheets, key=lambda s: (len(s.given), bool(s.student)), default=AnswerFile())
+    if others := [
+        sheet.file for sheet in sheets if not sheet.given.items() <= chosen.given.items()
+    ]:
+        flags.append(f"two files: {chosen.file} was marked, but {others[0]} has other answers")
+    return chosen
+
+
+def _is_named(path: Path, assignment: str) -> bool:
+    return path.name.lower().startswith((assignment, "answers"))
+
+
+def _likeliest_first(folder: Path, assignment: str) -> list[Path]:
+    paths = [
+        path for path in islice(_walk(folder), _MAX_ENTRIES) if path.suffix.lower() in MAX_BYTES
+    ]
+    paths.sort(key=lambda p: (not _is_named(p, assignment), len(p.parts), len(p.name), p.name))
+    return paths[:MAX_FILES]
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    waiting = deque([(folder, 0)])
+    while waiting:
+        here, depth = waiting.popleft()
+        for path in sorted(here.iterdir()) if os.access(here, os.R_OK | os.X_OK) else ():
+            if not path.name.startswith(".") and path.name not in _NOT_WORK:
+                yield path
+                if depth < MAX_DEPTH and not path.is_symlink() and path.is_dir():
+                    waiting.append((path, depth + 1))
+
+
+def read_text(path: Path, limit: int) -> str:
+    if path.is_symlink():
+        raise OSError("it is a link, which was not followed")
+    if not path.is_file():
+        raise OSError("it is not an ordinary file")
+    if path.stat().st_size > limit:
+        raise OSError(f"it is over the limit of {limit:,} bytes")
+    return decode(path.read_bytes())
