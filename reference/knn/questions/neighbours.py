@@ -1,0 +1,231 @@
+"""Questions on distances, neighbours, votes and regression."""
+
+import random
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import Any
+
+from sympy import sqrt
+
+from autograder.definitions.questions import Cell, Numbers, question
+from autograder.definitions.typeset import listed, operand, table, with_decimal
+from reference.knn.questions import slips
+
+OUTCOMES = ("A", "B", "tie")
+
+
+def squared_distance(a: Sequence[Any], b: Sequence[Any]) -> Any:
+    return sum((x - y) ** 2 for x, y in zip(a, b, strict=True))
+
+
+def nearest_first(distances: Sequence[Any]) -> list[int]:
+    """Row numbers, from 1."""
+    return sorted(range(1, len(distances) + 1), key=lambda row: distances[row - 1])
+
+
+def outcome(labels: Sequence[str], rows: Iterable[int]) -> str:
+    lead = sum(1 if labels[row - 1] == "A" else -1 for row in rows)
+    return "A" if lead > 0 else "B" if lead < 0 else "tie"
+
+
+def mixed_labels(rng: random.Random, count: int) -> list[str]:
+    return rng.sample(["A", "B"] * 4, count)
+
+
+def distance_cell(name: str, prompt: str, a: Sequence[int], b: Sequence[int]) -> Cell:
+    gaps = [x - y for x, y in zip(a, b, strict=True)]
+    total, signed = squared_distance(a, b), sum(gap * abs(gap) for gap in gaps)
+    wrong = {
+        slips.FORGOT_ROOT: total,
+        slips.ADDED_GAPS: sum(map(abs, gaps)),
+        slips.FROM_ORIGIN: sqrt(sum(x * x for x in b)),
+    }
+    if 0 < signed < total:
+        wrong[slips.NEGATIVE_SQUARE] = sqrt(signed)
+    squares = " + ".join(f"{operand(gap)}^2" for gap in gaps)
+    working = f"The gaps are {listed(gaps)}. So the distance is $\\sqrt{{{squares}}} = "
+    return Cell(name, prompt, sqrt(total), f"{working}{with_decimal(sqrt(total))}$.", 2, wrong)
+
+
+def share_cell(name: str, labels: list[str], order: list[int], k: int, **extra: Any) -> Cell:
+    count = sum(labels[row - 1] == "B" for row in order[:k])
+    wrong = {
+        slips.COUNT_NOT_FRACTION: Fraction(count),
+        slips.DIVIDES_BY_N: Fraction(count, len(labels)),
+        slips.OTHER_CLASS: Fraction(k - count, k),
+    }
+    if count < k - 1 or count > 2:
+        wrong[slips.ODDS] = Fraction(count, max(k - count, 1))
+    working = f"{votes(labels, order, k)} The share of B is ${with_decimal(Fraction(count, k))}$."
+    prompt = f"With K = {k}, what is the share of class B?"
+    return Cell(name, prompt, Fraction(count, k), working, slips=wrong, **extra)
+
+
+def prediction_cell(name: str, labels: list[str], order: list[int], k: int, **extra: Any) -> Cell:
+    key = outcome(labels, order[:k])
+    working = f"{votes(labels, order, k)} So {'it is a tie' if key == 'tie' else f'{key} wins'}."
+    return Cell(name, f"With K = {k}, what is predicted?", key, working, options=OUTCOMES, **extra)
+
+
+def votes(labels: list[str], order: list[int], k: int) -> str:
+    shown = listed(f"{row} ({labels[row - 1]})" for row in order[:k])
+    return f"The nearest row is {shown}." if k == 1 else f"The {k} nearest rows are {shown}."
+
+
+def three_rows(rows: set[int]) -> set[int]:
+    if len(rows) != 3 or min(rows) < 1:
+        raise ValueError("Nothing follows from this.")
+    return rows
+
+
+def share_of_b(labels: list[str], rows: set[int]) -> Fraction:
+    return Fraction(sum(labels[row - 1] == "B" for row in three_rows(rows)), 3)
+
+
+def line_of_points(numbers: Numbers, count: int) -> tuple[list[int], Fraction, list[int], str]:
+    """Values of x, a query with no tied distances, the rows nearest first, and the working."""
+    xs = sorted(numbers.sample("xs", range(1, 17), count))
+    query = Fraction(numbers.integer("query", 10 * xs[1], 10 * xs[-2]), 10)
+    numbers.require(query.denominator > 2)
+    gaps = [abs(x - query) for x in xs]
+    working = f"The distances, in row order, are {listed(f'{float(gap):g}' for gap in gaps)}."
+    return xs, query, nearest_first(gaps), working
+
+
+def rows_cell(name: str, order: list[int], working: str, **extra: Any) -> Cell:
+    working += f" The three smallest are in rows {listed(order[:3])}."
+    return Cell(name, "Which 3 rows are nearest to the query?", set(order[:3]), working, **extra)
+
+
+@question("A")
+def distances(numbers: Numbers) -> tuple[str, list[Cell]]:
+    """Distances."""
+    high, low = numbers.integer("high", 1, 9), numbers.integer("low", -9, -1)
+    a, b = numbers.integers("a", 2, -3, 7), numbers.integers("b", 2, -3, 7)
+    c, d = numbers.integers("c", 3, -2, 5), numbers.integers("d", 3, -2, 5)
+    numbers.require(a[0] > b[0] and a[1] < b[1] and abs(a[0] - b[0]) > abs(a[1] - b[1]))
+    numbers.require(all(x != y for x, y in zip(c, d, strict=True)))
+    line = Cell(
+        "distance_1d",
+        f"What is the distance from {high} to {low} on a line?",
+        high - low,
+        f"The gap is ${high} - ({low}) = {high - low}$.",
+        slips={slips.DOUBLE_NEGATIVE: abs(high + low), slips.NEGATIVE_DISTANCE: low - high},
+    )
+    return "Use the Euclidean (straight-line) distance.", [
+        line,
+        distance_cell("distance_2d", f"What is the distance from {(*a,)} to {(*b,)}?", a, b),
+        distance_cell("distance_3d", f"What is the distance from {(*c,)} to {(*d,)}?", c, d),
+    ]
+
+
+@question("A")
+def vote_on_a_line(numbers: Numbers) -> tuple[str, list[Cell]]:
+    """A vote with one feature."""
+    xs, query, order, working = line_of_points(numbers, 7)
+    labels = numbers.once("labels", lambda rng: mixed_labels(rng, 7))
+    numbers.require(outcome(labels, order[:4]) == "tie")
+    return f"The query is x = {float(query):g}.\n\n{table({'x': xs, 'Label': labels})}", [
+        rows_cell("line_rows", order, working, slips={slips.SIGNED_GAPS: {1, 2, 3}}),
+        share_cell(
+            "line_share", labels, order, 3, points=2,
+            follows=lambda line_rows: share_of_b(labels, line_rows),
+        ),
+        prediction_cell(
+            "line_k3", labels, order, 3,
+            follows=lambda line_rows: outcome(labels, three_rows(line_rows)),
+        ),
+        prediction_cell("line_k4", labels, order, 4),
+    ]  # fmt: skip
+
+
+@question("B")
+def vote_in_a_plane(numbers: Numbers) -> tuple[str, list[Cell]]:
+    """A vote with two features."""
+    query = numbers.integers("query", 2, 2, 6)
+
+    def untied_points(rng: random.Random) -> list[list[int]]:
+        drawn = ([rng.randint(0, 8), rng.randint(0, 8)] for _ in range(40))
+        by_distance = {squared_distance(point, query): point for point in drawn if point != query}
+        return list(by_distance.values())[:7]
+
+    points = numbers.once("points", untied_points)
+    labels = numbers.once("labels", lambda rng: mixed_labels(rng, 7))
+    squares = [squared_distance(point, query) for point in points]
+    order = nearest_first(squares)
+    numbers.require(outcome(labels, order[:1]) != outcome(labels, order[:5]))
+    numbers.require(0 < share_of_b(labels, set(order[:3])) < 1)
+    row = numbers.choice("row", [r for r, p in enumerate(points, 1) if 0 not in p] or [1])
+    xs, ys = zip(*points, strict=True)
+    working = f"The squared distances, in row order, are {listed(squares)}."
+    return f"The query is {(*query,)}.\n\n{table({'x': xs, 'y': ys, 'Label': labels})}", [
+        distance_cell(
+            "plane_distance", f"How far is row {row} from the query?", query, points[row - 1]
+        ),
+        rows_cell("plane_rows", order, working),
+        share_cell(
+            "plane_share3", labels, order, 3, points=2,
+            follows=lambda plane_rows: share_of_b(labels, plane_rows),
+        ),
+        share_cell("plane_share5", labels, order, 5),
+        *(prediction_cell(f"plane_k{k}", labels, order, k) for k in (1, 4, 5)),
+    ]  # fmt: skip
+
+
+@question("B")
+def regression(numbers: Numbers) -> tuple[str, list[Cell]]:
+    """Predicting a number."""
+    xs, query, order, working = line_of_points(numbers, 6)
+    targets = numbers.sample("targets", range(10, 41), 6)
+    near = [targets[row - 1] for row in order[:3]]
+    mean = Fraction(sum(near), 3)
+    prediction = Cell(
+        "regress_mean",
+        "With K = 3, what number is predicted?",
+        mean,
+        f"The mean of their targets is $({' + '.join(map(str, near))})/3 = {with_decimal(mean)}$.",
+        points=2,
+        slips={
+            slips.SUM_NOT_MEAN: sum(near),
+            slips.MEDIAN: sorted(near)[1],
+            slips.DIVIDES_BY_N: Fraction(sum(near), 6),
+            slips.MEAN_OF_INPUTS: Fraction(sum(xs[row - 1] for row in order[:3]), 3),
+        },
+        follows=lambda regress_rows: Fraction(
+            sum(targets[row - 1] for row in three_rows(regress_rows)), 3
+        ),
+    )
+    statement = f"The query is x = {float(query):g}.\n\n{table({'x': xs, 'Target': targets})}"
+    return statement, [rows_cell("regress_rows", order, working), prediction]
+
+
+@question("B", kind="concept")
+def disagreement(numbers: Numbers) -> tuple[str, list[Cell]]:
+    """When K changes the answer."""
+    xs = sorted(numbers.sample("xs", range(1, 21), 6))
+    labels = numbers.once("labels", lambda rng: mixed_labels(rng, 6))
+
+    def order_at(query: Any) -> list[int]:
+        return nearest_first([abs(x - query) for x in xs])
+
+    def disagree(query: Any) -> bool:
+        order = order_at(query)
+        return outcome(labels, order[:1]) != outcome(labels, order[:3])
+
+    examples = [x for x in xs if disagree(x) and len({abs(x - other) for other in xs}) == 6]
+    numbers.require(examples and not disagree(xs[0]) and not disagree(xs[-1]))
+    order = order_at(examples[0])
+    return (
+        "If two rows are equally far from your query, the lower row counts as nearer.\n\n"
+        + table({"x": xs, "Label": labels})
+    ), [
+        Cell(
+            "disagree_at",
+            "Give any query x at which K = 1 and K = 3 predict different classes.",
+            examples[0],
+            f"One answer is x = {examples[0]}. {votes(labels, order, 3)} "
+            "The nearest row is outvoted by the other two.",
+            points=2,
+            accepts=disagree,
+        )
+    ]

@@ -1,0 +1,250 @@
+"""Questions on normalising and on choosing K, by hand and on the penguins."""
+
+import random
+from fractions import Fraction
+from functools import cache
+from itertools import combinations_with_replacement
+from math import isqrt
+from typing import Any
+
+import numpy as np
+from sympy import Rational, sqrt
+
+from assignments.common.penguins import penguins
+from autograder.definitions.questions import Cell, Numbers, question
+from autograder.definitions.typeset import listed, table, with_decimal
+from reference.knn import solution
+from reference.knn.questions import slips
+from reference.knn.questions.neighbours import (
+    line_of_points,
+    mixed_labels,
+    nearest_first,
+    outcome,
+    squared_distance,
+)
+
+
+@cache
+def gaps_with_spread(spread: int) -> list[tuple[int, ...]]:
+    """Each way for five whole numbers to have the mean 0 and this standard deviation."""
+    firsts = combinations_with_replacement(range(-2 * spread, 2 * spread + 1), 4)
+    whole = ((*four, -sum(four)) for four in firsts)
+    return [g for g in whole if g[4] >= g[3] and sum(x * x for x in g) == 5 * spread**2]
+
+
+def column(rng: random.Random, spread: int, unit: int, mean: int) -> list[int]:
+    return [mean + unit * gap for gap in rng.sample(rng.choice(gaps_with_spread(spread)), 5)]
+
+
+def mean_and_spread(values: list[int]) -> tuple[int, int]:
+    mean = sum(values) // 5
+    return mean, isqrt(sum((x - mean) ** 2 for x in values) // 5)
+
+
+def only_nearest(numbers: Numbers, squares: list[Any]) -> int:
+    numbers.require(sorted(squares)[1] - min(squares) > Fraction(1, 5))
+    return nearest_first(squares)[0]
+
+
+@question("B")
+def z_scores(numbers: Numbers) -> tuple[str, list[Cell]]:
+    """Normalising."""
+    rooms = numbers.once("rooms", lambda rng: column(rng, 2, 1, rng.randint(5, 8)))
+    ages = numbers.once(
+        "ages", lambda rng: column(rng, rng.choice((4, 6)), rng.choice((2, 3)), rng.randint(36, 60))
+    )
+    (mean, spread), (room_mean, room_spread) = mean_and_spread(ages), mean_and_spread(rooms)
+    query = numbers.integer("age", min(ages), max(ages)), numbers.integer("room", 2, 11)
+    numbers.require(query[0] not in ages and query[0] != mean)
+    homes = list(zip(ages, rooms, strict=True))
+    raw = [squared_distance(home, query) for home in homes]
+    scaled = [
+        Fraction(age - query[0], spread) ** 2 + Fraction(count - query[1], room_spread) ** 2
+        for age, count in homes
+    ]
+    before, after = only_nearest(numbers, raw), only_nearest(numbers, scaled)
+    numbers.require(before != after)
+    gap, total = query[0] - mean, 5 * spread**2
+    statement = (
+        f"Five houses are the training points. The query is {query[0]} years old and has "
+        f"{query[1]} rooms. For rooms, the mean is {room_mean} and the standard deviation is "
+        f"{room_spread}. Standard deviations divide by n.\n\n{table({'Age': ages, 'Rooms': rooms})}"
+    )
+    return statement, [
+        Cell(
+            "age_mean",
+            "What is the mean age?",
+            mean,
+            f"The mean age is ${sum(ages)}/5 = {mean}$.",
+            slips={slips.SUM_NOT_MEAN: sum(ages)},
+        ),
+        Cell(
+            "age_spread",
+            "What is the standard deviation of age?",
+            spread,
+            f"The gaps from the mean are {listed(age - mean for age in ages)}. Their squares add "
+            f"up to {total}, so the standard deviation is $\\sqrt{{{total}/5}} = {spread}$.",
+            slips={
+                slips.N_MINUS_ONE: sqrt(Rational(total, 4)),
+                slips.VARIANCE_AS_SPREAD: spread**2,
+            },
+            follows=lambda age_mean: sqrt(Rational(1, 5) * sum((x - age_mean) ** 2 for x in ages)),
+        ),
+        Cell(
+            "age_z",
+            "What is the z-score of the query's age?",
+            Fraction(gap, spread),
+            f"$z = ({query[0]} - {mean})/{spread} = {with_decimal(Fraction(gap, spread))}$.",
+            points=2,
+            slips={
+                slips.REVERSED_Z: Fraction(-gap, spread),
+                slips.NOT_DIVIDED: gap,
+                slips.VARIANCE_AS_SPREAD: Fraction(gap, spread**2),
+                slips.N_MINUS_ONE: gap / sqrt(Rational(total, 4)),
+            },
+            follows=lambda age_mean, age_spread: (query[0] - age_mean) / age_spread,
+        ),
+        Cell(
+            "nearest_raw",
+            "Which one row is nearest to the query, without normalising?",
+            {before},
+            f"The squared distances are {listed(raw)}. Row {before} has the smallest.",
+        ),
+        Cell(
+            "nearest_scaled",
+            "Which one row is nearest after both features are normalised?",
+            {after},
+            f"Divide each gap in age by {spread}, and each gap in rooms by {room_spread}. The "
+            f"squared distances are then about {listed(f'{float(s):.2f}' for s in scaled)}. "
+            f"Row {after} has the smallest.",
+            slips={slips.RAW_NEIGHBOUR: {before}},
+            follows=lambda age_spread: {
+                nearest_first(
+                    [
+                        ((a - query[0]) / age_spread) ** 2
+                        + Rational(r - query[1], room_spread) ** 2
+                        for a, r in homes
+                    ]
+                )[0]
+            },
+        ),
+    ]
+
+
+@question("B")
+def choosing_k(numbers: Numbers) -> tuple[str, list[Cell]]:
+    """Choosing K."""
+    ks = [1, *sorted(numbers.sample("ks", (3, 5, 7, 9, 15), 2))]
+    truth = numbers.once("truth", lambda rng: mixed_labels(rng, 5))
+    missed = numbers.once(
+        "missed", lambda rng: [rng.sample(range(5), rng.randint(1, 3)) for _ in ks]
+    )
+    counts = [len(rows) for rows in missed]
+    numbers.require(counts.count(max(counts)) == 1)
+    rows = {"True label": truth}
+    cells = []
+    for k, size, wrong in zip(ks, ("small", "middle", "large"), missed, strict=True):
+        rows[f"Predicted, K = {k}"] = [
+            "AB"[(label == "B") != (at in wrong)] for at, label in enumerate(truth)
+        ]
+        rate = Fraction(len(wrong), 5)
+        cells.append(
+            Cell(
+                f"error_{size}_k",
+                f"What is the error rate for K = {k}?",
+                rate,
+                f"K = {k} is wrong on {len(wrong)} of the 5 rows: ${with_decimal(rate)}$.",
+                slips={slips.ACCURACY: 1 - rate, slips.ERROR_COUNT: len(wrong)},
+            )
+        )
+
+    def best(error_small_k: Any, error_middle_k: Any, error_large_k: Any) -> int:
+        return min(zip((error_small_k, error_middle_k, error_large_k), ks, strict=True))[1]
+
+    cells.append(
+        Cell(
+            "best_k",
+            "Which K do you choose? If two are equally good, choose the smaller.",
+            best(*counts),
+            f"The smallest K that has the least error is {best(*counts)}.",
+            slips={slips.WORST_K: ks[counts.index(max(counts))]},
+            follows=best,
+        )
+    )
+    return (
+        f"Here are five validation points, and what kNN predicts for each.\n\n{table(rows)}",
+        cells,
+    )
+
+
+@question("practice")
+def training_error(numbers: Numbers) -> tuple[str, list[Cell]]:
+    """Training error."""
+    xs = line_of_points(numbers, 5)[0]
+    labels = numbers.once("labels", lambda rng: mixed_labels(rng, 5))
+    numbers.require(all(len({abs(x - other) for other in xs}) == 5 for x in xs))
+    orders = [nearest_first([abs(x - other) for other in xs]) for x in xs]
+    predicted = [outcome(labels, order[:3]) for order in orders]
+    left_out = [outcome(labels, order[1:4]) for order in orders]
+    rate, slip = (
+        Fraction(sum(a != b for a, b in zip(guesses, labels, strict=True)), 5)
+        for guesses in (predicted, left_out)
+    )
+    return f"These are the training points.\n\n{table({'x': xs, 'Label': labels})}", [
+        Cell(
+            "training_error",
+            "With K = 3, what is the error rate on these training points?",
+            rate,
+            f"Each point is one of its own 3 neighbours. The predictions are {listed(predicted)}, "
+            f"so the error rate is ${with_decimal(rate)}$.",
+            slips={slips.LEAVES_SELF_OUT: slip, slips.ACCURACY: 1 - rate},
+        )
+    ]
+
+
+@cache
+def penguin_mistakes(step: int, start: int, k: int) -> tuple[int, int, bool]:
+    """Wrong predictions in raw units and in z-scores, and whether both are clear of near ties."""
+    points, labels = penguins()
+    held = np.arange(len(labels)) % step == start
+    scaled = solution.normalise(points, *solution.fit_normaliser(points[~held]))
+    counts, is_clear = [], True
+    for data in (points, scaled):
+        predicted = solution.knn_classify(data[~held], labels[~held], data[held], k)
+        counts.append(int(np.sum(predicted != labels[held])))
+        nearest = np.sort(solution.pairwise_distances(data[held], data[~held]), axis=1)
+        is_clear &= bool(np.min(nearest[:, k] - nearest[:, k - 1]) > 1e-4)
+    return counts[0], counts[1], is_clear
+
+
+@question("B", practise=False)
+def real_penguins(numbers: Numbers) -> tuple[str, list[Cell]]:
+    """Your code on real data."""
+    step = numbers.integer("step", 3, 6)
+    start, k = numbers.integer("start", 0, step - 1), numbers.choice("k", (1, 3, 5, 7))
+    raw, scaled, is_clear = penguin_mistakes(step, start, k)
+    numbers.require(is_clear and scaled > 0)
+    size = len(range(start, 342, step))
+    statement = (
+        "Load `penguins.csv` as the handout shows. Your validation points are the rows where "
+        f"`np.arange(342) % {step} == {start}`, and all the other rows are your training points. "
+        f"Use all four features, and K = {k}."
+    )
+    return statement, [
+        Cell(
+            "penguins_raw",
+            f"How many of the {size} validation points does `knn_classify` get wrong in raw units?",
+            raw,
+            f"In raw units {raw} are wrong, because body mass in grams decides who is nearest.",
+            slips={slips.ACCURACY: size - raw},
+        ),
+        Cell(
+            "penguins_scaled",
+            "How many does it get wrong after normalising? Fit the normaliser on the training "
+            "points only.",
+            scaled,
+            f"With the training points' mean and scale for both sets, the count is {scaled}.",
+            points=2,
+            slips={slips.ACCURACY: size - scaled},
+        ),
+    ]

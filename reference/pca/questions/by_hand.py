@@ -1,0 +1,341 @@
+"""Questions worked with numbers: on paper, and on the penguins."""
+
+import random
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+from sympy import Rational, sqrt
+
+from assignments.common.penguins import penguins
+from autograder.definitions.questions import Cell, Numbers, question
+from autograder.definitions.typeset import listed, operand, table, tex, with_decimal
+from reference.pca import solution
+from reference.pca.questions import slips
+
+
+def whole_mean_column(rng: random.Random, count: int) -> list[int]:
+    while sum(gaps := [rng.randint(-4, 4) for _ in range(count)]) or gaps.count(0) > 2:
+        pass
+    mean = rng.randint(5, 12)
+    return [mean + gap for gap in gaps]
+
+
+def centred(values: list[int], mean: Any = None) -> list[Any]:
+    return [x - (sum(values) // len(values) if mean is None else mean) for x in values]
+
+
+def products(xs: list[Any], ys: list[Any]) -> list[Any]:
+    return [x * y for x, y in zip(xs, ys, strict=True)]
+
+
+def covariance_cell(name: str, prompt: str, xs: list[int], ys: list[int], follows: Any) -> Cell:
+    terms, m = products(centred(xs), centred(ys)), len(xs)
+    key = Fraction(sum(terms), m - 1)
+    wrong = {
+        slips.OVER_M: Fraction(sum(terms), m),
+        slips.NOT_DIVIDED: sum(terms),
+        slips.NOT_CENTRED: Fraction(sum(products(xs, ys)), m - 1),
+    }
+    if xs is ys:
+        wrong[slips.STANDARD_DEVIATION] = sqrt(Rational(key))
+        working = f"The centred values are {listed(centred(xs))}. Add their squares"
+    else:
+        wrong[slips.DROPPED_SIGNS] = Fraction(sum(map(abs, terms)), m - 1)
+        working = f"The products of the centred values are {listed(terms)}. Add them"
+    working += f" and divide by {m - 1}: ${sum(terms)}/{m - 1} = {with_decimal(key)}$."
+    return Cell(name, prompt, key, working, 2, wrong, follows=follows)
+
+
+def covariance_about(xs: list[int], x_mean: Any, ys: list[int], y_mean: Any) -> Any:
+    return sum(products(centred(xs, x_mean), centred(ys, y_mean))) / (len(xs) - 1)
+
+
+def two_columns(numbers: Numbers, count: int) -> tuple[list[int], list[int], int, int]:
+    xs, ys = (numbers.once(name, lambda rng: whole_mean_column(rng, count)) for name in "xy")
+    return xs, ys, sum(xs) // count, sum(ys) // count
+
+
+@question("A")
+def centring(numbers: Numbers) -> tuple[str, list[Cell]]:
+    """Centring and variance."""
+    xs, ys, mean, y_mean = two_columns(numbers, 5)
+    row = numbers.integer("row", 1, 5)
+    gap = xs[row - 1] - mean
+    return f"The mean of y is {y_mean}.\n\n{table({'x': xs, 'y': ys})}", [
+        Cell(
+            "mean_x",
+            "What is the mean of x?",
+            mean,
+            f"The mean of x is ${sum(xs)}/5 = {mean}$.",
+            slips={slips.SUM_NOT_MEAN: sum(xs)},
+        ),
+        Cell(
+            "centred_x",
+            f"What is the centred value of x in row {row}?",
+            gap,
+            f"Subtract the mean: ${xs[row - 1]} - {mean} = {gap}$.",
+            slips={slips.REVERSED: -gap, slips.NOT_CENTRED: xs[row - 1]},
+            follows=lambda mean_x: xs[row - 1] - mean_x,
+        ),
+        covariance_cell(
+            "variance_x", "What is the variance of x?", xs, xs,
+            lambda mean_x: covariance_about(xs, mean_x, xs, mean_x),
+        ),
+        covariance_cell(
+            "covariance_xy", "What is the covariance of x and y?", xs, ys,
+            lambda mean_x: covariance_about(xs, mean_x, ys, y_mean),
+        ),
+    ]  # fmt: skip
+
+
+@question("A")
+def one_code(numbers: Numbers) -> tuple[str, list[Cell]]:
+    """A code and its error."""
+    p, q = numbers.choice("direction", ((3, 4), (4, 3), (3, -4), (4, -3)))
+    mean, (x, y) = numbers.integers("mean", 2, 2, 9), numbers.integers("gap", 2, -5, 5)
+    point, code = (mean[0] + x, mean[1] + y), Fraction(p * x + q * y, 5)
+    error = x * x + y * y - code**2
+    statement = (
+        f"The mean is {(*mean,)}. We keep one component, which points the same way as the vector "
+        f"{p, q}. A new point is P = {point}."
+    )
+    return statement, [
+        Cell(
+            "code",
+            "What is the code of P?",
+            code,
+            f"The vector has length 5, so the component is {p / 5, q / 5}. P minus the mean is "
+            f"{x, y}. Their dot product is ${with_decimal(code)}$.",
+            points=2,
+            slips={
+                slips.NOT_UNIT: 5 * code,
+                slips.NOT_CENTRED: Fraction(p * point[0] + q * point[1], 5),
+                slips.REVERSED: -code,
+            },
+        ),
+        Cell(
+            "squared_error",
+            "What is the squared error when P is reconstructed from its code?",
+            error,
+            "Take the squared code from the squared length of the centred point: "
+            f"${x * x + y * y} - {tex(code**2)} = {with_decimal(error)}$.",
+            points=2,
+            slips={
+                slips.ERROR_NOT_SQUARED: Fraction(abs(q * x - p * y), 5),
+                slips.WHOLE_LENGTH: x * x + y * y,
+            },
+            follows=lambda code: x * x + y * y - code**2,
+        ),
+    ]
+
+
+@question("B")
+def covariance_matrix(numbers: Numbers) -> tuple[str, list[Cell]]:
+    """A covariance matrix."""
+    xs, ys, x_mean, y_mean = two_columns(numbers, 6)
+    row = numbers.integer("row", 1, 6)
+    x, y = xs[row - 1], ys[row - 1]
+    return f"Here are six points.\n\n{table({'x': xs, 'y': ys})}", [
+        Cell(
+            "mean",
+            "What is the mean point?",
+            (x_mean, y_mean),
+            f"The columns add up to {sum(xs)} and {sum(ys)}, so the mean is {x_mean, y_mean}.",
+            slips={slips.SUM_NOT_MEAN: (sum(xs), sum(ys))},
+        ),
+        Cell(
+            "centred_row",
+            f"What is row {row} after centring?",
+            (x - x_mean, y - y_mean),
+            f"{x, y} minus {x_mean, y_mean} is {x - x_mean, y - y_mean}.",
+            slips={slips.REVERSED: (x_mean - x, y_mean - y), slips.NOT_CENTRED: (x, y)},
+            follows=lambda mean: (x - mean[0], y - mean[1]),
+        ),
+        covariance_cell(
+            "c_xx", "What is the variance of x?", xs, xs,
+            lambda mean: covariance_about(xs, mean[0], xs, mean[0]),
+        ),
+        covariance_cell(
+            "c_yy", "What is the variance of y?", ys, ys,
+            lambda mean: covariance_about(ys, mean[1], ys, mean[1]),
+        ),
+        covariance_cell(
+            "c_xy", "What is the covariance of x and y?", xs, ys,
+            lambda mean: covariance_about(xs, mean[0], ys, mean[1]),
+        ),
+    ]  # fmt: skip
+
+
+@cache
+def unit(x: Any, y: Any) -> tuple[Any, Any]:
+    return x / sqrt(x * x + y * y), y / sqrt(x * x + y * y)
+
+
+@cache
+def share_of_roots(large: int, small: int) -> Any:
+    return sqrt(large) / (sqrt(large) + sqrt(small))
+
+
+@question("B")
+def principal_directions(numbers: Numbers) -> tuple[str, list[Cell]]:
+    """From covariance to codes."""
+    p, q = numbers.choice("direction", [(p, q) for p in (1, 2, 3) for q in (-3, -2, -1, 1, 2, 3)])
+    numbers.require(p != abs(q))
+    small, stretch = numbers.integer("small", 1, 9), numbers.integer("stretch", 1, 3)
+    m, mean = numbers.integer("m", 5, 8), numbers.integers("mean", 2, 2, 9)
+    gaps = numbers.integers("gap_p", 2, 1, 4), numbers.integers("gap_q", 2, -4, 2)
+    a, b, c = small + stretch * p * p, stretch * p * q, small + stretch * q * q
+    large, length = a + c - small, sqrt(p * p + q * q)
+    point_p, point_q = ((mean[0] + x, mean[1] + y) for x, y in gaps)
+
+    def code_cell(name: str, point: tuple[int, int], x: int, y: int) -> Cell:
+        code = (p * x + q * y) / length
+        return Cell(
+            f"code_{name.lower()}",
+            f"Using your direction, what is the code of the new point {name} = {point}?",
+            code,
+            f"{name} minus the mean is {x, y}. Its dot product with the direction above is "
+            f"${with_decimal(code)}$. The opposite direction gives the opposite sign.",
+            points=2,
+            slips={
+                slips.NOT_UNIT: p * x + q * y,
+                slips.NOT_CENTRED: (p * point[0] + q * point[1]) / length,
+            },
+            follows=lambda direction: direction[0] * x + direction[1] * y,
+        )
+
+    statement = (
+        f"A table has m = {m} points. Their mean is {(*mean,)}, and their covariance matrix is "
+        f"`[[{a}, {b}], [{b}, {c}]]`."
+    )
+    return statement, [
+        Cell(
+            "eigenvalue_1",
+            "What is the larger eigenvalue?",
+            large,
+            f"$\\lambda_1 = \\frac{{{a + c} + \\sqrt{{{operand(a - c)}^2 + 4 \\times "
+            f"{operand(b)}^2}}}}{{2}} = \\frac{{{a + c} + {large - small}}}{{2}} = {large}$.",
+            points=2,
+            slips={slips.OTHER_EIGENVALUE: small, slips.DIAGONAL: max(a, c)},
+        ),
+        Cell(
+            "eigenvalue_2",
+            "What is the smaller eigenvalue?",
+            small,
+            f"The eigenvalues add up to {a + c}, so $\\lambda_2 = {a + c} - {large} = {small}$.",
+            slips={slips.OTHER_EIGENVALUE: large, slips.DIAGONAL: min(a, c)},
+            follows=lambda eigenvalue_1: a + c - eigenvalue_1,
+        ),
+        Cell(
+            "singular_value",
+            "What is the largest singular value of the centred table?",
+            sqrt((m - 1) * large),
+            f"$s_1 = \\sqrt{{{m - 1} \\times {large}}} = {with_decimal(sqrt((m - 1) * large))}$.",
+            points=2,
+            slips={
+                slips.NO_ROOT: (m - 1) * large,
+                slips.NO_M: sqrt(large),
+                slips.OVER_M: sqrt(m * large),
+            },
+            follows=lambda eigenvalue_1: sqrt((m - 1) * eigenvalue_1),
+        ),
+        Cell(
+            "direction",
+            "What is the first principal direction, with length 1? Either sign is right.",
+            unit(p, q),
+            f"The vector $(b, \\lambda_1 - a)$ is {b, large - a}, which lies along {p, q}. Divide "
+            f"by its length to get ${tex((p, q))}/{tex(length)}$, or the opposite direction.",
+            points=2,
+            either_sign=True,
+            slips={slips.NOT_UNIT: (p, q), slips.OTHER_EIGENVALUE: unit(-q, p)},
+            follows=lambda eigenvalue_1: unit(b, eigenvalue_1 - a),
+        ),
+        code_cell("P", point_p, *gaps[0]),
+        code_cell("Q", point_q, *gaps[1]),
+        Cell(
+            "total_error",
+            f"With only the first component, what is the total squared error of the {m} points?",
+            (m - 1) * small,
+            f"It is m - 1 times the dropped eigenvalue: ${m - 1} \\times {small} = "
+            f"{(m - 1) * small}$.",
+            points=2,
+            slips={
+                slips.NO_M: small,
+                slips.OVER_M: m * small,
+                slips.OTHER_EIGENVALUE: (m - 1) * large,
+            },
+            follows=lambda eigenvalue_2: (m - 1) * eigenvalue_2,
+        ),
+        Cell(
+            "captured",
+            "What share of the variance does the first component capture?",
+            Fraction(large, a + c),
+            f"${large}/({large} + {small}) = {with_decimal(Fraction(large, a + c))}$.",
+            points=2,
+            slips={
+                slips.OTHER_EIGENVALUE: Fraction(small, a + c),
+                slips.SHARE_OF_SINGULAR_VALUES: share_of_roots(large, small),
+            },
+            follows=lambda eigenvalue_1, eigenvalue_2: eigenvalue_1 / (eigenvalue_1 + eigenvalue_2),
+        ),
+        Cell(
+            "code_covariance",
+            f"With both components, what is the covariance matrix of the {m} points' codes?",
+            ((large, 0), (0, small)),
+            "The codes are uncorrelated, and their variances are the eigenvalues: "
+            f"`[[{large}, 0], [0, {small}]]`.",
+            slips={slips.OTHER_EIGENVALUE: ((small, 0), (0, large))},
+            follows=lambda eigenvalue_1, eigenvalue_2: ((eigenvalue_1, 0), (0, eigenvalue_2)),
+        ),
+    ]
+
+
+@question("B", kind="concept")
+def same_code(numbers: Numbers) -> tuple[str, list[Cell]]:
+    """What a code forgets."""
+    p, q = numbers.sample("direction", (1, 2, 3, 5), 2)
+    x, y = numbers.integers("point", 2, 1, 9)
+    return f"We keep one component, which points the same way as the vector {p, q}.", [
+        Cell(
+            "same_code",
+            f"Give any point, other than {x, y}, that has exactly the same code as {x, y}.",
+            (x - q, y + p),
+            f"A step at right angles to the component does not change the code. {-q, p} is such "
+            f"a step, so one answer is {x - q, y + p}.",
+            points=2,
+            accepts=lambda to: to != (x, y) and (p * (to[0] - x) + q * (to[1] - y)).expand() == 0,
+        )
+    ]
+
+
+@question("B", practise=False)
+def real_penguins(numbers: Numbers) -> tuple[str, list[Cell]]:
+    """Your code on real data."""
+    start = numbers.integer("start", 0, 200)
+    end = start + numbers.choice("count", (60, 80, 100, 120, 140))
+    points = penguins()[0][start:end, :3]
+    # These keys are floats, right to about 15 places. Typed decimals are judged to only 12.
+    raw, scaled = (solution.variance_captured(x, 1) for x in (points, points / points.std(axis=0)))
+    numbers.require(raw - scaled > 0.05)
+    statement = (
+        "Load `penguins.csv` as the handout shows. Your points are "
+        f"`points = table[{start}:{end}, :3]`, which are three lengths in millimetres."
+    )
+    return statement, [
+        Cell(
+            "penguins_raw",
+            "What share of the variance does one component capture?",
+            f"{raw:.15f}",
+            f"`variance_captured(points, 1)` gives {raw:.4f}.",
+            points=2,
+        ),
+        Cell(
+            "penguins_scaled",
+            "What is that share if you first divide each column by its standard deviation?",
+            f"{scaled:.15f}",
+            f"The share is now {scaled:.4f}. It falls because flipper length, which has the "
+            "largest spread in millimetres, no longer counts for more than the others.",
+            points=2,
+        ),
+    ]
