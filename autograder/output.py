@@ -1,0 +1,106 @@
+"""Updates a folder of ours all at once, and never touches a file that we did not make.
+
+New files are written to `.partial`. Renaming that to `.ready` is the moment of no return, and then
+they are moved into place. Killed before it, the old files stand; after it, the next run finishes.
+"""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import msgspec
+from filelock import FileLock, Timeout
+
+from autograder.errors import UserError
+from autograder.stored import FORMAT, as_json, read_json
+
+LIST_NAME = "autograder-files.json"
+_SKIPPED = (".git", ".venv", "__pycache__")
+
+
+class _Made(msgspec.Struct):
+    format: int
+    command: str
+    files: list[str]
+
+
+@contextmanager
+def updating(folder: Path, command: str, may_hold: tuple[str, ...] = ()) -> Iterator[Path]:
+    """Yield an empty folder whose files replace what `command` last put in `folder`."""
+    _refuse_a_stranger(folder, command, may_hold)
+    folder.mkdir(parents=True, exist_ok=True)
+    partial = folder / ".partial"
+    try:
+        lock = FileLock(folder / ".lock").acquire(timeout=2)
+    except Timeout:
+        raise UserError(f"Another command is writing to {folder}. Wait for it to end.") from None
+    with lock:
+        _move_into_place(folder)
+        shutil.rmtree(partial, ignore_errors=True)
+        partial.mkdir(mode=0o700)
+        try:
+            yield partial
+            files = sorted(path.relative_to(partial).as_posix() for path in files_in(partial))
+            (partial / LIST_NAME).write_bytes(as_json(_Made(FORMAT, command, files), indent=1))
+            partial.rename(folder / ".ready")
+        finally:
+            shutil.rmtree(partial, ignore_errors=True)
+        _move_into_place(folder)
+
+
+def made_files(folder: Path) -> set[str]:
+    return set(read_json(folder / LIST_NAME, _Made).files if (folder / LIST_NAME).exists() else ())
+
+
+def files_in(folder: Path) -> Iterator[Path]:
+    for here, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if name not in _SKIPPED)
+        yield from (Path(here, name) for name in sorted(names))
+
+
+def write(path: Path, content: str | bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode(errors="replace"))
+
+
+def _refuse_a_stranger(folder: Path, command: str, may_hold: tuple[str, ...]) -> None:
+    if not folder.exists():
+        return
+    lists = [path for path in (folder / LIST_NAME, folder / ".ready" / LIST_NAME) if path.is_file()]
+    if lists and read_json(lists[0], _Made).command == command:
+        return
+    harmless = {".lock", ".partial", ".DS_Store", *may_hold}
+    if not folder.is_dir() or any(path.name not in harmless for path in folder.iterdir()):
+        raise UserError(
+            f"{folder} holds files that `autograder {command}` did not make, so it was left "
+            "alone. Choose a new or empty folder."
+        )
+
+
+def _move_into_place(folder: Path) -> None:
+    ready = folder / ".ready"
+    if (ready / LIST_NAME).exists():
+        new, old = made_files(ready), made_files(folder)
+        if not (folder / LIST_NAME).exists():  # Claim the folder before anything lands in it.
+            shutil.copyfile(ready / LIST_NAME, ready / ".claim")
+            (ready / ".claim").replace(folder / LIST_NAME)
+        for name in sorted(old - new):
+            if ".." not in Path(name).parts and not Path(name).is_absolute():
+                (folder / name).unlink(missing_ok=True)
+                with suppress(OSError):
+                    (folder / name).parent.rmdir()
+        for name in sorted(new):
+            if (ready / name).exists():
+                _make_like(folder, ready, Path(name).parent)
+                (ready / name).replace(folder / name)
+        (ready / LIST_NAME).replace(folder / LIST_NAME)
+    shutil.rmtree(ready, ignore_errors=True)
+
+
+def _make_like(folder: Path, ready: Path, inner: Path) -> None:
+    """Make a subfolder with the permissions that it has in `ready`."""
+    if not (folder / inner).is_dir():
+        _make_like(folder, ready, inner.parent)
+        (folder / inner).mkdir(mode=(ready / inner).stat().st_mode & 0o777)

@@ -1,0 +1,61 @@
+"""Runs one task on many items, across the cores."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any, TypeVar
+
+from autograder.errors import UserError
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+_task: Callable[[Any], Any]
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def run_all(
+    task: Callable[[Item], Outcome], items: Sequence[Item], jobs: int | None = None
+) -> Iterator[Outcome]:
+    """Outcomes in order. Each process gets its own copy of `task`, which may keep state."""
+    count = min(jobs or cores(), len(items))
+    if count <= 1:
+        yield from map(task, items)
+        return
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    pool = ProcessPoolExecutor(count, context, _start, (task,))
+    try:
+        yield from pool.map(_run, items)
+    except BrokenProcessPool:
+        raise UserError("A process was killed, so nothing was changed. Run it again.") from None
+    except BaseException:
+        for process in multiprocessing.active_children():
+            process.kill()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start(task: Callable[[Any], Any]) -> None:
+    global _task
+    _task = task
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _run(item: Any) -> Any:
+    return _task(item)
+
+
+def _exit_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)

@@ -1,0 +1,1 @@
+"""Drawing an assignment for a term, and what is stored of it."""

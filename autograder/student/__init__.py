@@ -1,0 +1,1 @@
+"""What students run: the check, the tests, the tutor, the figures, and their push."""

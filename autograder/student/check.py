@@ -1,0 +1,45 @@
+"""`python check.py`."""
+
+import argparse
+import difflib
+import os
+from pathlib import Path
+
+from autograder.errors import UserError
+from autograder.frozen import Frozen
+from autograder.student import github, progress
+from autograder.student.command import mark_folder, own_release
+from autograder.student.sheet import SHEET_FILE, claim_sheet
+
+
+def main(folder: Path) -> int:
+    parser = argparse.ArgumentParser(description="Check your work, and say what to do next.")
+    parser.add_argument("task", nargs="?", help="check one function or one answer, by its name")
+    parser.add_argument("--student", metavar="LOGIN", help="write your own Part B questions")
+    parser.add_argument("--github", action="store_true", help="used by the push workflow")
+    options = parser.parse_args()
+    release = own_release()
+    if options.student is not None:
+        claim_sheet(folder, release.frozen, options.student)
+        print(f"Your Part B questions are in {SHEET_FILE}.\n")
+    only = {item_named(release.frozen, options.task)} if options.task else None
+    result = mark_folder(release, folder, only)
+    if options.github:
+        github.report(result, Path(os.environ["GITHUB_STEP_SUMMARY"]))
+    else:
+        print(progress.focus(result) if only else progress.overview(result))
+    return 0 if progress.is_finished(result) else 1
+
+
+def item_named(frozen: Frozen, task: str) -> str:
+    """The function or question that a student means by its name, its number or one of its cells."""
+    items = {exercise.name: exercise.name for exercise in frozen.exercises}
+    for part, questions in (("a", frozen.part_a), ("b", frozen.sheets[0])):
+        for number, question in enumerate(questions, 1):
+            names = [f"{part}{number}", question.name, *(cell.name for cell in question.cells)]
+            items |= dict.fromkeys(names, question.name)
+    if task.casefold() in items:
+        return items[task.casefold()]
+    close = difflib.get_close_matches(task.casefold(), items, n=1)
+    advice = f"Did you mean {close[0]}?" if close else "Use the name of a function or an answer."
+    raise UserError(f"There is no task called {task}. {advice}")

@@ -1,0 +1,105 @@
+"""The same check, figures and tutor, called from a notebook's cells."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from IPython.core.getipython import get_ipython
+from IPython.display import Image, Markdown, display
+
+from autograder.marking.result import Result
+from autograder.student import practice, progress
+from autograder.student.check import item_named
+from autograder.student.command import mark_own, own_release
+from autograder.student.sheet import question_markdown
+from autograder.submission.answers import read_answers
+from autograder.submission.files import Submission
+from autograder.submission.notebooks import split_cells
+from autograder.submission.scripts import Script
+
+_RELEASE = own_release()
+_NAMES = _RELEASE.frozen.cell_names()
+_NO_ID = "Write your login after `student:` in the cell at the start of Part B, and run that cell."
+_shell: Any = get_ipython()  # type: ignore[no-untyped-call]
+_typed: dict[str, str] = {}
+_cells_run: list[str] = []
+
+
+class NotFinished(Exception):
+    """How `nbgrader validate` learns that a check failed."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
+def answers(line: str, cell: str) -> None:
+    """The `%%answers` magic: remembers a cell's answers, replacing earlier ones."""
+    sheet = read_answers(cell, _NAMES)
+    _typed.update({name: entry.text for name, entry in sheet.entries.items()})
+    for number, message in sheet.problems:
+        print(f"Line {number + 1}: {message}")
+
+
+def check(task: str) -> None:
+    result = _mark({item_named(_RELEASE.frozen, task)})
+    is_unclaimed = not result.sheet_of and result.items[0].part == "B"
+    text = _NO_ID if is_unclaimed else "\n".join(progress.item_lines(result.items[0]))
+    if os.environ.get("NBGRADER_VALIDATING") and (
+        is_unclaimed or not progress.is_done(result.items[0])
+    ):
+        raise NotFinished(text)
+    print(text)
+
+
+def question(name: str) -> None:
+    """Show one question from the student's own sheet."""
+    student = read_answers(_answers_text(), _NAMES).student
+    for number, found in enumerate(_RELEASE.frozen.sheet_for(student), 1):
+        if found.name == name:
+            text = question_markdown(found, f"B{number}") if student else _NO_ID
+            display(Markdown(text))  # type: ignore[no-untyped-call]
+
+
+def explore() -> None:
+    from autograder.student.explore import drawings  # Matplotlib is slow to load.
+
+    result = _mark({exercise.name for exercise in _RELEASE.frozen.exercises})
+    statuses = {item.id: item.status for item in result.items}
+    for picture, image, word in drawings(_RELEASE, _shell.user_ns, statuses):
+        if image:
+            display(Image(image, alt=picture.description))  # type: ignore[no-untyped-call]
+        if word:
+            print(f"{picture.name}: {word}")
+
+
+def practise() -> None:
+    practice.practise(Path.cwd())
+
+
+def _answers_text() -> str:
+    return "\n".join(f"{name}: {text}" for name, text in _typed.items())
+
+
+def _mark(only: set[str]) -> Result:
+    """Mark the cells that have been run, in a fresh process, as staff will mark the saved ones."""
+    functions = "|".join(exercise.name for exercise in _RELEASE.frozen.exercises)
+    ours = re.compile(r"\bautograder\b|^(check|question|explore|practise)\(", re.MULTILINE)
+    cells = [c for c in _cells_run if re.search(rf"def +({functions})\b", c) or not ours.search(c)]
+    script = Script("this notebook", split_cells(cells, _NAMES)[0])
+    return mark_own(_RELEASE, Submission(script, read_answers(_answers_text(), _NAMES)), only)
+
+
+def _remember(outcome: Any) -> None:
+    cell = outcome.info.raw_cell if outcome else ""
+    if cell in _cells_run:
+        _cells_run.remove(cell)
+    # Scratch work that failed or defined nothing would only slow each check down.
+    if re.search(r"(?m)^(def|class|import|from) ", cell) or (
+        outcome and outcome.success and "=" in cell
+    ):
+        _cells_run.append(cell)
+
+
+_shell.register_magic_function(answers, "cell")
+_shell.events.register("post_run_cell", _remember)

@@ -1,0 +1,163 @@
+"""`python practice.py`: an offline tutor that asks one question at a time."""
+
+import argparse
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from autograder.answers.exact import Unreadable
+from autograder.answers.forms import how_to_write, read_answer
+from autograder.errors import UserError
+from autograder.frozen import Cell, Question
+from autograder.marking.questions import judge_answer
+from autograder.marking.result import CellResult
+from autograder.stored import FORMAT, as_json, read_json
+from autograder.student.command import CHECKER
+from autograder.student.plain_text import plain_text
+from autograder.student.progress import wrap
+from autograder.student.sheet import NUMBER_RULE
+
+BANK_FILE = "practice.json"
+PROGRESS_FILE = ".practice-progress.json"
+SUM_UP_EVERY = 5
+WHY_EVERY = 4
+MOST_TRIES = 3
+
+
+class Bank(msgspec.Struct, frozen=True):
+    format: int
+    title: str
+    questions: tuple[Question, ...]  # Easy first, with the variants of each together.
+
+
+class Attempt(msgspec.Struct, frozen=True):
+    cell: str
+    topic: str
+    is_why: bool
+    right: bool
+    slip: str | None = None
+
+
+class Progress(msgspec.Struct, frozen=True):
+    format: int
+    attempts: list[Attempt]
+
+
+def main(folder: Path) -> int:
+    parser = argparse.ArgumentParser(description="Practise with new questions. Nothing is marked.")
+    parser.add_argument("--restart", action="store_true", help="forget your progress first")
+    if parser.parse_args().restart:
+        (folder / PROGRESS_FILE).unlink(missing_ok=True)
+    practise(folder)
+    return 0
+
+
+def practise(folder: Path) -> None:
+    bank, saved = read_json(CHECKER / BANK_FILE, Bank), folder / PROGRESS_FILE
+    try:
+        attempts = read_json(saved, Progress).attempts if saved.exists() else []
+    except UserError:
+        raise UserError(
+            "Your progress file is damaged. Run: python practice.py --restart"
+        ) from None
+    print(f"Practice: {bank.title}\n{NUMBER_RULE}\nType show to see the working, or quit to stop.")
+    try:
+        while True:
+            attempts.append(_ask(*next_question(bank, attempts), attempts))
+            draft = saved.with_suffix(".new")
+            draft.write_bytes(as_json(Progress(FORMAT, attempts)))
+            draft.replace(saved)
+            if len(attempts) % SUM_UP_EVERY == 0:
+                print(f"\n{sum_up(attempts)}")
+    except (EOFError, KeyboardInterrupt):
+        print("\nYour progress is saved. Goodbye.")
+
+
+def next_question(bank: Bank, attempts: Sequence[Attempt]) -> tuple[Question, Cell]:
+    """It depends only on the attempts so far, so a restart carries on where it stopped."""
+    variants: dict[str, list[tuple[Question, Cell]]] = {}
+    for question in bank.questions:
+        for cell in question.cells:
+            if not question.rests_on_a_choice(cell) and not cell.any_example:
+                variants.setdefault(cell.name, []).append((question, cell))
+    asked = Counter(attempt.cell for attempt in attempts)
+    right = Counter(attempt.cell for attempt in attempts if attempt.right)
+    why = [name for name, found in variants.items() if found[0][0].kind == "concept"]
+    since_why = next((n for n, a in enumerate(reversed(attempts)) if a.is_why), len(attempts))
+    if _wants_another_try(attempts) and attempts[-1].cell in variants:
+        names = why if attempts[-1].is_why else [attempts[-1].cell]
+    elif why and since_why >= WHY_EVERY - 1:
+        names = why
+    else:
+        names = [name for name in variants if name not in why]
+    name = min(names, key=lambda name: asked[name] + right[name])
+    # Other cells of this table have shown their working, so move on to new numbers each time.
+    topic = variants[name][0][0].title
+    return variants[name][sum(a.topic == topic for a in attempts) % len(variants[name])]
+
+
+def sum_up(attempts: Sequence[Attempt]) -> str:
+    recent = attempts[-SUM_UP_EVERY:]
+    weak = dict.fromkeys(attempt.topic for attempt in recent if not attempt.right)
+    strong = dict.fromkeys(a.topic for a in recent if a.topic not in weak)
+    slips = dict.fromkeys(attempt.slip for attempt in recent if attempt.slip)
+    lines = [
+        f"== You got {sum(a.right for a in recent)} of the last {len(recent)} right, and "
+        f"{sum(a.right for a in attempts)} of {len(attempts)} in all.",
+        f"Strengths: {'; '.join(strong) or 'none this time, but each try helps'}.",
+        f"To practise: {'; '.join(weak) or 'nothing from these five'}.",
+        *([f"Slips to watch for: {'; '.join(slips)}."] if slips else []),
+    ]
+    return "\n".join(map(wrap, lines))
+
+
+def _wants_another_try(attempts: Sequence[Attempt]) -> bool:
+    """After a slip, yes; but not for ever, so that nobody is stuck."""
+    run = 0
+    for attempt in reversed(attempts):
+        is_similar = attempt.cell == attempts[-1].cell or (attempt.is_why and attempts[-1].is_why)
+        if attempt.right or not is_similar:
+            break
+        run += 1
+    return 0 < run < MOST_TRIES
+
+
+def _ask(question: Question, cell: Cell, attempts: Sequence[Attempt]) -> Attempt:
+    again = " Here is a similar one." if _wants_another_try(attempts) else ""
+    print(f"\n-- Question {len(attempts) + 1}: {question.title}.{again}\n")
+    print(plain_text(f"{question.statement}\n\n{cell.prompt} (Write {how_to_write(cell.form)}.)"))
+    verdict = _read_verdict(cell)
+    slip = None
+    if verdict and verdict.status == "right":
+        print(f"Right. It was read as {verdict.read_as}.")
+    elif verdict:
+        slip = verdict.mistake and verdict.mistake.removeprefix("hand-").replace("-", " ")
+        print(f"Not yet. It was read as {verdict.read_as}.")
+        print(wrap(f'The slip is "{slip}". {verdict.message}' if slip else verdict.message))
+    print("\nWorking:")
+    for number, step in enumerate(_steps(question, cell), 1):
+        print(wrap(f"{number}. {' '.join(plain_text(step).split())}", "  ", 3))
+    print(f"  Answer: {cell.key}")
+    is_right = bool(verdict and verdict.status == "right")
+    return Attempt(cell.name, question.title, question.kind == "concept", is_right, slip)
+
+
+def _read_verdict(cell: Cell) -> CellResult | None:
+    while (typed := input("> ").strip()).lower() not in ("show", "skip"):
+        if typed.lower() in ("quit", "q", "exit"):
+            raise EOFError
+        try:
+            return judge_answer(cell, read_answer(typed, cell.form), cell.key)
+        except Unreadable as error:
+            print(wrap(f"{error} Try again: this costs nothing."))
+    return None
+
+
+def _steps(question: Question, cell: Cell) -> list[str]:
+    """Its own working, after that of the cells that it is worked from."""
+    needed = {cell.name}
+    for earlier in reversed(question.cells):
+        needed |= set(earlier.uses) if earlier.name in needed else set()
+    return [each.working for each in question.cells if each.name in needed]

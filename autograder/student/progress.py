@@ -1,0 +1,113 @@
+"""A result as plain text: progress by task, how answers were read, and one next step."""
+
+import textwrap
+
+from autograder.marking.result import CellResult, Item, Result
+from autograder.student.sheet import SHEET_FILE
+
+GET_SHEET = "Get your own Part B questions: python check.py --student YOUR-LOGIN"
+_PARTS = {"code": "Code", "A": "Part A", "B": "Part B (read now, marked after the deadline)"}
+
+
+def is_done(item: Item) -> bool:
+    return item.status in ("right", "read")
+
+
+def is_finished(result: Result) -> bool:
+    has_sheet = bool(result.sheet_of) or all(item.part != "B" for item in result.items)
+    return has_sheet and not result.notes and all(map(is_done, result.items))
+
+
+def points_line(result: Result) -> str:
+    return (
+        f"You have {result.score} of the {result.covered} points that this check covers. The other "
+        f"{result.pending} are marked after the deadline, when staff also try new inputs."
+    )
+
+
+def overview(result: Result) -> str:
+    lines = []
+    for part, heading in _PARTS.items():
+        lines += ["", heading]
+        if part == "B" and not result.sheet_of:
+            lines.append(f"  {GET_SHEET}")
+            continue
+        for item in (item for item in result.items if item.part == part):
+            lines += [_item_line(item), *(_cell_line(cell) for cell in item.cells if cell.typed)]
+    if result.notes:
+        lines += ["", "Problems in your files", *(wrap(n.text, "  ") for n in result.notes)]
+    return "\n".join([*lines[1:], "", wrap(points_line(result)), "", next_step(result)])
+
+
+def next_step(result: Result) -> str:
+    todo = next((item for item in result.items if not is_done(item)), None)
+    if result.notes and not (todo and todo.traceback):
+        return wrap(f"Next: mend {result.notes[0].text}")
+    if not result.sheet_of and (todo is None or todo.part == "B"):
+        return f"Next: {GET_SHEET}"
+    if todo is None:
+        return "Everything is done. Commit and push your work."
+    if todo.part == "code":
+        where = f"{result.code_file or 'your code'}{f', line {todo.line}' if todo.line else ''}"
+        return f"Next: {todo.id} ({where})\n{detail(todo)}"
+    cell = next(cell for cell in todo.cells if cell.status not in ("right", "read"))
+    where = f"{result.answers_file}{f', line {cell.line}' if cell.line else ''}"
+    source = "README.md" if todo.part == "A" else SHEET_FILE
+    advice = f'{cell.message or todo.message} The question is "{todo.title}" in {source}.'
+    return f"Next: {cell.name} ({where})\n{wrap(advice, '  ')}"
+
+
+def focus(result: Result) -> str:
+    """Everything about the few tasks that were asked for."""
+    notes = [wrap(note.text) for note in result.notes]
+    return "\n".join(notes + [line for item in result.items for line in item_lines(item)])
+
+
+def item_lines(item: Item) -> list[str]:
+    lines = [_item_line(item)]
+    for check in item.checks if item.status != "not attempted" else ():
+        lines.append(wrap(f"{'ok  ' if check.passed else 'FAIL'} {check.claim}", "    ", 5))
+    for cell in item.cells:
+        lines.append(_cell_line(cell))
+        if cell.read_as and cell.status not in ("right", "read"):
+            lines.append(wrap(cell.message or item.message, "        "))
+    if item.part == "code" and (item.printed or not is_done(item)):
+        lines += ["", detail(item)]
+    return lines
+
+
+def detail(item: Item) -> str:
+    named = f" [{item.mistake}]" if item.mistake else ""
+    lines = [wrap(item.message + named, "  ")]
+    if example := item.example:
+        shown = {"Call": example.call, "Expected": example.expected, "You gave": example.actual}
+        lines += [f"    {label + ':':10}{text}" for label, text in shown.items() if text]
+    lines += [f"    {line}" for line in item.traceback]
+    if item.printed:
+        printed = item.printed.rstrip("\n").split("\n")
+        lines += ["  Your code printed:", *(f"    | {line}" for line in printed[:20])]
+        lines += ["    | …"] * (len(printed) > 20)
+    return "\n".join(lines)
+
+
+def wrap(text: str, indent: str = "", hang: int = 0) -> str:
+    return textwrap.fill(
+        text,
+        88,
+        initial_indent=indent,
+        subsequent_indent=indent + " " * hang,
+        break_on_hyphens=False,
+    )
+
+
+def _item_line(item: Item) -> str:
+    covered = item.max_score - item.pending
+    points = f"{item.score}/{covered}" if covered else ""
+    return f"  {item.title:32} {item.status:14} {points}".rstrip()
+
+
+def _cell_line(cell: CellResult) -> str:
+    if cell.read_as:
+        verdict = "" if cell.status == "read" else f" ({cell.status})"
+        return f"      {cell.name}: read as {cell.read_as}{verdict}"
+    return wrap(f"{cell.name}: {cell.message}", "      ", 2)

@@ -1,0 +1,86 @@
+"""A student's questions as Markdown, and the answer file that goes with them."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from autograder.answers.forms import how_to_write
+from autograder.errors import UserError
+from autograder.frozen import Frozen, Question, Sheet
+from autograder.stored import FORMAT
+from autograder.submission.answers import FILE_NAME, read_answers
+from autograder.text import decode, plural
+
+SHEET_FILE = "SHEET.md"
+NUMBER_RULE = "For each number, give an exact value, or a decimal to at least 2 places."
+
+
+def question_markdown(question: Question, label: str) -> str:
+    rows = [
+        f"| `{cell.name}` | {cell.prompt} | {how_to_write(cell.form)} | {cell.points} |"
+        for cell in question.cells
+    ]
+    if question.cells[0].form.options[:1] == ("a",):
+        ask = f"Write one letter after `{question.cells[0].name}:`."
+    else:
+        ask = "\n".join(["| Name | Question | Write | Points |", "|---|---|---|:-:|", *rows])
+    heading = f"### {label}. {question.title} ({plural(question.points, 'point')})"
+    return f"{heading}\n\n{question.statement}\n\n{ask}\n"
+
+
+def part_markdown(questions: Sheet, part: str) -> str:
+    return "\n".join(question_markdown(q, f"{part}{n}") for n, q in enumerate(questions, 1))
+
+
+def sheet_markdown(frozen: Frozen, student: str) -> str:
+    return (
+        f"# {frozen.title}: Part B for `{student}`\n\nThese numbers are yours. Your classmates "
+        f"may have others. {NUMBER_RULE}\n\n{part_markdown(frozen.sheet_for(student), 'B')}"
+    )
+
+
+def answer_lines(question: Question, answers: Mapping[str, str]) -> list[str]:
+    return [f"{cell.name}: {answers.get(cell.name, '')}" for cell in question.cells]
+
+
+def header_lines(frozen: Frozen, student: str) -> list[str]:
+    return [f"format: {FORMAT}", f"release: {frozen.id}", f"student: {student}"]
+
+
+def answers_text(frozen: Frozen, student: str = "", answers: Mapping[str, str] = {}) -> str:
+    lines = [
+        f"# {frozen.title}, {frozen.term}. Write each answer after its name and colon.",
+        f"# {NUMBER_RULE}",
+        f"# Part A is in README.md. For Part B, run: python check.py --student YOUR-LOGIN",
+        "",
+        *header_lines(frozen, student),
+    ]
+    for part, questions in (("A", frozen.part_a), ("B", frozen.sheet_for(student))):
+        for number, question in enumerate(questions, 1):
+            lines += ["", f"# {part}{number}. {question.title}", *answer_lines(question, answers)]
+    return "\n".join(lines) + "\n"
+
+
+def claim_sheet(folder: Path, frozen: Frozen, student: str) -> None:
+    """Write the student's sheet, and their id into the answer file. No answer is changed."""
+    student = student.strip().removeprefix("@")
+    if not re.fullmatch(r"\w[\w.@+' -]{0,80}", student) or student.upper() == "YOUR-LOGIN":
+        raise UserError("Give your own login after --student, such as your GitHub user name.")
+    path = folder / FILE_NAME
+    text = decode(path.read_bytes()) if path.exists() else answers_text(frozen)
+    old = read_answers(text, frozen.cell_names())
+    part_b = {cell.name for question in frozen.sheets[0] for cell in question.cells}
+    if old.student and old.student.casefold() != student.casefold() and part_b & set(old.given):
+        raise UserError(
+            f"{FILE_NAME} has Part B answers for the sheet of {old.student}, and {student} would "
+            "get other numbers. To change sheet, first delete those answers."
+        )
+    lines = text.removesuffix("\n").split("\n")
+    if "student" in old.entries:
+        lines[old.entries["student"].line - 1] = f"student: {student}"
+    wanted = header_lines(frozen, student) + [f"{name}: " for name in frozen.cell_names()]
+    lines += [line for line in wanted if line.partition(":")[0] not in old.entries]
+    draft = path.with_name(f".{FILE_NAME}.new")
+    draft.write_text("\n".join(lines) + "\n", encoding="utf-8")
+    draft.replace(path)
+    (folder / SHEET_FILE).write_text(sheet_markdown(frozen, student), encoding="utf-8")

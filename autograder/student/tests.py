@@ -1,0 +1,108 @@
+"""The public checks as pytest tests. Properties also meet new inputs, drawn live by Hypothesis."""
+
+import functools
+from collections.abc import Iterator
+from pathlib import Path
+
+import hypothesis
+import pytest
+from hypothesis.errors import NoSuchExample
+
+from autograder.definitions.checks import Check
+from autograder.definitions.inputs import strategy
+from autograder.marking.result import Item, Result
+from autograder.marking.showing import show_call, show_error, show_lines, show_value
+from autograder.marking.trials import Fault, judge_property
+from autograder.sandbox.launch import Unconfined
+from autograder.sandbox.messages import Reply
+from autograder.sandbox.session import Session
+from autograder.sandbox.values import pack
+from autograder.student import progress
+from autograder.student.command import CHECKER, mark_own, own_release
+from autograder.submission.files import Submission, read_submission
+
+__all__ = ["result", "session", "test_answers", "test_code", "test_files", "test_live", "work"]
+
+RELEASE = own_release()
+CHECKS = [(e.name, check.name) for e in RELEASE.frozen.exercises for check in e.checks]
+PROPERTIES = RELEASE.code.declared(Check)
+QUESTIONS = [question.name for question in RELEASE.frozen.part_a + RELEASE.frozen.sheets[0]]
+_LIVE = hypothesis.settings(
+    max_examples=40,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(hypothesis.HealthCheck),
+)
+
+
+@pytest.fixture(scope="session")
+def work() -> Submission:
+    return read_submission(Path(CHECKER).parent, RELEASE.frozen)
+
+
+@pytest.fixture(scope="session")
+def result(work: Submission) -> Result:
+    return mark_own(RELEASE, work)
+
+
+@pytest.fixture(scope="session")
+def session(work: Submission) -> Iterator[Session]:
+    names = [exercise.name for exercise in RELEASE.frozen.exercises]
+    with Session(Unconfined, work.script.source if work.script else "", names) as opened:
+        yield opened
+
+
+def test_files(result: Result) -> None:
+    if result.notes:
+        pytest.fail("\n".join(note.text for note in result.notes), pytrace=False)
+
+
+@pytest.mark.parametrize(("function", "check"), CHECKS)
+def test_code(result: Result, function: str, check: str) -> None:
+    item = _item(result, function)
+    (outcome,) = (each for each in item.checks if each.name == check)
+    # Changing an argument fails no one check, so it is reported with the first.
+    only_changes_arguments = item.status != "right" and all(each.passed for each in item.checks)
+    if not outcome.passed or (only_changes_arguments and outcome is item.checks[0]):
+        pytest.fail(f"{outcome.claim}\n{progress.detail(item)}", pytrace=False)
+
+
+@pytest.mark.parametrize("check", PROPERTIES, ids=lambda check: f"{check.exercise}-{check.name}")
+def test_live(result: Result, work: Submission, session: Session, check: Check) -> None:
+    item = _item(result, check.exercise)
+    if item.status in ("not attempted", "timed out", "crashed"):
+        pytest.fail(progress.detail(item), pytrace=False)
+
+    @functools.cache
+    def reply_to(call: bytes) -> Reply:
+        return session.call(check.exercise, [call], {})[0]
+
+    def fault_on(inputs: tuple[object, ...]) -> Fault | None:
+        assert check.test
+        return judge_property(check.test, pack(inputs), reply_to)
+
+    try:
+        smallest = hypothesis.find(strategy(check.inputs), fault_on, settings=_LIVE)
+    except NoSuchExample:
+        return
+    fault = fault_on(smallest)
+    assert fault and work.script
+    lines = [check.claim, f"Smallest failing call: {show_call(check.exercise, fault.call)}"]
+    if fault.error:
+        lines += [*show_lines(work.script.source, fault.error.lines), show_error(fault.error)]
+    else:
+        lines += [f"You gave: {show_value(fault.actual)}", fault.message]
+    pytest.fail("\n".join(lines), pytrace=False)
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_answers(result: Result, question: str) -> None:
+    item = _item(result, question)
+    if item.part == "B" and not result.sheet_of:
+        pytest.fail(progress.GET_SHEET, pytrace=False)
+    if not progress.is_done(item):
+        pytest.fail("\n".join(progress.item_lines(item)), pytrace=False)
+
+
+def _item(result: Result, name: str) -> Item:
+    return next(item for item in result.items if item.id == name)
