@@ -95,8 +95,10 @@ def test_no_text_crashes_the_parser(typed):
 
 EXPRESSIONS = st.recursive(
     st.integers(1, 12).map(str),
-    lambda inner: st.builds("({} {} {})".format, inner, st.sampled_from("+*/"), inner)
-    | inner.map("sqrt({})".format),
+    lambda inner: (
+        st.builds("({} {} {})".format, inner, st.sampled_from("+*/"), inner)
+        | inner.map("sqrt({})".format)
+    ),
     max_leaves=5,
 )
 

@@ -1,0 +1,209 @@
+"""The `autograder` command. Each command imports what it needs, so that all of them start fast."""
+
+import os
+import secrets
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from autograder.errors import UserError
+
+if TYPE_CHECKING:
+    from autograder.reports.rows import Row
+
+app = typer.Typer(
+    help="Release and mark assignments on k-nearest neighbours, decision trees and PCA.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+ReleaseFolder = Annotated[Path, Argument(metavar="RELEASE", help="What `release --out` made.")]
+Organisation = Annotated[str, Argument(help="The GitHub organisation.")]
+Prefix = Annotated[str, Argument(help="Repositories are named PREFIX-LOGIN.")]
+
+
+@app.command()
+def release(
+    name: Annotated[str, Argument(help="The assignment, such as knn.")],
+    term: Annotated[str, Option(help="Such as 2027-spring.")],
+    out: Annotated[Path, Option(help="A new folder, or this term's release to update.")],
+    seed: Annotated[
+        int | None, Option(help="For tests. By default it is fresh and secret.")
+    ] = None,
+) -> None:
+    """Draw an assignment for a term."""
+    from autograder.definitions.assignment import load_from_course
+    from autograder.release import build
+
+    frozen = build.release(load_from_course(name), term, out, seed)
+    print(f"Released {name} for {term} (release {frozen.id}, {len(frozen.sheets)} sheets).")
+    print(f"  {out / 'student'}: the template for students\n  {out / 'staff'}: keep this private")
+    if seed is not None and abs(seed) < 2**64:
+        print("Anyone who guesses this seed can make the keys. For a real class, leave out --seed.")
+
+
+@app.command()
+def solution(
+    release: ReleaseFolder,
+    folder: Annotated[Path, Argument(metavar="DIR", help="Its name is the student's id.")],
+    notebook: Annotated[bool, Option("--notebook", help="Write a notebook.")] = False,
+) -> None:
+    """Write a submission that earns full marks."""
+    from autograder.frozen import open_release
+    from autograder.release.solution import write_solution
+
+    write_solution(open_release(release), folder, notebook)
+    print(f"Wrote a full-marks submission in {folder}.")
+
+
+@app.command()
+def grade(
+    release: ReleaseFolder,
+    submissions: Annotated[Path, Argument(help="Holds one folder for each student.")],
+    out: Annotated[Path, Option(help="A new folder, or earlier marks to update.")],
+    roster: Annotated[Path | None, Option(help="A class list, as CSV.")] = None,
+    overrides: Annotated[Path | None, Option(help="By default, overrides.csv in --out.")] = None,
+    prefix: Annotated[str | None, Option(help="Folders are named PREFIX-LOGIN.")] = None,
+    jobs: Annotated[int | None, Option(min=1, help="By default, one for each core.")] = None,
+    unconfined: Annotated[
+        bool, Option("--unconfined", help="Let student code read and change anything that you can.")
+    ] = False,
+) -> None:
+    """Mark a class."""
+    from autograder.grading import grade as grading
+
+    options = grading.Options(roster, overrides, prefix, jobs, unconfined)
+    _sum_up(grading.grade(release, submissions, out, options, _track), out)
+
+
+@app.command()
+def verify(
+    name: Annotated[str | None, Argument(help="By default, every assignment.")] = None,
+    seed: Annotated[int | None, Option(help="To repeat a run. By default it is fresh.")] = None,
+    mutants: Annotated[
+        bool, Option("--mutants", help="Instead, see which changes to the reference go unnoticed.")
+    ] = False,
+) -> None:
+    """Audit the course's own content."""
+    from autograder.audit import mutation
+    from autograder.audit import verify as auditing
+    from autograder.definitions.assignment import assignment_names, course_root, load_from_course
+
+    chosen, failed = str(secrets.randbelow(10**6) if seed is None else seed), False
+    for each in [name] if name else assignment_names(course_root()):
+        assignment = load_from_course(each)
+        print(f"{each} (--seed {chosen})")
+        for finding in (mutation.verify if mutants else auditing.verify)(assignment, chosen):
+            print(f"  {'FAIL' if finding.faults else 'ok  '} {finding.claim}", flush=True)
+            print("".join(f"         {fault}\n" for fault in finding.faults), end="")
+            failed |= bool(finding.faults)
+    raise typer.Exit(failed)
+
+
+@app.command()
+def nbgrader(
+    release: ReleaseFolder,
+    course: Annotated[Path, Argument(help="A new or existing nbgrader course.")],
+) -> None:
+    """Add a release to an nbgrader course, as a notebook."""
+    from importlib.util import find_spec
+
+    if find_spec("nbgrader") is None:
+        raise UserError(
+            'nbgrader is not installed. In the checkout, run: pip install ".[nbgrader]"'
+        )
+    from autograder.platforms.nbgrader_course import add_to_course
+
+    name = add_to_course(release, course)
+    print(f"Added {name}. Next, in {course}, run: nbgrader generate_assignment {name}")
+
+
+@app.command()
+def collect(
+    organisation: Organisation,
+    prefix: Prefix,
+    out: Annotated[Path, Option(help="A new folder for the clones.")],
+    commits: Annotated[
+        Path | None, Option(help="An earlier commits.csv, to collect again.")
+    ] = None,
+) -> None:
+    """Clone an assignment's repositories with `gh`, and record each commit."""
+    from autograder.platforms import github
+
+    print(f"Collected {github.collect(organisation, prefix, out, commits)} repositories in {out}.")
+
+
+@app.command()
+def return_feedback(
+    organisation: Organisation,
+    marks: Annotated[Path, Argument(help="Marks for submissions that `collect` fetched.")],
+) -> None:
+    """Push each student's feedback, with its worked solutions, to their repository."""
+    from autograder.platforms import github
+
+    count = github.return_feedback(organisation, marks)
+    print(f"Returned feedback to {count} repositories, on the branch {github.BRANCH}.")
+
+
+@app.command()
+def init(folder: Annotated[Path, Argument(metavar="DIR", help="A new folder.")]) -> None:
+    """Make your own copy of the course, to edit and keep in a private repository."""
+    from autograder.platforms.own_copy import make_copy
+
+    make_copy(folder)
+    print(f"Made {folder}. It holds the solutions, so keep it private.")
+    print(f"Commands run inside it use its assignments. Next: cd {folder}, then autograder verify")
+
+
+@app.command()
+def demo(out: Annotated[Path, Option(help="Where to put it.")] = Path("demo")) -> None:
+    """Release knn, make up a class, and mark it."""
+    from autograder.audit.demo import run_demo
+
+    print("Releasing knn, and marking 30 made-up submissions. No real student's work is here.")
+    rows = run_demo("knn", out, _track)
+    _sum_up(rows, out / "marks")
+    print(f"The handout that students get is {out / 'release/student/README.md'}")
+
+
+def _track(rows: Iterable["Row"], count: int) -> Iterable["Row"]:
+    from rich.console import Console
+    from rich.progress import track
+
+    console = Console(stderr=True)
+    if console.is_terminal:
+        yield from track(rows, "Marking", count, auto_refresh=False, console=console)
+        return
+    for done, row in enumerate(rows, 1):
+        if 10 * done // count > 10 * (done - 1) // count:
+            print(f"Marked {done} of {count}", file=sys.stderr)
+        yield row
+
+
+def _sum_up(rows: list["Row"], out: Path) -> None:
+    from autograder.text import log_safe, plural
+
+    flagged, changed = [row for row in rows if row.flags], [row for row in rows if row.changes]
+    print(f"Marked {plural(len(rows), 'student')}; {len(flagged)} flagged.")
+    for row in flagged[:30]:
+        kinds = ", ".join(flag.partition(":")[0] for flag in row.flags)
+        print(f"  - {log_safe(row.student)}: {kinds}")
+    if changed:
+        print(f"Marks changed for {plural(len(changed), 'student')}; see {out / 'changes.csv'}.")
+    for row in changed[:30]:
+        print(f"  - {log_safe(row.student)}: {row.changes[0][1]} -> {row.score}")
+    print(f"Open {out / 'index.html'}. The marks are in {out / 'grades.csv'}.")
+    if faults := [row for row in rows if row.score is None]:
+        raise UserError(f"The grader failed on {plural(len(faults), 'student')}, who have no mark.")
+
+
+def main() -> None:
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Our arrays are tiny, and we use the cores ourselves.
+    try:
+        app()
+    except (UserError, OSError) as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,71 @@
+"""A TA's decisions, which are applied again after every regrade."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from autograder.errors import UserError
+from autograder.frozen import Frozen
+from autograder.grading.tables import read_table
+from autograder.marking.result import Item, Override, Result
+from autograder.text import printable
+
+FILE_NAME = "overrides.csv"
+COLUMNS = ("student", "item", "score", "reason")
+PART_B = "part_b"
+
+
+@dataclass(frozen=True)
+class Decisions:
+    """For one student."""
+
+    scores: dict[str, tuple[int, str]] = field(default_factory=dict)
+    accepted_sheet: list[str] = field(default_factory=list)  # The reason, if Part B was accepted.
+
+
+def read_overrides(
+    path: Path, frozen: Frozen, student_named: Callable[[str], str | None]
+) -> dict[str, Decisions]:
+    table = read_table(path, lambda names: names.issuperset(COLUMNS), ", ".join(COLUMNS))
+    most = frozen.points_by_item()
+    found: dict[str, Decisions] = {}
+    for line, row in table.rows:
+        name, item, score, reason = (row[table.column(column) or 0] for column in COLUMNS)
+        student, item, where = student_named(name), item.casefold(), f"{path}, line {line}"
+        if student is None:
+            raise UserError(f"{where}: there is no student called {printable(name)!r}.")
+        if not reason:
+            raise UserError(f"{where}: give a reason. The student will see it.")
+        decisions = found.setdefault(student, Decisions())
+        if (item, score.casefold()) == (PART_B, "accept"):
+            decisions.accepted_sheet.append(printable(reason))
+            continue
+        if item not in most:
+            raise UserError(f"{where}: {printable(item)!r} is not one of {', '.join(most)}.")
+        whole = re.fullmatch(r"\+?([0-9]{1,3})(?:[.,]0{1,2})?", score)
+        if not whole or int(whole[1]) > most[item]:
+            raise UserError(
+                f"{where}: the score {printable(score)!r} is not a whole number from 0 to {most[item]}."
+            )
+        decision = int(whole[1]), printable(reason)
+        if decisions.scores.setdefault(item, decision) != decision:
+            raise UserError(f"{where}: {item} is already overridden for {student}. Keep one line.")
+    return found
+
+
+def apply_overrides(result: Result, decisions: Decisions) -> Result:
+    """Earlier overrides are undone first, so a deleted line stops counting."""
+
+    def decided(item: Item) -> Item:
+        automatic = item.override.automatic_score if item.override else item.score
+        if item.id not in decisions.scores:
+            return replace(item, score=automatic, override=None)
+        score, reason = decisions.scores[item.id]
+        return replace(item, score=score, override=Override(automatic, reason))
+
+    items = tuple(map(decided, result.items))
+    score = None if result.score is None else sum(item.score for item in items)
+    return replace(result, items=items, score=score, decision=" ".join(decisions.accepted_sheet))

@@ -1,0 +1,82 @@
+"""Says whose each submission folder is, as the tools that fetch them name it."""
+
+import re
+from collections import Counter
+from collections.abc import Container
+from pathlib import Path
+
+from autograder.errors import UserError
+from autograder.frozen import Frozen
+from autograder.submission.answers import FILE_NAME, read_answers
+from autograder.submission.files import MAX_BYTES, read_text
+
+_DOWNLOAD = re.compile(r"(.+)(?:_submissions_[\dT_]+|-submissions)")
+_LOOSE_WORK = (".py", ".ipynb", ".zip", ".txt")
+
+
+def submission_folders(submissions: Path) -> list[Path]:
+    if not submissions.is_dir():
+        raise UserError(f"{submissions} is not a folder. Give the folder of submissions.")
+    entries = [
+        p for p in sorted(submissions.iterdir()) if p.name[0] != "." and p.name != "__MACOSX"
+    ]
+    # A loose file may be somebody's work, so it gets a flagged row too.
+    found = [p for p in entries if p.is_symlink() or p.is_dir() or p.suffix.lower() in _LOOSE_WORK]
+    if not any(path.is_dir() for path in found) or (submissions / FILE_NAME).exists():
+        raise UserError(f"{submissions} should hold one folder for each student.")
+    return found
+
+
+def logins(
+    folders: list[Path], frozen: Frozen, roster_ids: Container[str], prefix: str | None = None
+) -> list[str]:
+    """Each folder's name, without the prefix that clones of one assignment share."""
+    names = [folder.name for folder in folders]
+    if prefix is None:
+        prefix = _find_prefix(folders, frozen, roster_ids)
+    start = prefix.casefold().rstrip("-") + "-"
+    return [
+        name[len(start) :] or name if prefix and name.casefold().startswith(start) else name
+        for name in names
+    ]
+
+
+def _find_prefix(folders: list[Path], frozen: Frozen, roster_ids: Container[str]) -> str:
+    """Any part of a name may hold hyphens, so this needs evidence. The most trusted comes first."""
+    names = [folder.name.casefold() for folder in folders]
+    download = _DOWNLOAD.fullmatch(folders[0].parent.resolve().name.casefold())
+    if download and any(name.startswith(f"{download[1]}-") for name in names):
+        return download[1]
+    votes = Counter(
+        start for name in names for start, login in _splits(name) if login in roster_ids
+    )
+    if not votes:
+        votes = Counter(
+            start
+            for folder, name in zip(folders, names, strict=True)
+            if "-" in name
+            for claimed in [_claimed_id(folder)]
+            for start, login in _splits(name)
+            if login == claimed
+        )
+    for start, count in sorted(votes.items(), key=lambda vote: (-vote[1], len(vote[0]))):
+        is_shared = 2 * sum(name.startswith(f"{start}-") for name in names) > len(names)
+        if 2 * count >= votes.total() and (is_shared or not start):
+            return start
+    named = {
+        m[0] if (m := re.match(rf"(.*?-)??{frozen.assignment}(?=-)", n)) else "" for n in names
+    }
+    return named.pop() if len(named) == 1 else ""
+
+
+def _splits(name: str) -> list[tuple[str, str]]:
+    return [("", name), *((name[: m.start()], name[m.end() :]) for m in re.finditer("-", name))]
+
+
+def _claimed_id(folder: Path) -> str:
+    try:
+        text = "" if folder.is_symlink() else read_text(folder / FILE_NAME, MAX_BYTES[".txt"])
+    except OSError:
+        return ""
+    lines = [line for line in text.split("\n") if "student" in line.casefold()]
+    return read_answers("\n".join(lines[:5]), ()).student.casefold()

@@ -1,0 +1,57 @@
+"""`index.html`: what a TA must look at, and what the class needs taught again."""
+
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from autograder.answers.numbers import NEAR_MISSES
+from autograder.frozen import Frozen
+from autograder.reports.html import templates
+from autograder.reports.rows import Row
+
+MISTAKES_SHOWN = 15
+
+
+@dataclass(frozen=True)
+class _ItemFigures:
+    name: str
+    points: int
+    mean: float
+    full_share: float
+
+
+def page(frozen: Frozen, rows: Sequence[Row]) -> str:
+    marked = [row for row in rows if row.took_part]
+    scores = [row.score or 0 for row in marked]
+    bands = Counter(min(score // 10, 9) for score in scores)
+    made: dict[str, dict[str, str]] = defaultdict(dict)
+    for row in marked:
+        for name, item in row.mistakes:
+            made[name].setdefault(row.student, item)
+    return templates.get_template("index.html").render(
+        frozen=frozen,
+        rows=rows,
+        scores=scores,
+        mean=statistics.fmean(scores or [0]),
+        median=statistics.median(scores or [0]),
+        bands=[(10 * band, 10 * band + 9 + (band == 9), bands[band]) for band in range(10)],
+        tallest=max(bands.values(), default=1),
+        items=[_item_figures(*item, marked) for item in frozen.points_by_item().items()],
+        mistakes=sorted(made.items(), key=lambda m: (-len(m[1]), m[0]))[:MISTAKES_SHOWN],
+        hints=_hints(frozen),
+        link=lambda student: f"students/{quote(student, safe='')}/feedback.html",
+    )
+
+
+def _item_figures(name: str, points: int, rows: Sequence[Row]) -> _ItemFigures:
+    scores = [row.scores.get(name, 0) for row in rows] or [0]
+    return _ItemFigures(name, points, statistics.fmean(scores), scores.count(points) / len(scores))
+
+
+def _hints(frozen: Frozen) -> dict[str, str]:
+    cells = [c for sheet in (frozen.part_a, *frozen.sheets) for q in sheet for c in q.cells]
+    hints = {slip.name: slip.hint for cell in cells for slip in cell.slips}
+    hints |= {m.name: m.hint for exercise in frozen.exercises for m in exercise.mistakes}
+    return hints | dict(NEAR_MISSES.values())

@@ -1,0 +1,19 @@
+"""One student's feedback: what they wrote, how it was read, the mistake, and the working."""
+
+from autograder.frozen import Frozen, Question
+from autograder.marking.result import Item, Result
+from autograder.reports.html import templates
+
+
+def page(frozen: Frozen, result: Result) -> str:
+    template = templates.get_template("feedback.html")
+    return template.render(title=frozen.title, result=result, questions=_questions(frozen, result))
+
+
+def item_html(frozen: Frozen, result: Result, item: Item) -> str:
+    template = templates.get_template("embedded.html")
+    return template.render(item=item, question=_questions(frozen, result).get(item.id))
+
+
+def _questions(frozen: Frozen, result: Result) -> dict[str, Question]:
+    return {q.name: q for q in frozen.part_a + frozen.sheet_for(result.sheet_of)}
