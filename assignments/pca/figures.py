@@ -34,7 +34,7 @@ def turning_a_direction(
     cloud = panels["cloud"]
     for point, code in zip(points, codes[best][:, 0], strict=True):
         cloud.plot(*np.c_[point, mean + code * turned[best]], color="0.6", linewidth=0.7)
-    cloud.scatter(*points.T, 14, COLOURS[0], zorder=2)
+    cloud.scatter(points[:, 0], points[:, 1], 14, COLOURS[0], zorder=2)
     cloud.axline(tuple(mean), tuple(mean + turned[best]), color="black")
     cloud.set(title=f"The best line, at {best}°", xlabel="feature 1", ylabel="feature 2")
     cloud.set_aspect("equal", adjustable="datalim")

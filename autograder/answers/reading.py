@@ -37,11 +37,11 @@ def read_number(side: str) -> Number:
     if len(re.findall(rf"[-+*/^x%({{\[]|{spelling.FUNCTIONS}", text)) > MAX_OPERATIONS:
         raise Unreadable(exact.TOO_BIG)
     try:
-        number = _parser().parse(text)
+        parsed: object = _parser().parse(text)
     except UnexpectedInput as error:
         raise Unreadable(_explain(text)) from error
-    assert isinstance(number, Number)
-    return number
+    assert isinstance(parsed, Number)
+    return parsed
 
 
 def describe(number: Number) -> str:

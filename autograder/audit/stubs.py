@@ -35,7 +35,7 @@ def _functions(source: str) -> dict[str, ast.FunctionDef]:
 
 
 def _signature(function: ast.FunctionDef) -> tuple[str, str | None]:
-    return ast.unparse(function.args), function.returns and ast.unparse(function.returns)
+    return ast.unparse(function.args), ast.unparse(function.returns) if function.returns else None
 
 
 def _example_faults(assignment: Assignment, stub: ast.FunctionDef) -> Iterator[str]:
@@ -48,5 +48,5 @@ def _example_faults(assignment: Assignment, stub: ast.FunctionDef) -> Iterator[s
             exec(example.source, names)
             continue
         actual, shown = (plain(eval(text, names)) for text in (example.source, example.want))
-        if difference(actual, shown, (), assignment.aligner(stub.name)):
+        if difference(actual, shown, 0, assignment.aligner(stub.name)):
             yield f"{stub.name}: the example shows {shown}, but the reference gives {actual}"

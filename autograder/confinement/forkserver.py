@@ -1,6 +1,7 @@
 """Confined workers, forked from a process that has NumPy loaded and has never held a secret."""
 
 import gc
+import importlib
 import os
 import signal
 import socket
@@ -14,6 +15,9 @@ from tempfile import TemporaryDirectory, mkdtemp
 from autograder.errors import UserError
 from autograder.sandbox import limits
 from autograder.sandbox.launch import Launcher, Unconfined, silence_standard_streams, start_python
+
+# Loading these once saves each worker the time. `np.unique` loads numpy.ma.
+_OFTEN_IMPORTED = ("numpy.ma", "fractions", "heapq", "resource", "statistics")
 
 
 class CannotConfine(UserError):
@@ -106,6 +110,8 @@ def main(standard_library: list[str]) -> None:
         system_calls = rules.system_call_filter()
         sys.path[:] = standard_library
         worker.prepare()
+        for module in _OFTEN_IMPORTED:
+            importlib.import_module(module)
         mapped = limits.address_space()
         rules.restrict_files(standard_library, Path.cwd())
     except Exception as error:

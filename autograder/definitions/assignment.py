@@ -67,8 +67,15 @@ class Assignment:
 
 def course_root() -> Path:
     """The course that this folder is in, or else the one that came with the engine."""
-    places = [Path.cwd(), *Path.cwd().parents, _PACKAGE / "course", _PACKAGE.parent]
-    return next(p for p in places if (p / PUBLIC).is_dir() and (p / SECRET).is_dir())
+    places = [Path.cwd(), *Path.cwd().parents]
+    return next(
+        (p for p in places if (p / PUBLIC).is_dir() and (p / SECRET).is_dir()), engine_course()
+    )
+
+
+def engine_course() -> Path:
+    """Inside the package when it was installed from a wheel; beside it in a checkout."""
+    return _PACKAGE / "course" if (_PACKAGE / "course").is_dir() else _PACKAGE.parent
 
 
 def assignment_names(root: Path) -> list[str]:

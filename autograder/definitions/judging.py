@@ -1,12 +1,15 @@
 """Runs one check on one input. Students, the reference and known mistakes all come this way."""
 
+import math
+from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from autograder.definitions.checks import Failure, Function
 from autograder.definitions.inputs import Arguments
-from autograder.sandbox.values import stacked
+from autograder.sandbox.values import stacked, unpack
 
 # Loose enough for float32, and for distances found by expanding the square.
 SHARE_OF_RESULT = 1e-5
@@ -15,17 +18,20 @@ SHARE_OF_INPUT = 1e-6
 WRONG_SHAPE = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
 
-def difference(
-    actual: Any, expected: Any, arguments: Arguments, align: Function | None = None
-) -> str | None:
+@lru_cache(maxsize=4096)
+def slack_for(arguments: bytes) -> float:
+    """The error allowed for the size of the measurements. Labels and counts are not those."""
+    arrays = [a for a in unpack(arguments) if isinstance(a, np.ndarray) and a.size]
+    sizes = (float(np.abs(a).max()) for a in arrays if a.ndim > 1 or a.dtype.kind == "f")
+    return SHARE_OF_INPUT * max([1.0, *sizes])
+
+
+def difference(actual: Any, expected: Any, slack: float, align: Function | None) -> str | None:
     """How a plain result differs from the expected one, in words; None if it does not."""
-    with np.errstate(all="ignore"):
-        if align:
-            try:
-                actual = align(actual, expected)
-            except WRONG_SHAPE:
-                pass
-        return _difference(actual, expected, SHARE_OF_INPUT * _magnitude(arguments))
+    if align:
+        with suppress(*WRONG_SHAPE), np.errstate(all="ignore"):
+            actual = align(actual, expected)
+    return _difference(actual, expected, slack)
 
 
 def property_failure(test: Function, function: Function, inputs: Arguments) -> Failure | None:
@@ -58,26 +64,21 @@ def _difference(actual: Any, expected: Any, slack: float) -> str | None:
     got, wanted = np.asarray(actual), np.asarray(expected)
     if got.shape != wanted.shape:
         return f"The result is {_shape(got)}, but it should be {_shape(wanted)}."
-    if wanted.size == 0:
+    # For arrays this small, Python's own numbers are faster than NumPy's.
+    gots, wanteds = got.ravel().tolist(), wanted.ravel().tolist()
+    if gots == wanteds:
         return None
-    size = np.abs(wanted).max()
-    if not np.isfinite(size):  # Only a known mistake's output holds NaN or infinity.
-        close = np.allclose(got, wanted, SHARE_OF_RESULT, slack, equal_nan=True)
-    else:
-        allowed = slack + SHARE_OF_RESULT * size if wanted.dtype.kind == "f" else 1e-6 * (1 + size)
-        close = np.abs(got.astype(float) - wanted).max() <= allowed
-    if close:
-        return None
-    return "The result holds nan (not a number)." if np.isnan(got).any() else "The value is wrong."
+    size = max(filter(math.isfinite, map(abs, wanteds)), default=0)
+    allowed = slack + SHARE_OF_RESULT * size if wanted.dtype.kind == "f" else 1e-6 * (1 + size)
+    for a, e in zip(gots, wanteds, strict=True):
+        # Only a known mistake's output holds infinity or nan.
+        if not (abs(a - e) <= allowed or a == e or (math.isnan(a) and math.isnan(e))):
+            has_nan = any(map(math.isnan, gots))
+            return "The result holds nan (not a number)." if has_nan else "The value is wrong."
+    return None
 
 
 _NOT_NUMBERS = "The result should be a number or an array of numbers."
-
-
-def _magnitude(arguments: Arguments) -> float:
-    """The largest measurement among the arguments. Labels and counts are not measurements."""
-    arrays = [a for a in arguments if isinstance(a, np.ndarray) and a.size]
-    return max([1.0, *(np.abs(a).max() for a in arrays if a.ndim > 1 or a.dtype.kind == "f")])
 
 
 def _shape(array: np.ndarray) -> str:

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from autograder.definitions.checks import Function, Symptom
-from autograder.definitions.judging import WRONG_SHAPE, difference
+from autograder.definitions.judging import WRONG_SHAPE, difference, slack_for
 from autograder.frozen import RAISED, Case, Exercise, Mistake, Release
 from autograder.marking.trials import Fault, Trial
 from autograder.sandbox.values import unpack
@@ -77,7 +77,7 @@ def _agreement(
         return "both raise" if raised and output == RAISED else "one raises"
     if fault is None or output is None:
         return "both right" if fault is None and output is None else "differ"
-    differs = difference(fault.actual, unpack(output), unpack(case.inputs), align)
+    differs = difference(fault.actual, unpack(output), slack_for(case.inputs), align)
     return "differ" if differs else "same value"
 
 

@@ -26,7 +26,8 @@ def score_run(
     score = sum(check.points for check in checks if check.passed or check.waived)
     failed = [t for t, c in zip(run.trials, checks, strict=True) if not (c.passed or c.waived)]
     status: Status = "right"
-    mistake, example, lines, message = None, None, (), "Right."
+    lines: tuple[int, ...] = ()
+    mistake, example, message = None, None, "Right."
     if failed:
         known = match_outputs(release, exercise, run.trials)
         if known:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from autograder.definitions.checks import Failure, Function
-from autograder.definitions.judging import difference, property_failure
+from autograder.definitions.judging import difference, property_failure, slack_for
 from autograder.frozen import Case, Check, Exercise, Release
 from autograder.sandbox.messages import Error, Reply
 from autograder.sandbox.session import Session, StandIns
@@ -62,6 +62,7 @@ def run_exercise(
     cases += [case for check in exercise.checks for case in check.hidden]
     calls = list(dict.fromkeys(call for case in cases for call in case.calls))
     replies = dict(zip(calls, session.call(exercise.name, calls, stand_ins), strict=True))
+    values = {call: None if reply.error else reply.value for call, reply in replies.items()}
     asked = frozenset(session.asked)
     tests = {c.name: c.test for c in release.code.checks(exercise.name) if c.test}
     align = release.code.aligner(exercise.name)
@@ -72,15 +73,14 @@ def run_exercise(
         return replies[call]
 
     def judge(check: Check, case: Case) -> Fault | None:
-        pairs = zip(case.calls, case.outputs, strict=True)
-        if all(replies[call].value == output and not replies[call].error for call, output in pairs):
+        if tuple([values[call] for call in case.calls]) == case.outputs:
             return None  # Bit for bit what the reference gave, and the reference passes.
         if check.is_property:
             return judge_property(tests[check.name], case.inputs, reply_to)
         if error := replies[case.inputs].error:
             return Fault("", case.inputs, error=error)
         actual = _value(replies[case.inputs])
-        problem = difference(actual, unpack(case.outputs[0]), unpack(case.inputs), align)
+        problem = difference(actual, unpack(case.outputs[0]), slack_for(case.inputs), align)
         return Fault(problem, case.inputs, actual) if problem else None
 
     trials = tuple(

@@ -17,7 +17,7 @@ from autograder import frozen
 from autograder.definitions.assignment import Assignment
 from autograder.definitions.checks import Check, Function, Mistake
 from autograder.definitions.inputs import Arguments, strategy
-from autograder.definitions.judging import difference, property_failure
+from autograder.definitions.judging import difference, property_failure, slack_for
 from autograder.errors import UserError
 from autograder.sandbox.values import pack, unpack
 
@@ -48,7 +48,7 @@ class _Job:
             output = pack(mistake.function(*unpack(inputs)))
         except Exception:
             return frozen.RAISED
-        is_wrong = difference(unpack(output), unpack(expected), unpack(inputs), self.align)
+        is_wrong = difference(unpack(output), unpack(expected), slack_for(inputs), self.align)
         return output if is_wrong else None
 
     def exposes(self, mistake: Mistake, inputs: bytes) -> bool:

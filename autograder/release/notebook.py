@@ -124,7 +124,7 @@ def _cell(kind: str, name: str, source: str, **marks: object) -> NotebookCell:
     if marks:
         plain = {"schema_version": 3, "grade": False, "solution": False, "locked": False}
         metadata["nbgrader"] = {**plain, "task": False, "grade_id": name, **marks}
-    running = {"outputs": [], "execution_count": None} if kind == "code" else {}
+    running: dict[str, Any] = {"outputs": [], "execution_count": None} if kind == "code" else {}
     return {"id": name[:64], "cell_type": kind, "metadata": metadata, "source": source, **running}
 
 

@@ -9,7 +9,13 @@ import msgspec
 import numpy as np
 
 MAX_NUMBERS = 20_000
-_TYPES = {1: np.float64, 2: np.int64}
+_TYPES = {1: np.dtype(np.float64), 2: np.dtype(np.int64)}
+_SHAPES = [struct.Struct(f"<{sides}H") for sides in range(9)]
+_SEQUENCES = (list, tuple, range)
+_WHOLE = (int, np.integer, np.bool_, Integral)
+_REAL = (np.floating, Real, Decimal)
+_MALFORMED = (ValueError, TypeError, LookupError, OverflowError, struct.error, RecursionError)
+_NUMERIC = (np.ndarray, int, float)
 
 
 class NotPlain(ValueError):
@@ -18,21 +24,23 @@ class NotPlain(ValueError):
 
 def plain(value: object, depth: int = 0) -> Any:
     """Numbers, arrays, tuples of them and None stay. Anything else becomes words about it."""
-    if value is None:
-        return None
+    if value is None or type(value) is float:
+        return value
     if isinstance(value, np.ndarray):
         return _plain_array(np.asarray(value), depth)
-    if isinstance(value, Integral | np.bool_):
+    if isinstance(value, float):
+        return float(value)
+    if isinstance(value, _SEQUENCES) and depth < 4 and len(value) <= MAX_NUMBERS:
+        items = tuple([plain(item, depth + 1) for item in value])
+        return items if isinstance(value, tuple) else stacked(items)
+    if isinstance(value, _WHOLE):
         return int(value) if abs(int(value)) < 2**63 else "a huge whole number"
-    if isinstance(value, Real | Decimal):
+    if isinstance(value, _REAL):
         return float(value)
     if isinstance(value, complex | np.complexfloating):
         return _plain_array(np.asarray(value), depth)
     if isinstance(value, str):
         return f"the text {value[:60]!r}"
-    if isinstance(value, list | tuple | range) and depth < 4 and len(value) <= MAX_NUMBERS:
-        items = tuple(plain(item, depth + 1) for item in value)
-        return items if isinstance(value, tuple) else stacked(items)
     return f"an object of type {type(value).__name__[:60]}"
 
 
@@ -41,7 +49,7 @@ def stacked(value: Any) -> Any:
     if not isinstance(value, tuple):
         return value
     items = [stacked(item) for item in value]
-    all_numeric = all(isinstance(item, np.ndarray | int | float) for item in items)
+    all_numeric = all(isinstance(item, _NUMERIC) for item in items)
     if all_numeric and len({getattr(item, "shape", ()) for item in items}) <= 1:
         return np.array(items)
     return value
@@ -51,16 +59,21 @@ def pack(value: object) -> bytes:
     return _encoder.encode(plain(value))
 
 
+def snapshot(arguments: tuple[Any, ...]) -> list[object]:
+    """Equal before and after a call only if no array was changed."""
+    return [(a.shape, a.tobytes()) for a in arguments if type(a) is np.ndarray]
+
+
 def unpack(data: bytes) -> Any:
     """Fresh copies of what was packed. The bytes may come from a student's code."""
     try:
         return _checked(_decoder.decode(data), 0)
-    except (msgspec.MsgspecError, ValueError, LookupError, struct.error, RecursionError) as error:
+    except _MALFORMED as error:
         raise NotPlain(str(error)) from error
 
 
 def _plain_array(array: np.ndarray, depth: int) -> Any:
-    if array.size > MAX_NUMBERS or array.ndim > 4:
+    if array.ndim > 4 or max((array.size, *array.shape)) > MAX_NUMBERS:
         return f"a very large array, of shape {array.shape}"
     kind = array.dtype.kind
     if kind == "O":
@@ -74,26 +87,27 @@ def _plain_array(array: np.ndarray, depth: int) -> Any:
 
 
 def _checked(value: Any, depth: int) -> Any:
-    if isinstance(value, list) and depth < 5:
-        return tuple(_checked(item, depth + 1) for item in value)
-    if isinstance(value, int):
-        return plain(value)
-    if value is None or isinstance(value, np.ndarray | float | str):
+    kind = type(value)
+    if kind is np.ndarray or kind is float or kind is str or value is None:
         return value
-    raise NotPlain(type(value).__name__)
+    if kind is list and depth < 5:
+        return tuple([_checked(item, depth + 1) for item in value])
+    if kind is int and abs(value) < 2**63:
+        return value
+    raise NotPlain(kind.__name__)
 
 
 def _pack_array(array: np.ndarray) -> msgspec.msgpack.Ext:
-    header = struct.pack(f"<B{array.ndim}H", array.ndim, *array.shape)
+    header = bytes([array.ndim]) + _SHAPES[array.ndim].pack(*array.shape)
     return msgspec.msgpack.Ext(1 if array.dtype.kind == "f" else 2, header + array.tobytes())
 
 
 def _unpack_array(code: int, data: memoryview) -> np.ndarray:
-    shape = struct.unpack_from(f"<{data[0]}H", data, 1)
-    if not 1 <= len(shape) <= 8 or max(shape) > MAX_NUMBERS:
+    shape = _SHAPES[data[0]].unpack_from(data, 1)
+    if max(shape) > MAX_NUMBERS:
         raise NotPlain("shape")
-    array: np.ndarray = np.frombuffer(data[1 + 2 * len(shape) :], _TYPES[code])
-    return array.reshape(shape).copy()
+    array: np.ndarray = np.ndarray(shape, _TYPES[code], data, 1 + 2 * len(shape))
+    return array.copy()
 
 
 _encoder = msgspec.msgpack.Encoder(enc_hook=_pack_array)

@@ -34,7 +34,7 @@ from autograder.sandbox.messages import (
     frame,
 )
 from autograder.sandbox.statements import FILE_NAME, is_stub, statements
-from autograder.sandbox.values import pack, unpack
+from autograder.sandbox.values import pack, snapshot, unpack
 
 MAX_PRINTED = 2000
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
@@ -68,7 +68,7 @@ class _Printed(io.TextIOBase):
 
     def take(self) -> str:
         text, self.text = self.text, ""
-        return _encodable(text)
+        return text and _encodable(text)
 
 
 def _print_to_files_only(*values: object, file: Any = None, **options: Any) -> None:
@@ -167,6 +167,7 @@ class _Worker:
 
     def call(self, function: str, packed: bytes) -> Reply:
         arguments = unpack(packed)
+        before = snapshot(arguments)
         try:
             result = self.names[function](*arguments)
             value = pack(result)
@@ -174,7 +175,7 @@ class _Worker:
                 self.returns_list.add(function)
             if len(value) > MAX_MESSAGE_BYTES // 4:
                 value = pack(object())
-            return Reply(value, None, pack(arguments) != packed, self.printed.take())
+            return Reply(value, None, snapshot(arguments) != before, self.printed.take())
         except BaseException as error:
             return Reply(error=_describe(error), printed=self.printed.take())
 

@@ -21,7 +21,7 @@ from autograder.submission.scripts import Script
 _RELEASE = own_release()
 _NAMES = _RELEASE.frozen.cell_names()
 _NO_ID = "Write your login after `student:` in the cell at the start of Part B, and run that cell."
-_shell: Any = get_ipython()  # type: ignore[no-untyped-call]
+_shell: Any = get_ipython()
 _typed: dict[str, str] = {}
 _cells_run: list[str] = []
 

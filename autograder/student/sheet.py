@@ -51,7 +51,7 @@ def answers_text(frozen: Frozen, student: str = "", answers: Mapping[str, str] =
     lines = [
         f"# {frozen.title}, {frozen.term}. Write each answer after its name and colon.",
         f"# {NUMBER_RULE}",
-        f"# Part A is in README.md. For Part B, run: python check.py --student YOUR-LOGIN",
+        "# Part A is in README.md. For Part B, run: python check.py --student YOUR-LOGIN",
         "",
         *header_lines(frozen, student),
     ]

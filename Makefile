@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN = .venv/bin
+
+.PHONY: demo test lint bench fairness
+
+demo: .venv/installed
+	$(BIN)/autograder demo
+
+test: .venv/installed-dev
+	$(BIN)/pytest -n auto --dist loadgroup
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	PYTHONPATH=. $(BIN)/lint-imports
+
+bench: .venv/installed-dev .venv-otter/installed
+	$(BIN)/python -m benchmarks.speed --otter-python .venv-otter/bin/python
+
+fairness: .venv/installed-dev
+	$(BIN)/python -m benchmarks.fairness
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch $@ .venv/installed
+
+# Otter starts twice as slowly beside nbgrader, so it gets an environment of its own.
+.venv-otter/installed:
+	$(PYTHON) -m venv .venv-otter
+	.venv-otter/bin/python -m pip install --quiet otter-grader==7.0.0 ipykernel numpy
+	touch $@

@@ -1,0 +1,124 @@
+"""`autograder nbgrader`: puts the notebook in a course, and our two steps in its settings."""
+
+import json
+import re
+import stat
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.preprocessors import ClearSolutions
+from traitlets.config import Config
+from traitlets.config.loader import PyFileConfigLoader
+
+from autograder.definitions.assignment import SECRET, course_root, engine_course
+from autograder.errors import UserError
+from autograder.frozen import Release, open_release
+from autograder.output import files_in, write
+from autograder.release.leaks import refuse_leaks
+from autograder.release.notebook import Work, companions, notebook
+
+CONFIG_FILE = "nbgrader_config.py"
+_STEPS = "autograder.platforms.nbgrader_steps"
+# Classes are named as strings: if this file raised, nbgrader would run student code unconfined.
+_STEP_LINES = [
+    f'c.Autograde.sanitize_preprocessors.insert(0, "{_STEPS}.Restore")',
+    f'c.Autograde.autograde_preprocessors.insert(0, "{_STEPS}.Mark")',
+]
+_START = "# --- Added by `autograder nbgrader`. Keep this block last. ---"
+_END = "# --- End of the autograder block. ---"
+_BLOCK = re.compile(rf"\n*{re.escape(_START)}\n(.*?){re.escape(_END)}\n?", re.DOTALL)
+
+
+def add_to_course(release_folder: Path, course: Path) -> str:
+    release = open_release(release_folder)
+    name, student = release.frozen.assignment, release_folder / "student"
+    settings = _read_settings(course)
+    folders = CourseDirectory(config=settings, root=str(course.resolve()))
+    source = Path(folders.format_path(folders.source_directory, ".", name))
+    for public in (folders.source_directory, folders.release_directory):
+        if release_folder.resolve().is_relative_to(course.resolve() / public):
+            raise UserError(f"nbgrader hands out what is in {public}/. Move the release elsewhere.")
+    _refuse_if_readable([release.code.root, course_root() / SECRET, engine_course() / SECRET])
+    _refuse_to_replace(source, release)
+
+    marks = ClearSolutions(config=settings)
+    region = (
+        f"### {marks.begin_solution_delimeter}\n    \\g<0>\n    ### {marks.end_solution_delimeter}"
+    )
+    stubs = re.sub(r"(?m)(?<=^    )raise NotImplementedError$", region, release.frozen.stubs)
+    files = {
+        f"{name}.ipynb": notebook(release, student, Work(stubs)),
+        **companions(release, student),
+    }
+    with TemporaryDirectory() as draft:
+        write(Path(draft, f"{name}.ipynb"), files[f"{name}.ipynb"])
+        paths = [*files_in(Path(draft)), *files_in(student / "checker"), *files_in(source)]
+        refuse_leaks({str(path): path for path in paths}, release.code, release.frozen)
+    for file, content in files.items():
+        write(source / file, content)
+    _write_settings(course, name, release_folder.resolve())
+    return name
+
+
+def _read_settings(course: Path) -> Config:
+    if not (course / CONFIG_FILE).exists():
+        return Config()
+    try:
+        return PyFileConfigLoader(CONFIG_FILE, path=str(course)).load_config()
+    except Exception as error:
+        raise UserError(
+            f"{course / CONFIG_FILE} does not run ({error!r}). Mend it first."
+        ) from error
+
+
+def _write_settings(course: Path, name: str, release_folder: Path) -> None:
+    path = course / CONFIG_FILE
+    course_id = re.sub(r"[^\w-]+", "-", course.resolve().name)
+    new = f"c = get_config()\nc.CourseDirectory.course_id = {course_id!r}\n"
+    text = path.read_text(encoding="utf-8") if path.exists() else new
+    start = f"c.AutograderStep.releases.update({{{name!r}: "
+    old = (line for block in _BLOCK.findall(text) for line in block.splitlines())
+    others = [line for line in old if line not in _STEP_LINES and not line.startswith(start)]
+    lines = [_START, *_STEP_LINES, *others, f"{start}{str(release_folder)!r}}})", _END]
+    rest = _BLOCK.sub("\n", text).rstrip()
+    draft = path.with_suffix(".new")
+    draft.write_text(f"{rest}\n\n" + "\n".join(lines) + "\n", encoding="utf-8")
+    if path.exists():
+        draft.chmod(stat.S_IMODE(path.stat().st_mode))
+    draft.replace(path)
+
+
+def _refuse_to_replace(source: Path, release: Release) -> None:
+    if not source.exists() or not any(source.iterdir()):
+        return
+    try:
+        existing = json.loads((source / f"{release.frozen.assignment}.ipynb").read_bytes())
+        is_ours = existing["metadata"]["autograder"]["release"] == release.frozen.id
+    except (OSError, ValueError, LookupError):
+        is_ours = False
+    if not is_ours:
+        raise UserError(
+            f"{source} holds another assignment or another term's release, so it was left alone. "
+            "Move it away, or use a new course folder."
+        )
+
+
+def _refuse_if_readable(secrets: list[Path]) -> None:
+    """On a shared JupyterHub, students are other users of this machine."""
+
+    def open_to_others(path: Path) -> bool:
+        way_in = all(folder.stat().st_mode & stat.S_IXOTH for folder in path.parents)
+        return way_in and bool(path.stat().st_mode & stat.S_IROTH)
+
+    exposed = [
+        folder
+        for folder in dict.fromkeys(secret.resolve() for secret in secrets)
+        if any(map(open_to_others, files_in(folder)))
+    ]
+    if exposed:
+        commands = "\n".join(f'  chmod o-rwx "{folder}"' for folder in exposed)
+        raise UserError(
+            "Other users of this computer can read the solutions, so nothing was added. Keep this "
+            f"package in a staff-only environment, and run:\n{commands}"
+        )

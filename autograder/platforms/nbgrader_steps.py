@@ -1,0 +1,175 @@
+"""Two steps for `nbgrader autograde`. They leave other assignments alone.
+
+`Restore` rebuilds the released notebook around the student's work, so nothing done to its cells
+can upset nbgrader. `Mark` runs in place of the kernel, and gives each test cell its score.
+"""
+
+import atexit
+import logging
+from contextlib import ExitStack, closing
+from functools import cache, lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import nbformat
+from nbconvert.preprocessors import ExecutePreprocessor
+from nbformat import NotebookNode, from_dict
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.preprocessors import NbGraderPreprocessor
+from traitlets import Bool, Dict
+
+from autograder.confinement.forkserver import ForkServer
+from autograder.errors import UserError
+from autograder.frozen import FILE_NAME, Release, open_release
+from autograder.marking.mark import Owner, mark
+from autograder.marking.result import Result
+from autograder.release.notebook import TEST_PREFIX
+from autograder.reports.feedback import item_html
+from autograder.sandbox.launch import Launcher, Unconfined
+from autograder.submission.files import read_submission
+from autograder.text import log_safe
+
+Resources = dict[str, Any]
+# Unfinished work is no cause for a warning.
+_ORDINARY = ("no answers", "no code: no function", "unreadable", "code did not all load")
+_until_exit = ExitStack()
+
+
+class AutograderStep(NbGraderPreprocessor):  # type: ignore[misc]
+    releases = Dict(help="Each assignment's release folder.").tag(config=True)
+    unconfined = Bool(False, help="Let student code do anything that you can.").tag(config=True)
+
+    def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
+        about, done = resources["nbgrader"], f"autograder {type(self).__name__}"
+        # nbgrader can load its settings twice, and then lists each step twice.
+        if about["assignment"] in self.releases and not resources.get(done):
+            resources[done] = True
+            folder = Path(self.releases[about["assignment"]])
+            stored = folder / "staff" / FILE_NAME
+            release = _release(folder, stored.exists() and stored.stat().st_mtime_ns)
+            nb = self.apply(nb, release, about["student"])
+        return nb, resources
+
+    def apply(self, nb: NotebookNode, release: Release, student: str) -> NotebookNode:
+        raise NotImplementedError
+
+    @property
+    def course(self) -> CourseDirectory:
+        return self.parent.parent.coursedir  # The exporter's parent is the converter.
+
+    def submitted(self, release: Release, student: str) -> Path:
+        step = self.course.submitted_directory
+        return Path(self.course.format_path(step, student, release.frozen.assignment))
+
+
+class Restore(AutograderStep):
+    def apply(self, nb: NotebookNode, release: Release, student: str) -> NotebookNode:
+        name = release.frozen.assignment
+        path = Path(
+            self.course.format_path(self.course.release_directory, ".", name), f"{name}.ipynb"
+        )
+        if not path.exists():
+            raise UserError(f"{path} is missing. Run: nbgrader generate_assignment {name} --force")
+        released: NotebookNode = nbformat.reads(path.read_text(encoding="utf-8"), 4)  # type: ignore[no-untyped-call]
+        is_link = (self.submitted(release, student) / path.name).is_symlink()
+        released.cells = _with_work(released.cells, [] if is_link else nb.cells)
+        return released
+
+
+class Mark(AutograderStep):
+    def apply(self, nb: NotebookNode, release: Release, student: str) -> NotebookNode:
+        for step in self.parent._preprocessors:  # These are made anew for each notebook.
+            if isinstance(step, ExecutePreprocessor):
+                step.enabled = False
+        class_ids = _survey(self.submitted(release, "*"), release.frozen.assignment, self.log)
+        work = read_submission(self.submitted(release, student), release.frozen)
+        launch = Unconfined if self.unconfined else _confined()
+        result = mark(release, work, Owner(student, class_ids=class_ids), launch)
+        if flags := [flag for flag in result.flags if not flag.startswith(_ORDINARY)]:
+            self.log.warning("Look at %s: %s", log_safe(student), log_safe("; ".join(flags)))
+        for cell in nb.cells:
+            marks = cell.metadata.get("nbgrader", {})
+            if cell.cell_type == "code" and marks.get("grade") and not marks.get("solution"):
+                cell.outputs = _outputs(
+                    release, result, marks["grade_id"].removeprefix(TEST_PREFIX)
+                )
+        return nb
+
+
+def _with_work(released: list[NotebookNode], submitted: list[NotebookNode]) -> list[NotebookNode]:
+    """The released cells, holding the student's text. Their other cells follow, as plain text."""
+    own = {_name(cell): cell for cell in released}
+    unchanged = {cell.source.strip() for cell in released}
+    extra: dict[str | None, list[NotebookNode]] = {}
+    after, filled = _name(released[0]), set()
+    for number, cell in enumerate(submitted):
+        name, text = _name(cell), str(cell.get("source", ""))
+        after = name if name in own else after
+        if not text.strip() or text.strip() in unchanged:
+            continue
+        if (
+            name in own
+            and name not in filled
+            and not own[name].metadata.get("nbgrader", {}).get("locked")
+        ):
+            own[name].source = text
+            filled.add(name)
+        elif "data:image/" not in text:
+            # As code, because nbgrader's pages would run any HTML in a student's Markdown.
+            added = nbformat.v4.new_code_cell(text, id=f"added-{number}")  # type: ignore[no-untyped-call]
+            extra.setdefault(after, []).append(added)
+    return [each for cell in released for each in (cell, *extra.pop(_name(cell), ()))]
+
+
+def _name(cell: NotebookNode) -> str:
+    ours = cell.get("metadata", {}).get("autograder")
+    return str(ours.get("id") if isinstance(ours, dict) else cell.get("id"))
+
+
+def _outputs(release: Release, result: Result, item_id: str) -> list[NotebookNode]:
+    """nbgrader reads the score from the plain text, and shows the HTML."""
+    item = next((item for item in result.items if item.id == item_id), None)
+    if item is None:
+        raise UserError(f"The release has no item {item_id}. Run `autograder nbgrader` again.")
+    data = {"text/plain": f"{item.score}.0", "text/html": item_html(release.frozen, result, item)}
+    output = {
+        "output_type": "execute_result",
+        "execution_count": None,
+        "metadata": {},
+        "data": data,
+    }
+    return [from_dict(output)]  # type: ignore[no-untyped-call]
+
+
+def _survey(pattern: Path, name: str, log: logging.Logger) -> frozenset[str]:
+    """The ids in the class. It also tells the TA, once, of work that nbgrader will skip."""
+    at = pattern.parts.index("*")
+    folders = sorted(Path(pattern.anchor).glob(str(pattern.relative_to(pattern.anchor))))
+    for folder in folders:
+        if not (folder / f"{name}.ipynb").exists():
+            _warn_once(
+                log,
+                f"NOT MARKED: {log_safe(folder.parts[at])} has no {name}.ipynb, so nbgrader "
+                f"will skip them and export 0. Rename their notebook in {log_safe(str(folder))} and "
+                "autograde again, or use `autograder grade`, which accepts any name.",
+            )
+    return frozenset(folder.parts[at].casefold() for folder in folders)
+
+
+@cache
+def _warn_once(log: logging.Logger, message: str) -> None:
+    log.warning("%s", message)
+
+
+@lru_cache(maxsize=4)
+def _release(folder: Path, modified: int) -> Release:
+    """`modified` is in the key because the formgrader outlives a mended release."""
+    return open_release(folder)
+
+
+@cache
+def _confined() -> Launcher:
+    temporary = Path(_until_exit.enter_context(TemporaryDirectory(prefix="autograder-")))
+    atexit.register(_until_exit.close)
+    return _until_exit.enter_context(closing(ForkServer(temporary))).launch

@@ -1,0 +1,34 @@
+"""`autograder init`: an instructor's own copy of the course."""
+
+import shutil
+from pathlib import Path
+
+from autograder.definitions.assignment import PUBLIC, SECRET, engine_course
+from autograder.errors import UserError
+from autograder.release.folders import ENGINE
+
+_PARTS = (
+    PUBLIC,
+    SECRET,
+    "docs",
+    "README.md",
+    "pyproject.toml",
+    ".gitignore",
+    ".github/workflows/mark.yml",
+)
+
+
+def make_copy(folder: Path) -> None:
+    """The engine comes too, so that the staff workflow needs nothing but this repository."""
+    if folder.exists() and (not folder.is_dir() or any(p.name != ".git" for p in folder.iterdir())):
+        raise UserError(f"{folder} is not empty, so it was left alone. Choose a new folder.")
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    sources = {part: engine_course() / part for part in _PARTS} | {"autograder": ENGINE}
+    for part, source in sources.items():
+        (folder / part).parent.mkdir(parents=True, exist_ok=True)
+        if source.is_dir():
+            shutil.copytree(
+                source, folder / part, ignore=shutil.ignore_patterns("__pycache__", "course")
+            )
+        else:
+            shutil.copyfile(source, folder / part)
