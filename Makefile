@@ -19,7 +19,8 @@ bench: .venv/installed-dev .venv-otter/installed
 	$(BIN)/python -m benchmarks.speed --otter-python .venv-otter/bin/python
 
 fairness: .venv/installed-dev
-	$(BIN)/python -m benchmarks.fairness
+	$(BIN)/python -m benchmarks.fairness seeds
+	$(BIN)/python -m benchmarks.fairness machines $(if $(OTHER_PYTHON),--python $(OTHER_PYTHON))
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

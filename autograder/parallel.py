@@ -26,7 +26,8 @@ def run_all(
     task: Callable[[Item], Outcome], items: Sequence[Item], jobs: int | None = None
 ) -> Iterator[Outcome]:
     """Outcomes in order. Each process gets its own copy of `task`, which may keep state."""
-    count = min(jobs or cores(), len(items))
+    is_nested = multiprocessing.parent_process() is not None
+    count = 1 if is_nested else min(jobs or cores(), len(items))
     if count <= 1:
         yield from map(task, items)
         return

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
+from itertools import dropwhile
 
 from autograder.audit import specimens
 from autograder.definitions.checks import Mistake
@@ -45,13 +46,14 @@ def no_work_faults(bench: Bench) -> Iterator[str]:
         yield from (f"{name}: {_describe(i)}" for i in bench.mark(source).values() if i.score)
 
 
-def mistake_faults(staff: Bench, public: Bench) -> Iterator[str]:
+def mistake_faults(staff: Bench, public: Bench, with_callers: bool = True) -> Iterator[str]:
     assignment = staff.release.code
     hints = {(e.name, m.name): m.hint for e in staff.release.frozen.exercises for m in e.mistakes}
     for mistake in assignment.declared(Mistake):
         label = f"{mistake.function.__name__} in {mistake.exercise}"
         source = specimens.with_mistake(assignment, assignment.reference(), mistake)
-        items = staff.mark(source)
+        later = list(dropwhile(mistake.exercise.__ne__, assignment.exercises()))
+        items = staff.mark(source, later if with_callers else later[:1])
         item = items.pop(mistake.exercise, None)
         if item is None:
             continue

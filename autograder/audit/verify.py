@@ -9,7 +9,7 @@ from autograder.definitions.assignment import Assignment, author_errors
 from autograder.definitions.checks import Mistake
 from autograder.frozen import Release
 from autograder.release.build import draw
-from autograder.release.public import public_form
+from autograder.release.public import as_students_have_it
 from autograder.release.sheets import POOL_SIZE
 
 
@@ -22,9 +22,7 @@ class Finding:
 def verify(assignment: Assignment, seed: str, pool_size: int = POOL_SIZE) -> Iterator[Finding]:
     frozen, _ = draw(assignment, "verify", seed, pool_size=pool_size, with_figures=False)
     staff = Release(frozen, assignment)
-    public = Release(
-        public_form(frozen), Assignment(assignment.root, assignment.name, assignment.public, (), {})
-    )
+    public = as_students_have_it(staff)
     mistakes = assignment.declared(Mistake)
     names = {mistake.name for mistake in mistakes}
     cells = [cell for sheet in (frozen.part_a, *frozen.sheets) for q in sheet for cell in q.cells]
@@ -34,7 +32,7 @@ def verify(assignment: Assignment, seed: str, pool_size: int = POOL_SIZE) -> Ite
         styles = len(specimens.styles(assignment))
         audits = {
             "stubs match the reference, and their examples are right": stubs.faults(assignment),
-            f"the reference and {styles} other right solutions earn every point": code.right_solution_faults(
+            f"the reference and {styles} other right solutions earn full marks": code.right_solution_faults(
                 *both
             ),
             "stubs, constants and look-up tables earn nothing": code.no_work_faults(both[0]),

@@ -37,11 +37,11 @@ def with_decimal(value: Any) -> str:
     return rf"{tex(value)} \approx {float(round(close, 2)):.2f}"
 
 
-def table(rows: Mapping[str, Iterable[Any]]) -> str:
+def table(rows: Mapping[str, Iterable[Any]], counted: str = "Row") -> str:
     """A table with one column for each point, numbered from 1."""
     cells = [[heading, *map(str, entries)] for heading, entries in rows.items()]
     width = len(cells[0])
-    lines = [["Row", *map(str, range(1, width))], [":--", *[":-:"] * (width - 1)], *cells]
+    lines = [[counted, *map(str, range(1, width))], [":--", *[":-:"] * (width - 1)], *cells]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 

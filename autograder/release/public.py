@@ -1,10 +1,12 @@
 """The public form of a release: no seed, no hidden case, and no key that can be read."""
 
+import dataclasses
+
 from msgspec.structs import replace
 
 from autograder.answers.sealed import seal
 from autograder.errors import UserError
-from autograder.frozen import Cell, Exercise, Frozen, Question, Slip
+from autograder.frozen import Cell, Exercise, Frozen, Question, Release, Slip
 
 
 def public_form(staff: Frozen) -> Frozen:
@@ -20,6 +22,11 @@ def public_form(staff: Frozen) -> Frozen:
         tuple(_sealed(question, staff.id) for question in staff.part_a),
         tuple(tuple(map(_statement, sheet)) for sheet in staff.sheets),
     )
+
+
+def as_students_have_it(staff: Release) -> Release:
+    code = dataclasses.replace(staff.code, secret=(), solution={})
+    return Release(public_form(staff.frozen), code)
 
 
 def _public_exercise(exercise: Exercise) -> Exercise:

@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 
 MAX_NUMBERS = 20_000
+MAX_DEPTH = 40
 _TYPES = {1: np.dtype(np.float64), 2: np.dtype(np.int64)}
 _SHAPES = [struct.Struct(f"<{sides}H") for sides in range(9)]
 _SEQUENCES = (list, tuple, range)
@@ -30,7 +31,7 @@ def plain(value: object, depth: int = 0) -> Any:
         return _plain_array(np.asarray(value), depth)
     if isinstance(value, float):
         return float(value)
-    if isinstance(value, _SEQUENCES) and depth < 4 and len(value) <= MAX_NUMBERS:
+    if isinstance(value, _SEQUENCES) and depth < MAX_DEPTH and len(value) <= MAX_NUMBERS:
         items = tuple([plain(item, depth + 1) for item in value])
         return items if isinstance(value, tuple) else stacked(items)
     if isinstance(value, _WHOLE):
@@ -90,7 +91,7 @@ def _checked(value: Any, depth: int) -> Any:
     kind = type(value)
     if kind is np.ndarray or kind is float or kind is str or value is None:
         return value
-    if kind is list and depth < 5:
+    if kind is list and depth < MAX_DEPTH:
         return tuple([_checked(item, depth + 1) for item in value])
     if kind is int and abs(value) < 2**63:
         return value

@@ -82,7 +82,9 @@ def test_live(result: Result, work: Submission, session: Session, check: Check) 
         return judge_property(check.test, pack(inputs), reply_to)
 
     try:
-        smallest = hypothesis.find(strategy(check.inputs), lambda inputs: bool(fault_on(inputs)), settings=_LIVE)
+        smallest = hypothesis.find(
+            strategy(check.inputs), lambda inputs: bool(fault_on(inputs)), settings=_LIVE
+        )
     except NoSuchExample:
         return
     fault = fault_on(smallest)

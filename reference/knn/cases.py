@@ -305,4 +305,7 @@ def units_do_not_matter(fit_normaliser: Function, points: Array, units: Array) -
     for table in (points, points * units):
         z_scores = solution.normalise(table, *fit_normaliser(table))
         found.append(solution.nearest_neighbours(z_scores, z_scores[0], 3))
-    require(np.array_equal(found[0], found[1]), "Measuring a column in other units changed the neighbours.")
+    require(
+        np.array_equal(found[0], found[1]),
+        "Measuring a column in other units changed the neighbours.",
+    )

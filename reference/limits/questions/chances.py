@@ -1,0 +1,182 @@
+"""Questions on the Bayes classifier, the limit of 1-NN, and many features."""
+
+from fractions import Fraction
+from typing import Any
+
+from sympy import Rational
+
+from autograder.definitions.questions import Cell, Numbers, question
+from autograder.definitions.typeset import listed, table, with_decimal
+from reference.limits.questions import slips
+
+
+def decimal(value: Fraction) -> str:
+    return f"{float(value):g}"
+
+
+@question("A")
+def flipped_labels(numbers: Numbers) -> tuple[str, list[Cell]]:
+    """Flipped labels."""
+    flip = Fraction(numbers.integer("flip", 12, 44), 100)
+    limit = 2 * flip * (1 - flip)
+    statement = (
+        "A fixed rule gives each input the label A or B. Then each label is flipped with the "
+        f"chance {decimal(flip)}."
+    )
+    return statement, [
+        Cell(
+            "flip_bayes",
+            "What is the Bayes error?",
+            decimal(flip),
+            "The Bayes classifier follows the rule, so it is wrong exactly when the label is "
+            f"flipped. That has the chance {decimal(flip)}.",
+            points=2,
+            slips={slips.ACCURACY: 1 - flip, slips.BAYES_IS_PERFECT: 0},
+        ),
+        Cell(
+            "flip_limit",
+            "What is the limit of the error of 1-NN, with endless training data?",
+            decimal(limit),
+            f"Two labels differ with the chance $1 - {decimal(1 - flip)}^2 - {decimal(flip)}^2 = "
+            f"{decimal(limit)}$.",
+            points=2,
+            slips={
+                slips.EXACTLY_TWICE: 2 * flip,
+                slips.ONE_WAY: limit / 2,
+                slips.ACCURACY: 1 - limit,
+            },
+        ),
+    ]
+
+
+@question("B")
+def small_world(numbers: Numbers) -> tuple[str, list[Cell]]:
+    """The Bayes classifier and 1-NN."""
+    tenths = numbers.sample("weights", numbers.choice("set", ((6, 3, 1), (7, 2, 1), (5, 4, 1))), 3)
+    weights = [Fraction(tenth, 10) for tenth in tenths]
+    of_b = [Fraction(t, 10) for t in numbers.sample("chances", (1, 2, 3, 4, 6, 7, 8, 9), 3)]
+    numbers.require(min(of_b) < Fraction(1, 2) < max(of_b))
+    row = numbers.integer("row", 1, 3)
+    least, differ = [min(p, 1 - p) for p in of_b], [2 * p * (1 - p) for p in of_b]
+
+    def weighted(errors: list[Fraction]) -> tuple[Any, str]:
+        pairs = list(zip(weights, errors, strict=True))
+        total = sum((weight * error for weight, error in pairs), Fraction(0))
+        terms = " + ".join(f"{decimal(weight)} \\times {decimal(e)}" for weight, e in pairs)
+        return total, f"${terms} = {decimal(total)}$."
+
+    (bayes, bayes_sum), (limit, limit_sum) = weighted(least), weighted(differ)
+    likeliest = "B" if of_b[row - 1] > Fraction(1, 2) else "A"
+    rows = {"Weight": map(decimal, weights), "Chance of B": map(decimal, of_b)}
+    return (
+        f"There are three possible inputs, and two classes, A and B.\n\n{table(rows, 'Input')}",
+        [
+            Cell(
+                "bayes_class",
+                f"What does the Bayes classifier predict for input {row}?",
+                likeliest,
+                f"The chance of B is {decimal(of_b[row - 1])}, so {likeliest} is the likelier class.",
+                options=("A", "B"),
+            ),
+            Cell(
+                "bayes_rate",
+                "What is the Bayes error?",
+                decimal(bayes),
+                f"Weight the smaller chance at each input: {bayes_sum}",
+                points=2,
+                slips={slips.ACCURACY: 1 - bayes, slips.UNWEIGHTED: sum(least, Fraction(0)) / 3},
+            ),
+            Cell(
+                "nn_limit",
+                "What is the limit of the error of 1-NN?",
+                decimal(limit),
+                f"Weight the chance that two labels differ at each input: {limit_sum}",
+                points=2,
+                slips={slips.EXACTLY_TWICE: 2 * bayes, slips.ONE_WAY: limit / 2},
+            ),
+            Cell(
+                "pooled_limit",
+                "Now let all the examples at distance 0 vote. What is the limit of that error?",
+                decimal(bayes),
+                "Their shares tend to the true chances, so the vote becomes the Bayes classifier, "
+                f"whose error is {decimal(bayes)}.",
+                points=2,
+                slips={slips.BAYES_IS_PERFECT: 0},
+                follows=lambda bayes_rate: bayes_rate,
+            ),
+        ],
+    )
+
+
+@question("B")
+def zero_distance(numbers: Numbers) -> tuple[str, list[Cell]]:
+    """Neighbours at distance 0."""
+    xs = numbers.integers("xs", 8, 1, 3)
+    labels = numbers.sample("labels", "AB" * 5, 8)
+    query = max(sorted(set(xs)), key=xs.count)
+    rows = [row for row, x in enumerate(xs, 1) if x == query]
+    count = sum(labels[row - 1] == "B" for row in rows)
+    numbers.require(0 < count < len(rows) < 7)
+    share = Fraction(count, len(rows))
+    return f"The query is x = {query}.\n\n{table({'x': xs, 'Label': labels})}", [
+        Cell(
+            "pooled_rows",
+            "Which rows are at distance 0 from the query?",
+            set(rows),
+            f"Rows {listed(rows)} have x = {query}.",
+        ),
+        Cell(
+            "pooled_share",
+            "If all those rows vote, what is the share of B?",
+            share,
+            f"B has {count} of these {len(rows)} votes: ${with_decimal(share)}$.",
+            points=2,
+            slips={slips.COUNT: count, slips.ALL_ROWS: Fraction(count, 8)},
+            follows=lambda pooled_rows: Fraction(
+                sum(labels[row - 1] == "B" for row in pooled_rows), len(pooled_rows)
+            ),
+        ),
+    ]
+
+
+@question("B")
+def curse(numbers: Numbers) -> tuple[str, list[Cell]]:
+    """The curse of dimensionality."""
+    side, features = Fraction(numbers.integer("side", 6, 9), 10), numbers.integer("features", 3, 9)
+    few, parts = (
+        numbers.integer("few", 2, 3),
+        numbers.choice("parts", (4, 5, 8, 10, 16, 20, 25, 27)),
+    )
+    useful, total = numbers.integer("useful", 1, 4), numbers.choice("total", (8, 10, 20, 25, 50))
+    root = Rational(1, parts) ** Rational(1, few)
+    return "Points are spread evenly through a cube whose sides have length 1.", [
+        Cell(
+            "cube_share",
+            f"With {features} features, what share of the points is inside a smaller cube whose "
+            f"sides have length {decimal(side)}?",
+            side**features,
+            f"The share is ${decimal(side)}^{{{features}}} \\approx {float(side**features):.4f}$.",
+            points=2,
+            slips={slips.SIDE_AS_SHARE: side},
+        ),
+        Cell(
+            "cube_side",
+            f"With {few} features, how long are the sides of a cube that holds 1/{parts} of the points?",
+            root,
+            f"The side is $(1/{parts})^{{1/{few}}} \\approx {float(root):.4f}$.",
+            points=2,
+            slips={
+                slips.FORGOT_ROOT: Fraction(1, parts),
+                slips.DIVIDED_BY_P: Fraction(1, parts * few),
+            },
+        ),
+        Cell(
+            "useful_share",
+            f"With {total} features, of which the target depends on only {useful}, what share of "
+            "the mean squared distance between two points comes from the useful features?",
+            Fraction(useful, total),
+            "Every feature adds the same amount on average, so the share is "
+            f"${useful}/{total} = {decimal(Fraction(useful, total))}$.",
+            points=2,
+        ),
+    ]

@@ -1,0 +1,218 @@
+"""Questions on decision trees and k-means, by hand and on the penguins."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from assignments.common.penguins import penguins
+from autograder.definitions.questions import Cell, Numbers, question
+from autograder.definitions.typeset import listed, table, tex, with_decimal
+from reference.limits import solution
+from reference.limits.cases import has_one_best_tree
+from reference.limits.questions import slips
+
+
+def impurity(labels: Sequence[str]) -> Fraction:
+    return 1 - sum((Fraction(labels.count(c), len(labels)) ** 2 for c in "AB"), Fraction(0))
+
+
+def sides(values: list[int], labels: list[str], cut: Fraction) -> tuple[list[str], list[str]]:
+    pairs = sorted(zip(values, labels, strict=True))
+    return [c for x, c in pairs if x <= cut], [c for x, c in pairs if x > cut]
+
+
+def splits(values: list[int], labels: list[str]) -> dict[Fraction, Fraction]:
+    """The impurity at each threshold."""
+    cuts = [Fraction(low + high, 2) for low, high in pairwise(sorted(set(values)))]
+    return {
+        cut: sum((len(s) * impurity(s) for s in sides(values, labels, cut)), Fraction(0))
+        / len(labels)
+        for cut in cuts
+    }
+
+
+def split_cell(
+    name: str, feature: str, values: list[int], labels: list[str], cut: Fraction
+) -> Cell:
+    left, right = sides(values, labels, cut)
+    key, plain_sum = splits(values, labels)[cut], impurity(left) + impurity(right)
+    terms = (
+        rf"\frac{{{len(s)}}}{{{len(labels)}}} \times {tex(impurity(s))}" for s in (left, right)
+    )
+    return Cell(
+        name,
+        f"What is the impurity of the split {feature} ≤ {float(cut):g}?",
+        key,
+        f"The left side has {' '.join(left)}, and the right side has {' '.join(right)}. Weight "
+        f"their impurities: ${' + '.join(terms)} = {with_decimal(key)}$.",
+        points=2,
+        slips={slips.UNWEIGHTED: plain_sum / 2, slips.SUMMED: plain_sum},
+    )
+
+
+@question("A")
+def first_split(numbers: Numbers) -> tuple[str, list[Cell]]:
+    """Impurity and the best split."""
+    xs, labels = (
+        sorted(numbers.sample("xs", range(1, 15), 6)),
+        numbers.sample("labels", "AB" * 4, 6),
+    )
+    found = splits(xs, labels)
+    best, *others = sorted(found, key=found.__getitem__)
+    numbers.require(found[best] < found[others[0]])
+    asked, share = others[numbers.integer("asked", 0, 3)], Fraction(labels.count("A"), 6)
+    tried = listed(f"${tex(value)}$ at {float(cut):g}" for cut, value in found.items())
+    return f"Here are six training points.\n\n{table({'x': xs, 'Label': labels})}", [
+        Cell(
+            "root_gini",
+            "What is the Gini impurity of all six labels?",
+            impurity(labels),
+            f"$1 - ({share})^2 - ({1 - share})^2 = {with_decimal(impurity(labels))}$.",
+            points=2,
+            slips={slips.PURITY: 1 - impurity(labels), slips.MINORITY: min(share, 1 - share)},
+        ),
+        split_cell("one_split", "x", xs, labels, asked),
+        Cell(
+            "best_threshold",
+            "Which threshold gives the best split?",
+            best,
+            f"The impurities are {tried}. The least is at {float(best):g}.",
+            points=2,
+            slips={slips.ON_A_VALUE: max(x for x in xs if x < best)},
+        ),
+    ]
+
+
+@question("B")
+def two_splits(numbers: Numbers) -> tuple[str, list[Cell]]:
+    """Choosing between features."""
+    columns = {name: numbers.sample(name, range(1, 10), 7) for name in "xy"}
+    labels, query = numbers.sample("labels", "AB" * 4, 7), numbers.integers("query", 2, 1, 9)
+    cuts = {
+        name: list(splits(values, labels))[numbers.choice(f"cut_{name}", (0, 1, 4, 5))]
+        for name, values in columns.items()
+    }
+    on_x, on_y = (split_cell(f"split_{n}", n, columns[n], labels, cuts[n]) for n in "xy")
+    numbers.require(abs(on_x.key - on_y.key) > Fraction(1, 30))
+
+    def reached(feature: str) -> list[str]:
+        return sides(columns[feature], labels, cuts[feature])[
+            query["xy".index(feature)] > cuts[feature]
+        ]
+
+    def leaf(better_split: str) -> str:
+        return max("AB", key=reached(better_split).count)
+
+    def better(split_x: Any, split_y: Any) -> str:
+        return "x" if split_x < split_y else "y"
+
+    winner = better(on_x.key, on_y.key)
+    numbers.require(all(2 * reached(name).count("A") != len(reached(name)) for name in "xy"))
+    return f"Here are seven training points.\n\n{table({**columns, 'Label': labels})}", [
+        on_x,
+        on_y,
+        Cell(
+            "better_split",
+            f"Which is the better split: x ≤ {float(cuts['x']):g}, or y ≤ {float(cuts['y']):g}?",
+            winner,
+            f"The split on {winner} has the lower impurity.",
+            options=("x", "y"),
+            follows=better,
+        ),
+        Cell(
+            "stump_class",
+            f"A tree makes only the better of the splits x ≤ {float(cuts['x']):g} and "
+            f"y ≤ {float(cuts['y']):g}. What does it predict for {(*query,)}?",
+            leaf(winner),
+            f"The query reaches the side that has {' '.join(reached(winner))}, so the leaf "
+            f"predicts {leaf(winner)}.",
+            options=("A", "B"),
+            follows=leaf,
+        ),
+    ]
+
+
+@question("B")
+def one_step(numbers: Numbers) -> tuple[str, list[Cell]]:
+    """One step of k-means."""
+    xs = sorted(numbers.sample("xs", range(1, 25), 7))
+    centres, row = numbers.sample("centres", range(1, 25), 3), numbers.integer("row", 1, 7)
+    gaps = [[abs(x - centre) for centre in centres] for x in xs]
+    numbers.require(all(sorted(each)[0] < sorted(each)[1] for each in gaps))
+    nearest = [each.index(min(each)) for each in gaps]
+    members = [x for x, at in zip(xs, nearest, strict=True) if at == 0]
+    numbers.require(len(members) in (2, 3) and len(set(nearest)) == 3)
+    code = tuple(int(at == nearest[row - 1]) for at in range(3))
+    mean = Fraction(sum(members), len(members))
+    return f"The three centres, in order, are at {listed(centres)}.\n\n{table({'x': xs})}", [
+        Cell(
+            "one_hot",
+            f"What is the one-hot code of row {row}?",
+            code,
+            f"Its distances to the centres are {listed(gaps[row - 1])}, so its code is {code}.",
+        ),
+        Cell(
+            "new_centre",
+            "Where is the first centre after one step?",
+            mean,
+            f"The points nearest to it are {listed(members)}. Their mean is ${with_decimal(mean)}$.",
+            points=2,
+            slips={
+                slips.SUM_NOT_MEAN: sum(members),
+                slips.WITH_OLD_CENTRE: Fraction(sum(members) + centres[0], len(members) + 1),
+            },
+        ),
+    ]
+
+
+@cache
+def penguin_mistakes(step: int, start: int) -> tuple[list[int], bool]:
+    """Wrong predictions at depths 1 and 2, and whether every right solution gets these counts."""
+    points, labels = penguins()
+    held = np.arange(len(labels)) % step == start
+    trees = [solution.grow_tree(points[~held], labels[~held], depth) for depth in (1, 2)]
+    # A held-out point can sit on a threshold, where the last digit of a halfway point decides.
+    counts = [
+        [
+            int(np.sum(solution.predict_tree(tree, points[held] + nudge) != labels[held]))
+            for tree in trees
+        ]
+        for nudge in (1e-9, -1e-9)
+    ]
+    return counts[0], counts[0] == counts[1] and has_one_best_tree(points[~held], labels[~held], 2)
+
+
+@question("B", practise=False)
+def real_penguins(numbers: Numbers) -> tuple[str, list[Cell]]:
+    """Your code on real data."""
+    step = numbers.integer("step", 2, 8)
+    start = numbers.integer("start", 0, step - 1)
+    (stump, deeper), is_clear = penguin_mistakes(step, start)
+    numbers.require(is_clear and deeper > 0)
+    size = len(range(start, 342, step))
+    statement = (
+        "Load `penguins.csv` as the handout shows. Your validation points are the rows where "
+        f"`np.arange(342) % {step} == {start}`. Grow trees on all the other rows, with all four "
+        "features."
+    )
+    return statement, [
+        Cell(
+            "penguins_depth1",
+            f"With `max_depth=1`, how many of the {size} validation points are wrong?",
+            stump,
+            f"{stump} are wrong. Two leaves cannot name three species.",
+            slips={slips.ACCURACY: size - stump},
+        ),
+        Cell(
+            "penguins_depth2",
+            "With `max_depth=2`, how many are wrong?",
+            deeper,
+            f"Now each species can have a leaf, and the count is {deeper}.",
+            points=2,
+            slips={slips.ACCURACY: size - deeper},
+        ),
+    ]
