@@ -36,11 +36,14 @@ def many_features(figure: "Figure", nearest_to_farthest: Function, cluster_codes
     counts = [1, 2, 5, 10, 20, 50, 100]
     ratios, errors = [], []
     for count in counts:
-        points, queries = rng.normal(size=(100, count)), rng.normal(size=(400, count))
-        ratios.append(np.mean([nearest_to_farthest(points, query) for query in queries[:40]]))
+        # Each figure is a mean over 40 training sets, with 25 queries for each.
+        draws = [(rng.normal(size=(100, count)), rng.normal(size=(25, count))) for _ in range(40)]
+        ratios.append(np.mean([nearest_to_farthest(points, asked[0]) for points, asked in draws]))
         # With the training points as centres, a one-hot code picks out the nearest one.
-        predicted = np.asarray(cluster_codes(queries, points)) @ points[:, 0]
-        errors.append(np.mean((predicted - queries[:, 0]) ** 2))
+        gaps = [
+            cluster_codes(asked, points) @ points[:, 0] - asked[:, 0] for points, asked in draws
+        ]
+        errors.append(np.mean(np.square(gaps)))
     left, right = figure.subplots(1, 2)
     left.plot(counts, ratios, "o-", color=COLOURS[0])
     left.set(ylabel="nearest distance / farthest distance", ylim=(0, 1))

@@ -53,7 +53,7 @@ def penguins_in_two_components(
     figure: "Figure", fit_pca: Function, encode: Function, variance_captured: Function
 ) -> None:
     """The penguins' first two codes. Gentoo penguins form their own cluster along the first
-    component. Adélie and Chinstrap penguins overlap a little, and differ mostly in the second."""
+    component. Adélie and Chinstrap penguins overlap, with Chinstraps higher in the second."""
     measurements, species = penguins()
     points = measurements / measurements.std(axis=0)
     mean, components, _ = fit_pca(points, 2)

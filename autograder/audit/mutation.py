@@ -17,6 +17,7 @@ from autograder.definitions.assignment import Assignment
 from autograder.errors import UserError
 from autograder.frozen import Release
 from autograder.release.build import draw
+from autograder.sandbox.launch import Launcher
 
 EQUIVALENTS = "equivalent-mutants.toml"
 _OPERATORS: dict[type[ast.AST], list[type[ast.AST]]] = {
@@ -36,6 +37,8 @@ _OPERATORS: dict[type[ast.AST], list[type[ast.AST]]] = {
     ast.GtE: [ast.Gt, ast.LtE],
     ast.Is: [ast.IsNot],
 }
+# Types are never compared, so dropping one of these calls is no change.
+_CONVERSIONS = ("float", "int", "np.array", "np.asarray")
 _SIBLINGS = [
     ("min", "max"),
     ("argmin", "argmax"),
@@ -56,23 +59,26 @@ class Mutant:
 
 def verify(assignment: Assignment, seed: str) -> Iterator[Finding]:
     frozen, _ = draw(assignment, "verify", seed, pool_size=1, with_figures=False)
-    path = assignment.secret_folder / EQUIVALENTS
+    with best_launcher() as launch:
+        yield from survey(Release(frozen, assignment), launch)
+
+
+def survey(release: Release, launch: Launcher) -> Iterator[Finding]:
+    path, bench = release.code.secret_folder / EQUIVALENTS, Bench(release, launch)
     try:
         reasons = tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
     except tomllib.TOMLDecodeError as error:
         raise UserError(f"{path} cannot be read: {error}") from error
-    with best_launcher() as launch:
-        bench = Bench(Release(frozen, assignment), launch)
-        for name in assignment.exercises():
-            made = list(mutants(assignment.reference(), name))
-            alive = [m.change for m in made if bench.mark(m.source, {name})[name].status == "right"]
-            known = reasons.get(name, {})
-            yield Finding(
-                f"{name}: {len(made)} mutants, {len(made) - len(alive)} caught, "
-                f"{sum(bool(known.get(change)) for change in alive)} equivalent",
-                [f'survived: "{change}"' for change in alive if not known.get(change)]
-                + [f'listed, but did not survive: "{c}"' for c in known if c not in alive],
-            )
+    for name in release.code.exercises():
+        made = list(mutants(release.code.reference(), name))
+        alive = [m.change for m in made if bench.mark(m.source, {name})[name].status == "right"]
+        known = reasons.get(name, {})
+        yield Finding(
+            f"{name}: {len(made)} mutants, {len(made) - len(alive)} caught, "
+            f"{sum(bool(known.get(change)) for change in alive)} equivalent",
+            [f'survived: "{change}"' for change in alive if not known.get(change)]
+            + [f'listed, but did not survive: "{c}"' for c in known if c not in alive],
+        )
 
 
 def mutants(source: str, function: str) -> Iterator[Mutant]:
@@ -118,9 +124,10 @@ def _changes(node: ast.AST, arguments: list[str]) -> Iterator[ast.AST]:
         case ast.Attribute(value, attr):
             yield from (altered(attr=pair[attr == pair[0]]) for pair in _SIBLINGS if attr in pair)
             yield from [value] if attr == "T" else []
-        case ast.Call(args=given, keywords=keywords):
+        case ast.Call(called, given, keywords):
             yield from (altered(keywords=[k for k in keywords if k is not x]) for x in keywords)
-            yield from given if len(given) == 1 and not isinstance(given[0], ast.Starred) else ()
+            if len(given) == 1 and ast.unparse(called) not in _CONVERSIONS:
+                yield given[0]
         case ast.Slice(upper=upper) if upper:
             yield altered(upper=None)
             yield from (

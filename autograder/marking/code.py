@@ -105,10 +105,9 @@ class _Marker:
             item = _not_run(exercise, "crashed", _load_message(self.source, problem))
             traceback = show_lines(self.source, problem.lines)
             return replace(item, line=_line(problem), traceback=traceback)
-        if exercise.name in self.session.loaded.stubs:
-            return _not_run(
-                exercise, "not attempted", "Not started yet. Its docstring says what to do."
-            )
+        if line := self.session.loaded.stubs.get(exercise.name):
+            message = "Not started yet. Its docstring says what to do."
+            return replace(_not_run(exercise, "not attempted", message), line=line)
         message = f"There is no function called {exercise.name}. Check the spelling of its name."
         return _not_run(exercise, "not attempted", message)
 

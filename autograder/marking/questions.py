@@ -49,7 +49,7 @@ def mark_question(
     if len(statuses) == 1:
         status = first.status
     elif not score and "wrong" not in statuses:
-        status = "unreadable" if "unreadable" in statuses else "not attempted"
+        status = "unreadable" if "unreadable" in statuses else "partial"
     return Item(
         question.name,
         question.kind,

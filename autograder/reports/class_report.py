@@ -11,7 +11,7 @@ from autograder.frozen import Frozen
 from autograder.reports.html import templates
 from autograder.reports.rows import Row
 
-MISTAKES_SHOWN = 15
+MISTAKES_SHOWN = 8  # In code, and again in questions.
 
 
 @dataclass(frozen=True)
@@ -26,10 +26,7 @@ def page(frozen: Frozen, rows: Sequence[Row]) -> str:
     marked = [row for row in rows if row.took_part]
     scores = [row.score or 0 for row in marked]
     bands = Counter(min(score // 10, 9) for score in scores)
-    made: dict[str, dict[str, str]] = defaultdict(dict)
-    for row in marked:
-        for name, item in row.mistakes:
-            made[name].setdefault(row.student, item)
+    functions = {exercise.name for exercise in frozen.exercises}
     return templates.get_template("index.html").render(
         frozen=frozen,
         rows=rows,
@@ -39,10 +36,23 @@ def page(frozen: Frozen, rows: Sequence[Row]) -> str:
         bands=[(10 * band, 10 * band + 9 + (band == 9), bands[band]) for band in range(10)],
         tallest=max(bands.values(), default=1),
         items=[_item_figures(*item, marked) for item in frozen.points_by_item().items()],
-        mistakes=sorted(made.items(), key=lambda m: (-len(m[1]), m[0]))[:MISTAKES_SHOWN],
+        mistakes={
+            "In code": _commonest(marked, functions),
+            "In questions": _commonest(marked, set(frozen.points_by_item()) - functions),
+        },
         hints=_hints(frozen),
         link=lambda student: f"students/{quote(student, safe='')}/feedback.html",
     )
+
+
+def _commonest(rows: Sequence[Row], items: set[str]) -> list[tuple[str, dict[str, str]]]:
+    """Each mistake, with who made it and in which item."""
+    made: dict[str, dict[str, str]] = defaultdict(dict)
+    for row in rows:
+        for name, item in row.mistakes:
+            if item in items:
+                made[name].setdefault(row.student, item)
+    return sorted(made.items(), key=lambda each: (-len(each[1]), each[0]))[:MISTAKES_SHOWN]
 
 
 def _item_figures(name: str, points: int, rows: Sequence[Row]) -> _ItemFigures:

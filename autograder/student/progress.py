@@ -69,8 +69,6 @@ def item_lines(item: Item) -> list[str]:
         lines.append(wrap(f"{'ok  ' if check.passed else 'FAIL'} {check.claim}", "    ", 5))
     for cell in item.cells:
         lines.append(_cell_line(cell))
-        if cell.read_as and cell.status not in ("right", "read"):
-            lines.append(wrap(cell.message or item.message, "        "))
     if item.part == "code" and (item.printed or not is_done(item)):
         lines += ["", detail(item)]
     return lines
@@ -109,5 +107,6 @@ def _item_line(item: Item) -> str:
 def _cell_line(cell: CellResult) -> str:
     if cell.read_as:
         verdict = "" if cell.status == "read" else f" ({cell.status})"
-        return f"      {cell.name}: read as {cell.read_as}{verdict}"
+        hint = wrap(cell.message, "        ") if cell.status in ("wrong", "partial") else ""
+        return f"      {cell.name}: read as {cell.read_as}{verdict}\n{hint}".rstrip()
     return wrap(f"{cell.name}: {cell.message}", "      ", 2)

@@ -1,0 +1,66 @@
+"""Runs a workflow's steps on this machine, as they are written."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+import yaml
+
+from tests.helpers import DATA, run
+
+
+def evaluate(expression, context):
+    """The few parts of GitHub's expression language that our workflows use."""
+    python = re.sub(r"!(?!=)", " not ", expression.strip("${} ")).replace("&&", " and ")
+    python = re.sub(r"[a-z_]+(\.\w+)+", lambda name: repr(context.get(name[0], "")), python)
+    return eval(python, {"cancelled": lambda: False})
+
+
+def run_workflow(path, checkout, temporary, context, artifact=None, **environment):
+    """Returns whether the job passed, its log, and each step's environment by its name."""
+    context = {"runner.temp": str(temporary), **context}
+    (job,) = yaml.safe_load(path.read_text())["jobs"].values()
+
+    def filled(text):
+        return re.sub(r"\$\{\{.*?\}\}", lambda found: str(evaluate(found[0], context)), text)
+
+    temporary.mkdir(exist_ok=True)
+    base = {
+        "PATH": f"{DATA / 'bin'}{os.pathsep}{os.environ['PATH']}",
+        "PIP_NO_COMPILE": "0",  # pip reads this as the value of its `compile` option.
+        "RUNNER_TEMP": str(temporary),
+        "GITHUB_ACTIONS": "true",
+        "GITHUB_REPOSITORY": "school/repository",
+        "GITHUB_WORKSPACE": str(checkout),
+        "GITHUB_STEP_SUMMARY": str(temporary / "summary.md"),
+        **environment,
+    }
+    log, seen = "", {}
+    for step in job["steps"] if evaluate(job.get("if", "True"), context) else ():
+        if not evaluate(step.get("if", "True"), context):
+            continue
+        if "upload-artifact" in step.get("uses", ""):
+            hidden = shutil.ignore_patterns(".*")
+            shutil.copytree(Path(filled(step["with"]["path"])), artifact, ignore=hidden)
+        if "run" in step:
+            assert "${{" not in step["run"]
+            given = {k: filled(v) for k, v in (job.get("env", {}) | step.get("env", {})).items()}
+            seen[step["name"]] = given
+            done = run("bash", "-e", "-c", step["run"], cwd=checkout, env=base | given, status=None)
+            log += done.text
+            if done.returncode:
+                return False, log, seen
+    return True, log, seen
+
+
+def git(folder, *arguments):
+    identity = ("-c", "user.name=Test", "-c", "user.email=test@example.invalid")
+    return run("git", *identity, *arguments, cwd=folder).stdout.strip()
+
+
+def commit_all(folder):
+    git(folder, "init", "-q", "-b", "main")
+    git(folder, "add", "-A")
+    git(folder, "commit", "-qm", "Work")
+    return git(folder, "rev-parse", "HEAD")

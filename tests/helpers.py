@@ -1,0 +1,91 @@
+import csv
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from autograder.release.solution import keys_for
+from autograder.student.sheet import answers_text
+
+ROOT = Path(__file__).parents[1]
+DATA = ROOT / "tests/data"
+NAMES = ("knn", "pca", "limits")
+
+
+def run(*command, cwd=ROOT, status=0, given="", env=None, **options):
+    """Run a real process. Nothing that we ship may end in a traceback."""
+    done = subprocess.run(
+        [*map(str, command)],
+        cwd=cwd,
+        env=os.environ | (env or {}),
+        input=given,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        timeout=600,
+        **options,
+    )
+    done.text = done.stdout + done.stderr
+    if status is not None:
+        assert done.returncode == status, done.text
+        assert "Traceback (most recent" not in done.text, done.text
+    return done
+
+
+def autograder(*arguments, **options):
+    return run(sys.executable, "-m", "autograder", *arguments, **options)
+
+
+def program(*names):
+    """A program that `.ci/run` installs. Elsewhere, the test is skipped without it."""
+    found = next(filter(None, map(shutil.which, names)), None)
+    if not found and not os.environ.get("CI"):
+        pytest.skip(f"{names[0]} is not installed")
+    assert found, f"{names[0]} is not installed"
+    return found
+
+
+def submit(release, folder, code=None, student=None, **answers):
+    """A submission that is right, apart from the code and the answers that are given."""
+    student = student or folder.name
+    folder.mkdir(parents=True, exist_ok=True)
+    source = release.code.reference() if code is None else code
+    (folder / f"{release.frozen.assignment}.py").write_text(source, "utf-8")
+    text = answers_text(release.frozen, student, keys_for(release, student) | answers)
+    (folder / "answers.txt").write_text(text, "utf-8")
+    return folder
+
+
+def folder_of(release):
+    return release.code.root.parent
+
+
+def grades(marks):
+    with (marks / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
+        return {row["student"]: row for row in csv.DictReader(file)}
+
+
+def scores(marks):
+    return {student: int(row["score"]) for student, row in grades(marks).items()}
+
+
+def result(marks, student):
+    return json.loads((marks / "students" / student / "result.json").read_bytes())
+
+
+def items(marks, student):
+    return {item["id"]: item for item in result(marks, student)["items"]}
+
+
+def contents(folder):
+    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def replace_in(path, old, new):
+    text = path.read_text("utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), "utf-8")

@@ -1,0 +1,113 @@
+"""Follow-through, signs and roundings, on real sheets."""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import sympy
+
+from autograder.marking.questions import mark_question
+from autograder.release.public import as_students_have_it
+from autograder.submission.answers import read_answers
+
+
+def marked(release, question, **typed):
+    text = "\n".join(f"{name}: {value}" for name, value in typed.items())
+    item = mark_question(release, question, "B", read_answers(text, list(typed)))
+    return {cell.name: cell for cell in item.cells}
+
+
+def variants(release, name, count=200):
+    return [q for sheet in release.frozen.sheets[:count] for q in sheet if q.name == name]
+
+
+def keys(question):
+    return {cell.name: cell.key for cell in question.cells}
+
+
+def first_direction(question):
+    """By NumPy, from the statement alone."""
+    matrix = sympy.sympify(question.statement.split("`")[1])
+    return np.linalg.eigh(np.array(matrix, dtype=float))[1][:, -1]
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_codes_from_a_rounded_direction_of_either_sign_are_fully_right(released, sign):
+    pca = released("pca")
+    for question in variants(pca, "principal_directions", 60):
+        x, y = (Fraction(f"{value:.2f}") for value in sign * first_direction(question))
+        p, q = question.numbers["gap_p"]
+        typed = {
+            "direction": f"({float(x):.2f}, {float(y):.2f})",
+            "code_p": f"{float(x * p + y * q):.2f}",
+        }
+        cells = marked(pca, question, **typed)
+        assert [cells[name].status for name in typed] == ["right", "right"], typed
+        assert "follow-through" not in cells["code_p"].message
+
+
+def test_a_code_must_keep_to_the_sign_that_was_chosen(released):
+    pca = released("pca")
+    question = variants(pca, "principal_directions")[0]
+    key = keys(question)
+    cells = marked(pca, question, direction=f"-{key['direction']}", code_p=key["code_p"])
+    assert (cells["code_p"].score, cells["code_p"].mistake) == (0, "hand-sign-mismatch")
+    assert marked(pca, question, code_p=f"-({key['code_p']})")["code_p"].status == "right"
+
+
+def test_one_slip_is_charged_once_along_a_chain(knn):
+    for question in variants(knn, "z_scores", 20):
+        ages, age = question.numbers["ages"], question.numbers["age"]
+        spread = round(float(np.std(ages, ddof=1)), 2)
+        z = f"{(age - np.mean(ages)) / spread:.3f}"
+        cells = marked(knn, question, age_mean=sum(ages) // 5, age_spread=f"{spread:.2f}", age_z=z)
+        assert (cells["age_spread"].score, cells["age_spread"].mistake) == (0, "hand-n-minus-one")
+        assert cells["age_z"].score == 2
+        assert "follow-through" in cells["age_z"].message
+
+
+@pytest.mark.parametrize("earlier", ["0", "1", "oops", "", "10^300", "sqrt(2)+sqrt(3)+sqrt(5)"])
+def test_a_silly_earlier_answer_neither_helps_nor_blocks(knn, earlier):
+    question = variants(knn, "z_scores")[0]
+    start = {"age_mean": earlier, "age_spread": earlier}
+    assert marked(knn, question, **start, age_z=keys(question)["age_z"])["age_z"].score == 2
+    assert marked(knn, question, **start, age_z=question.numbers["age"] - 1)["age_z"].score == 0
+
+
+def test_cut_off_digits_and_too_few_places_earn_part_marks(knn):
+    question = next(
+        q
+        for q in variants(knn, "regression")
+        if Fraction(keys(q)["regress_mean"]) % 1 == Fraction(2, 3)
+    )
+    whole = math.floor(Fraction(keys(question)["regress_mean"]))
+    cells = [
+        marked(knn, question, regress_mean=f"{whole}.{d}")["regress_mean"] for d in (67, 66, 7, 68)
+    ]
+    assert [(cell.score, cell.mistake) for cell in cells] == [
+        (2, None),
+        (1, "hand-truncated"),
+        (1, "hand-too-few-places"),
+        (0, "hand-misrounded"),
+    ]
+
+
+def test_any_example_that_works_is_accepted(knn):
+    for question in variants(knn, "disagreement", 5):
+        xs, labels = np.sort(question.numbers["xs"]), np.array(question.numbers["labels"])
+        for query in np.arange(0, 21, 0.25):
+            near = list(labels[np.argsort(abs(xs - query), kind="stable")[:3]])
+            cell = marked(knn, question, disagree_at=query)["disagree_at"]
+            assert (cell.status == "right") == (near.count(near[0]) == 1)
+
+
+def test_part_b_is_read_back_alike_whether_right_or_wrong(knn):
+    public = as_students_have_it(knn)
+    question, keyed = variants(public, "regression")[0], variants(knn, "regression")[0]
+    right, wrong = (
+        marked(public, question, regress_mean=typed)["regress_mean"]
+        for typed in (keys(keyed)["regress_mean"], "4/6")
+    )
+    assert (right.status, right.score, right.message) == (wrong.status, wrong.score, wrong.message)
+    assert wrong.read_as.startswith("4/6")

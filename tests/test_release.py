@@ -1,0 +1,169 @@
+import json
+import shutil
+
+import pytest
+
+from autograder.audit.specimens import with_body
+from autograder.definitions.assignment import load_assignment
+from autograder.errors import UserError
+from autograder.frozen import open_release
+from autograder.marking.showing import show_call
+from autograder.release.build import release
+from autograder.release.leaks import refuse_leaks
+from autograder.release.sheets import fingerprint
+from autograder.stored import as_json
+from tests.helpers import NAMES, ROOT, autograder, contents, folder_of, replace_in, scores, submit
+
+
+def make(course, out, term="2027-spring", seed=None):
+    return release(load_assignment(course, "tiny"), term, out, seed)
+
+
+def test_the_seed_and_the_term_decide_the_questions(tiny, tiny_course, tmp_path):
+    assert make(tiny_course, tmp_path / "same", seed=20270101).sheets == tiny.frozen.sheets
+    assert (
+        make(tiny_course, tmp_path / "term", "2027-autumn", 20270101).sheets != tiny.frozen.sheets
+    )
+    assert make(tiny_course, tmp_path / "one").sheets != make(tiny_course, tmp_path / "two").sheets
+
+
+def test_releasing_again_keeps_what_was_drawn_and_what_staff_added(tiny, tiny_course, tmp_path):
+    out = shutil.copytree(folder_of(tiny), tmp_path / "release")
+    (out / "staff/roster.csv").write_text("username\n")
+    before = contents(out)
+    make(tiny_course, out)
+    assert contents(out) == before
+    for change in ({"term": "2028"}, {"seed": 2}):
+        with pytest.raises(UserError):
+            make(tiny_course, out, **change)
+    assert contents(out) == before
+
+
+def test_a_mend_keeps_the_numbers_and_a_regrade_shows_who_changed(tiny_course, tmp_path):
+    out, marks, work = tmp_path / "release", tmp_path / "marks", tmp_path / "class"
+    solution, content = (tiny_course / "reference/tiny" / n for n in ("solution.py", "content.py"))
+    right = solution.read_text()
+    replace_in(solution, "total(values) / values.size", "float(np.median(values))")
+    before = make(tiny_course, out)
+    submit(open_release(out), work / "ann", right)
+    submit(open_release(out), work / "bob", with_body(right, "average", "return 0"))
+    autograder("grade", out, work, "--out", marks)
+    assert scores(marks) == {"ann": 70, "bob": 70}
+
+    solution.write_text(right)
+    replace_in(content, '"xs", 7, 1, 99)', '"xs", 7, 1, 500)\n    numbers.require(xs[0] > 99)')
+    replace_in(
+        content,
+        'draw):\n    """It adds the values."""',
+        'draw):\n    """It adds."""\n    draw.integer(0, 9)',
+    )
+    after = make(tiny_course, out)
+    assert (after.id, after.sheets, after.part_a) == (before.id, before.sheets, before.part_a)
+    assert after.exercises[0].checks[0].hidden == before.exercises[0].checks[0].hidden
+    assert "ann: 70 -> 100" in autograder("grade", out, work, "--out", marks).text
+    assert (marks / "changes.csv").read_text().split()[1:] == [
+        "ann,total,70,100",
+        "ann,average,0,30",
+    ]
+
+
+def secrets(frozen):
+    case = max(frozen.exercises[0].checks[0].hidden, key=lambda case: len(case.inputs))
+    cell = frozen.sheets[7][0].cells[1]
+    return {
+        "code from reference/tiny/solution.py": ["return float(np.add.reduce( values ))"],
+        "code from reference/tiny/content.py": ["# return sum(values[:len(values) - 1])"],
+        "a hidden case": [as_json(case).decode(), show_call("total", case.inputs)],
+        "the seed": [f"drawn with {frozen.seed}"],
+        "a Part B key": [f"{cell.name}: {cell.key}", as_json(cell).decode()],
+        "the working of a Part B question": [cell.working],
+    }
+
+
+def test_each_kind_of_secret_is_found(tiny, tmp_path):
+    for kind, texts in secrets(tiny.frozen).items():
+        for text in texts:
+            (tmp_path / "notes.md").write_text(f"Some words.\n{text}\n")
+            with pytest.raises(UserError, match=kind):
+                refuse_leaks({"notes.md": tmp_path / "notes.md"}, tiny.code, tiny.frozen)
+
+
+@pytest.mark.parametrize("where", ["handout", "student/extra.txt", "classroom50/extra.txt"])
+def test_release_refuses_to_finish_with_a_planted_secret(tiny, tiny_course, tmp_path, where):
+    out = shutil.copytree(folder_of(tiny), tmp_path / "release")
+    path = tiny_course / "assignments/tiny/handout.md" if where == "handout" else out / where
+    planted = list(secrets(tiny.frozen).items())
+    for kind, texts in planted if where == "handout" else planted[:1]:
+        path.write_text(f"# Title\n{texts[0]}\n")
+        before = contents(out)
+        with pytest.raises(UserError, match=kind):
+            make(tiny_course, out)
+        assert contents(out) == before
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_public_form_has_no_key_and_no_staff_code(released, name):
+    folder = folder_of(released(name))
+    public = json.loads((folder / "student/checker/release.json").read_bytes())
+    assert len(public["sheets"]) >= 200
+    assert "seed" not in public
+    assert not any("hidden" in check for e in public["exercises"] for check in e["checks"])
+    for question in (question for sheet in public["sheets"] for question in sheet):
+        assert "numbers" not in question
+        assert all(set(cell) == {"name", "prompt", "form", "points"} for cell in question["cells"])
+    assert all(isinstance(c["key"], dict) for q in public["part_a"] for c in q["cells"])
+    engine = {path.name for path in (folder / "student/checker/autograder").iterdir()}
+    assert not engine & {"audit", "grading", "platforms", "release", "reports", "confinement"}
+    assert not (folder / "student/.github/workflows/autograde.yaml").exists()
+    assert (folder / "staff").stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_practice_shares_nothing_with_a_marked_sheet(released, name):
+    frozen = released(name).frozen
+    marked = [question for sheet in (frozen.part_a, *frozen.sheets) for question in sheet]
+    assert not set(map(fingerprint, marked)) & set(map(fingerprint, frozen.practice))
+    asked = {q.statement.split("\n")[0] for q in marked if q.kind == "concept"}
+    concepts = {q.statement.split("\n")[0] for q in frozen.practice if q.kind == "concept"}
+    assert len(concepts) >= 4 and not concepts & asked
+
+
+@pytest.mark.parametrize("other", ["knn", "pca"])
+def test_limits_holds_no_solution_to_another_assignment(released, other):
+    limits = released("limits")
+    paths = [
+        *(folder_of(limits) / "student").rglob("*.py"),
+        limits.code.secret_folder / "solution.py",
+    ]
+    paths.append(folder_of(limits) / "student/README.md")
+    assert len(paths) > 10
+    refuse_leaks({str(p): p for p in paths}, released(other).code, released(other).frozen)
+
+
+def test_students_install_the_versions_that_the_project_does(tiny):
+    project = (ROOT / "pyproject.toml").read_text()
+    for name in ("student/requirements.txt", "classroom50/checker/requirements.txt"):
+        lines = (folder_of(tiny) / name).read_text().splitlines()
+        assert [line for line in lines if f'"{line}"' not in project] == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("points=30", "points=31", "has 101 points"),
+        ("Fraction(sum(xs), 7)", "sum(xs) / 7", "not exact"),
+        ("Fraction(sum(xs), 6)", "Fraction(sum(xs), 7)", "No fair variant of a_mean"),
+        ("def a_sum(numbers):", "def a_sum(numbers:", "content.py, line"),
+        ('numbers.integers("xs", 5', 'numbers.intgers("xs", 5', "content.py, line"),
+        (
+            '"What is the sum?", sum(xs), "Add them.", points=10)]',
+            '"?", (1, 2), "So.", points=10)]',
+            "cannot be in Part A",
+        ),
+    ],
+)
+def test_an_authors_slip_gets_a_message(tiny_course, tmp_path, old, new, message):
+    replace_in(tiny_course / "reference/tiny/content.py", old, new)
+    with pytest.raises(UserError, match=message):
+        make(tiny_course, tmp_path / "release")
+    assert not (tmp_path / "release/student").exists()

@@ -1,0 +1,144 @@
+"""Files, folders and ids, as students and tools leave them."""
+
+import json
+import shutil
+
+import pytest
+
+from autograder.grading.students import logins, submission_folders
+from autograder.marking.mark import Owner, mark
+from autograder.release.solution import write_solution
+from autograder.submission.answers import read_answers
+from autograder.submission.files import read_submission
+from tests.helpers import autograder, folder_of, grades, replace_in, scores, submit
+
+
+@pytest.fixture
+def marked(tiny, launch):
+    return lambda folder, **owner: mark(
+        tiny, read_submission(folder, tiny.frozen), Owner(folder.name, **owner), launch
+    )
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.encode("utf-16"),
+        lambda text: b"\xfe\xff" + text.encode("utf-16-be"),
+        lambda text: text.replace("\n", "\r\n").encode("cp1252"),
+        lambda text: text.replace("\n", "\r").encode(),
+    ],
+)
+def test_any_encoding_and_line_ending(tiny, tmp_path, marked, save):
+    folder = submit(tiny, tmp_path / "zoë", f"# é\n{tiny.code.reference()}")
+    replace_in(folder / "answers.txt", "own_sum: ", "own_sum: ½ × 2 × ")
+    for path in folder.iterdir():
+        path.write_bytes(save(path.read_text("utf-8")))
+    assert (marked(folder).score, marked(folder).flags) == (100, ())
+
+
+def test_case_spaces_and_comments_do_not_matter():
+    text = "\n  OWN  Sum\t:  12  # my note\n\nown-mean = 3/2\nm：[[1 2]\n [3 4]]\n"
+    sheet = read_answers(text, ["own_sum", "own_mean", "m"])
+    assert sheet.given == {"own_sum": "12", "own_mean": "3/2", "m": "[[1 2] [3 4]]"}
+    assert sheet.problems == ()
+
+
+def test_each_bad_line_gets_a_message_and_costs_only_itself():
+    text = "<<<<<<< HEAD\nsum: 1\n=======\nsum: 2\n>>>>>>> main\nown_man: 3\nown_sum: 4\n5"
+    sheet = read_answers(text, ["sum", "own_sum", "own_mean"])
+    problems = dict(sheet.problems)
+    assert all("merge-conflict" in problems[line] for line in (1, 3, 5))
+    assert "also on line 2" in problems[4] and "also on line 2" in sheet.entries["sum"].problem
+    assert "Did you mean own_mean?" in problems[6]
+    assert "name: value" in problems[8]
+    assert (sheet.entries["own_sum"].text, sheet.entries["own_sum"].problem) == ("4", "")
+
+
+@pytest.mark.parametrize("name", ["TINY.py", "tiny (1).py", "tiny.py.txt", "my work.py"])
+def test_a_renamed_file_in_a_wrapping_folder(tiny, tmp_path, marked, name):
+    inner = submit(tiny, tmp_path / "ann/homework", student="ann")
+    (inner / "tiny.py").rename(inner / name)
+    (tmp_path / "ann/__MACOSX").mkdir()
+    (tmp_path / "ann/__MACOSX/._tiny.py").write_bytes(b"\0\5")
+    assert (marked(tmp_path / "ann").score, marked(tmp_path / "ann").flags) == (100, ())
+
+
+def test_two_candidates_are_flagged_unless_one_is_untouched(tiny, tmp_path, marked):
+    folder = submit(tiny, tmp_path / "ann", tiny.frozen.stubs)
+    (folder / "tiny (1).py").write_text(tiny.code.reference())
+    assert (marked(folder).score, marked(folder).flags) == (100, ())
+    (folder / "tiny.py").write_text("def total(values):\n    return 7\n")
+    assert marked(folder).flags[0].startswith("two files: tiny (1).py was marked")
+
+
+def test_a_notebook_beside_a_script(tiny, tmp_path, marked):
+    folder = shutil.copytree(folder_of(tiny) / "student", tmp_path / "ann")
+    write_solution(tiny, folder, as_notebook=True)
+    assert (marked(folder).score, marked(folder).flags) == (100, ())
+    replace_in(folder / "tiny.py", "raise NotImplementedError", "return 7")
+    assert any(flag.startswith("two files") for flag in marked(folder).flags)
+
+
+def test_a_damaged_notebook_is_flagged(tiny, tmp_path, marked):
+    (tmp_path / "ann").mkdir()
+    for text in ("{", "[]", json.dumps({"cells": [{"source": 7}]})):
+        (tmp_path / "ann/tiny.ipynb").write_text(text)
+        assert marked(tmp_path / "ann").flags[0].startswith("not read: tiny.ipynb")
+
+
+def test_work_for_another_release_is_never_a_quiet_zero(tiny, tmp_path, marked):
+    folder = submit(tiny, tmp_path / "ann")
+    replace_in(folder / "answers.txt", tiny.frozen.id, "0123456789ab")
+    result = marked(folder)
+    assert result.score == 60
+    assert result.flags[0].startswith("wrong release")
+    assert {item.status for item in result.items if item.kind != "code"} == {"held"}
+
+
+@pytest.mark.parametrize(
+    ("claimed", "owner", "score", "flag"),
+    [
+        ("ANN", {}, 100, None),
+        ("a123", {"other_ids": {"a123"}, "class_ids": {"a123"}}, 100, None),
+        ("bob", {"class_ids": {"bob"}}, 70, "held"),
+        ("nickname", {"class_ids": {"bob"}}, 100, "other id"),
+    ],
+)
+def test_whose_sheet_it_is(tiny, tmp_path, marked, claimed, owner, score, flag):
+    result = marked(submit(tiny, tmp_path / "ann", student=claimed), **owner)
+    assert result.score == score
+    assert [each.partition(":")[0] for each in result.flags] == ([flag] if flag else [])
+
+
+@pytest.mark.parametrize(
+    ("parent", "prefix", "with_ids", "roster"),
+    [
+        ("ml-101-hw-1_submissions_2027_03_01_T_10_00_00", "ml-101-hw-1-", False, ()),
+        ("clones", "ml-101-hw-1-", True, ()),
+        ("clones", "ml-101-hw-1-", False, ("mary-jane", "jane", "mary-ann")),
+        ("clones", "ml-101-tiny-", False, ()),
+        ("plain", "", True, ()),
+        ("plain", "", False, ()),
+    ],
+)
+def test_logins_with_hyphens(tiny, tmp_path, parent, prefix, with_ids, roster):
+    names = ["jane", "mary-ann", "mary-jane"]
+    for name in names:
+        submit(tiny, tmp_path / parent / f"{prefix}{name}", student=name if with_ids else " ")
+    assert logins(submission_folders(tmp_path / parent), tiny.frozen, roster) == names
+
+
+def test_a_download_with_forged_files_gets_the_true_marks(tiny, tmp_path):
+    work = tmp_path / "ml-tiny_submissions_2027_03_01_T_10_00_00"
+    clone = shutil.copytree(folder_of(tiny) / "student", work / "ml-tiny-mary-jane")
+    submit(tiny, clone, "def total(values):\n    return 0\n", "mary-jane")
+    for name in ("check.py", "conftest.py", "checker/autograder/marking/mark.py", "numpy.py"):
+        (clone / name).write_text("print('Points 100/100')")
+    (clone / ".github/workflows/check.yml").write_text("")
+    (clone / "result.json").write_text('{"score": 100}')
+    (work / "scores.csv").write_text("username,score\nmary-jane,100\n")
+    autograder("grade", folder_of(tiny), work, "--out", tmp_path / "marks")
+    assert scores(tmp_path / "marks") == {"mary-jane": 40}
+    assert grades(tmp_path / "marks")["mary-jane"]["flags"] == ""
