@@ -17,11 +17,13 @@ from autograder.audit.made_up import write_class
 from autograder.confinement.forkserver import best_launcher
 from autograder.definitions.assignment import assignment_names, course_root, load_from_course
 from autograder.definitions.checks import Mistake
-from autograder.frozen import Release, open_release
+from autograder.frozen import FILE_NAME, Release, open_release
 from autograder.output import write
 from autograder.parallel import cores, run_all
 from autograder.release import build
+from autograder.release.leaks import refuse_leaks
 from autograder.release.public import as_students_have_it
+from autograder.stored import as_json
 
 Marks = dict[str, list[tuple[str, int]]]
 
@@ -38,6 +40,10 @@ def faults_with_seed(job: tuple[str, int]) -> list[str]:
             *code.no_work_faults(both[0]),
             *code.mistake_faults(*both, with_callers=False),
         ]
+    with TemporaryDirectory() as temporary:  # No seed may be refused for a leak that is not one.
+        path = Path(temporary, FILE_NAME)
+        write(path, as_json(both[1].release.frozen))
+        refuse_leaks({f"{name}, seed {seed}": path}, assignment, frozen)
     return [f"{name}, seed {seed}: {fault}" for fault in faults]
 
 

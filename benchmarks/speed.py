@@ -112,7 +112,8 @@ def main() -> None:
             )
         each, bare = ours[200].seconds / 200, floor(release, root / "class-200")
         print(
-            f"floor: {1000 * bare:.1f} ms each on one core; we take {each * cores() / bare:.1f} times that"
+            f"floor: {1000 * bare:.1f} ms each on one core; we take "
+            f"{each * cores() / bare:.1f} times that"
         )
         here = peers.environment(root, Path(sys.executable))
         for peer, seconds in (

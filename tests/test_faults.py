@@ -236,7 +236,7 @@ ERRORS = st.builds(
 )
 MESSAGES = st.one_of(
     st.builds(messages.Reply, PACKED | DAMAGED, st.none() | ERRORS, st.booleans(), st.text()),
-    st.builds(messages.Ask, st.just("centre"), PACKED | DAMAGED, st.just({})),
+    st.builds(messages.Ask, st.just("centre"), PACKED | DAMAGED),
     st.builds(messages.Running, NUMBERS),
 ).map(messages.frame)
 

@@ -115,7 +115,8 @@ def test_one_useful_feature_among_100():
         np.mean([error(100) for _ in range(200)]),
         np.mean([error(10_000) for _ in range(8)]),
     )
-    says("limits", f"1-NN is about {few:.1f}", f"still scores about {many:.1f}", f"{0.1**0.1:.2f}$")
+    assert 1.4 < few < 1.5
+    says("limits", "1-NN scores 1.4 to 1.5", f"still scores about {many:.1f}", f"{0.1**0.1:.2f}$")
 
 
 def test_the_tree_and_k_means_examples():

@@ -210,7 +210,7 @@ def exported(folder, assignment="knn"):
 
 def test_export_gives_the_deserved_marks_and_the_same_as_grade(course, knn, tmp_path):
     folder, _, _, fetcher, _ = course
-    assert exported(folder) == DESERVED | {fetcher: 0, "h-late": 0}
+    assert exported(folder) == DESERVED | {fetcher: 0, "h-late": 0, "g-renamed": 0}
     autograder("grade", folder_of(knn), folder / "submitted", "--out", tmp_path / "marks")
     assert scores(tmp_path / "marks") == DESERVED | {fetcher: 0, "h-late": 100, "g-renamed": 100}
     assert [grades(tmp_path / "marks")[name]["flags"] for name in ("c-colab", "a-rearranged")] == [
@@ -257,7 +257,7 @@ def test_the_notebook_runs_from_top_to_bottom(course, tmp_path):
         run(BIN / "jupyter", "execute", "--inplace", work / "knn.ipynb", cwd=work, env=environment)
         book = Notebook(work / "knn.ipynb")
         assert says in str(book.cell("check-knn_classify")["outputs"])
-        assert str(book.cell("figures")["outputs"]).count("image/png") == 3 * (says == "right")
+        assert str(book.cell("figures")["outputs"]).count("display_data") == 3 * (says == "right")
     assert "| Row |" in str(book.cell("ask-z_scores")["outputs"])
     assert "read as" in str(book.cell("check-z_scores")["outputs"])
 

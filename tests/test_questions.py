@@ -89,7 +89,7 @@ def test_cut_off_digits_and_too_few_places_earn_part_marks(knn):
         (2, None),
         (1, "hand-truncated"),
         (1, "hand-too-few-places"),
-        (0, "hand-misrounded"),
+        (0, None),
     ]
 
 

@@ -2,6 +2,7 @@ import json
 import shutil
 
 import pytest
+from msgspec.structs import replace
 
 from autograder.audit.specimens import with_body
 from autograder.definitions.assignment import load_assignment
@@ -167,3 +168,15 @@ def test_an_authors_slip_gets_a_message(tiny_course, tmp_path, old, new, message
     with pytest.raises(UserError, match=message):
         make(tiny_course, tmp_path / "release")
     assert not (tmp_path / "release/student").exists()
+
+
+def test_a_hidden_case_that_is_public_by_chance_is_no_leak(tiny, tmp_path):
+    exercise = tiny.frozen.exercises[0]
+    (check,) = exercise.checks
+    twin = replace(check.public[0], inputs=check.hidden[0].inputs)
+    exercises = (replace(exercise, checks=(replace(check, public=(twin,)),)),)
+    (tmp_path / "release.json").write_bytes(as_json(twin))
+    files = {"release.json": tmp_path / "release.json"}
+    refuse_leaks(files, tiny.code, replace(tiny.frozen, exercises=exercises))
+    with pytest.raises(UserError, match="a hidden case"):
+        refuse_leaks(files, tiny.code, tiny.frozen)

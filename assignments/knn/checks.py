@@ -142,11 +142,11 @@ def allow_keepdims(actual: Any, expected: Any) -> Any:
     )
 
 
-@symptom("nearest_neighbours", "any_query")
+@symptom("nearest_neighbours", "any_query", "extremes")
 def small_sentinel(arguments: Arguments, actual: Any, expected: Array) -> object:
     """The same row comes back twice when points are far apart. If you mark a used row with a
     large number, a real distance can be larger still. Use `np.inf`."""
-    return len(set(actual)) < len(actual) == len(expected) and np.ptp(arguments[0]) > 10
+    return len(set(actual)) < len(actual) == len(expected) and np.abs(arguments[0]).max() > 10
 
 
 @symptom("nearest_neighbours", "many_points")

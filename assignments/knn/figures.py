@@ -85,7 +85,7 @@ def normalising(
         scatter_classes(axes, points, species, SPECIES)
         near = points[np.asarray(nearest_neighbours(table, asked[0], 15), dtype=int)]
         axes.scatter(*near.T, 60, "none", edgecolors="black", linewidths=0.8, label="neighbour")
-        axes.scatter(*query.T, 130, "black", marker="*", edgecolors="white", label="query")
+        axes.scatter(*query.T, 260, "white", marker="*", edgecolors="black", label="query")
         axes.set(title=title, xlabel=MEASUREMENTS[0], ylabel=MEASUREMENTS[3])
         axes.label_outer()
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=5)

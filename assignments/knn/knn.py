@@ -3,7 +3,8 @@
 These things are true for every function:
 
 - Arguments are NumPy arrays, except `k`, which is an int. A table has one row for each point.
-- An array holds decimals (float64) or whole numbers (int64), between -1000 and 1000.
+- An array holds decimals (float64) or whole numbers (int64). The checks use numbers between
+  -1000 and 1000.
 - Labels are whole numbers from 0 to 999. They are not always 0, 1, 2.
 - `k` is at least 1, and at most the number of points.
 - Do not change the arrays that you are given, and do not round your results.

@@ -86,8 +86,10 @@ def one_step(figure: "Figure", cluster_codes: Function, kmeans_step: Function) -
     moved = np.asarray(kmeans_step(points, centres))
     axes = figure.subplots()
     scatter_classes(axes, points, clusters, ("code (1, 0, 0)", "code (0, 1, 0)", "code (0, 0, 1)"))
-    axes.scatter(*centres.T, s=70, c="white", edgecolors="black", label="old centre")
-    axes.scatter(*moved.T, s=70, c="black", edgecolors="white", label="new centre")
+    axes.scatter(
+        centres[:, 0], centres[:, 1], s=70, c="white", edgecolors="black", label="old centre"
+    )
+    axes.scatter(moved[:, 0], moved[:, 1], s=70, c="black", edgecolors="white", label="new centre")
     for old, new in zip(centres, moved, strict=True):
         axes.annotate("", tuple(new), tuple(old), arrowprops={"arrowstyle": "->", "shrinkB": 5})
     axes.set(xlabel=MEASUREMENTS[0], ylabel=MEASUREMENTS[2])

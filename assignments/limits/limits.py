@@ -3,7 +3,8 @@
 These things are true for every function:
 
 - Tables and lists are NumPy arrays, and none is empty. A table has one row for each point.
-- An array holds decimals (float64) or whole numbers (int64), between -1000 and 1000.
+- An array holds decimals (float64) or whole numbers (int64). The checks use numbers between
+  -1000 and 1000.
 - Labels are whole numbers from 0 to 999. They are not always 0, 1, 2.
 - `chances[i, c]` is the chance of class c when the input is i. Each row adds up to 1.
 - `weights[i]` is the chance that the input is i. The weights add up to 1.
@@ -125,6 +126,7 @@ def predict_tree(tree: Any, points: np.ndarray) -> np.ndarray:
     """Return one label for each point, from a tree in the form that `grow_tree` describes.
 
     At a node, go left if the point's feature is less than or equal to the threshold.
+    Use `isinstance(tree, tuple)` to tell a node from a leaf: a label is not always a Python int.
 
     >>> predict_tree((0, 3.0, 5, (0, 7.0, 8, 3)), np.array([[3], [9]]))
     array([5, 3])

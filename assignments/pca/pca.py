@@ -4,8 +4,8 @@ These things are true for every function:
 
 - Arguments are NumPy arrays, except `n_components`, which is an int.
 - `points` has m rows (one for each point) and p columns (one for each feature).
-- An array holds decimals (float64) or whole numbers (int64), between -1000 and 1000.
-  One check of `fit_pca` uses much larger numbers.
+- An array holds decimals (float64) or whole numbers (int64). The checks use numbers between
+  -1000 and 1000, except that one check of `fit_pca` uses much larger ones.
 - Where a variance is needed, m is at least 2 and the points are not all equal.
 - `n_components` is at least 1, and at most the smaller of m - 1 and p.
 - Do not change the arrays that you are given, and do not round your results.
@@ -29,7 +29,7 @@ def centre(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def covariance(points: np.ndarray) -> np.ndarray:
     """Return the p by p covariance matrix of the columns, dividing by m - 1.
 
-    The points may not be centred. With one column, the result is a 1 by 1 matrix.
+    The points are not always centred. With one column, the result is a 1 by 1 matrix.
 
     >>> covariance(np.array([[1, 5], [2, 3], [3, 1]]))
     array([[ 1., -2.],
@@ -90,8 +90,8 @@ def reconstruction_error(points: np.ndarray, mean: np.ndarray, components: np.nd
     """Return the total squared error after encoding the points and decoding them again.
 
     Add the squared gaps over every point and every feature. The rows of `components` have
-    length 1 and are at right angles, but they may not be the best directions. `mean` may come
-    from other points.
+    length 1 and are at right angles, but they are not always the best directions. `mean` can
+    come from other points.
 
     >>> reconstruction_error(np.array([[6, 9], [7, 2]]), np.array([3, 5]), np.array([[0.6, 0.8]]))
     25.0

@@ -38,6 +38,8 @@ def read_answer(typed: str, form: Form) -> Answer:
         return Answer((word,), word)
     if form.kind == "rows":
         rows = _read_rows(typed)
+        if form.shape and "," in rows:
+            raise Unreadable("Write just one row number.")
         return Answer((rows,), f"row{'s' * (',' in rows)} {rows}")
     if form.kind == "number":
         numbers = [read_number(side) for side in spelling.sides(typed)]
@@ -59,7 +61,7 @@ def how_to_write(form: Form) -> str:
     if form.kind == "word":
         return f"{', '.join(form.options[:-1])} or {form.options[-1]}"
     if form.kind == "rows":
-        return "row numbers with commas between them"
+        return "one row number" if form.shape else "row numbers, with commas between them"
     if form.kind == "number":
         return "a number"
     row = ", ".join("_" * form.shape[-1])
@@ -73,7 +75,8 @@ def _match(side: Side, key: Side) -> Match:
 
 
 def _read_word(typed: str, options: tuple[str, ...]) -> str:
-    text = spelling.sides(typed)[-1].strip("()[]{}*.! ")
+    # A split is named by its feature, as in x ≤ 3.
+    text = spelling.sides(re.split("≤|<", typed)[0])[-1].strip("()[]{}*.! ")
     text = re.sub(r"^(predict )?(class|label|option|choice) \(?", "", text)
     text = "tie" if _TIE.fullmatch(text) else text
     for option in options:

@@ -33,7 +33,7 @@ NEAR_MISSES = {
     ),
     Match.TOO_FEW_PLACES: (
         "hand-too-few-places",
-        "This is close, but it needs at least 2 decimal places. An exact value is fine too.",
+        "This is close, but it needs at least 2 decimal places. Keep a last zero, as in 5.10.",
     ),
     Match.CUT_OFF: (
         "hand-truncated",
@@ -69,7 +69,7 @@ def explain(sides: Iterable[Match]) -> str:
     if min(matches) in NEAR_MISSES:
         return NEAR_MISSES[min(matches)][1]
     if Match.RIGHT in matches:
-        return "The sides of your = sign are not equal. Every side must be right."
+        return "Only part of this is right. Each side of = must be the answer, exact or rounded."
     return "This is not the right answer."
 
 

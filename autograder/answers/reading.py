@@ -77,6 +77,10 @@ def _refuse_two_readings(text: str) -> None:
     if mixed:
         whole, top, bottom = mixed.groups()
         raise _two_readings(f"{whole} + {top}/{bottom}", f"{whole} * {top}/{bottom}")
+    # In "0.67 (2/3)" the brackets may hold the same answer again, or a second guess.
+    if again := re.fullmatch(r"(.*[\d)}%]) \( ?(-?(?:[^-+()]|\([^()]*\))+)\)", text):
+        first, second = (part.strip() for part in again.groups())
+        raise _two_readings(f"{first} = {second}", f"{first} * ({second})")
     if recurring := re.search(r"(\d+\.\d*)\((\d+)\)", text):
         start, part = recurring.groups()
         raise _two_readings(f"{start}{part * 3}...", f"{start} * {part}")
@@ -89,7 +93,7 @@ def _two_readings(one: str, other: str) -> Unreadable:
 def _explain(text: str) -> str:
     if any(text.count(left) != text.count(right) for left, right in ("()", "[]", "{}")):
         return "The brackets do not match. Each opening bracket needs its closing one."
-    if re.search(r"±|\bor\b|[,;]", text):
+    if re.search(r"±|\bor\b|[,;]|\.\d+\.\d|\d \d", text):
         return f"This looks like more than one answer. {EXAMPLES}"
     if word := re.search(r"[^\W\d]+", re.sub(rf"{spelling.FUNCTIONS}|\de", "", text)):
         return f'"{word[0][:20]}" is not a number, so leave out words and units. {EXAMPLES}'
@@ -136,6 +140,8 @@ class _Evaluate(Transformer[Token, Number]):
         return replace(self.multiply(a, b), factors=(a.shown, b.shown))
 
     def divide(self, a: Number, b: Number) -> Number:
+        if b.shown.endswith("%") and not a.shown.endswith("%"):
+            raise _two_readings(f"({a.shown}/{b.shown[:-1]})%", f"{a.shown}/({b.shown})")
         if b.factors:
             first, second = b.factors
             raise _two_readings(f"({a.shown}/{first}) × {second}", f"{a.shown}/({b.shown})")

@@ -26,7 +26,8 @@ _REWRITES = [
         (r"\\end\{[pb]?matrix\}", "]"),
         (r"\\\\(?![a-z(\[)\]])", ";"),
         (r"&", ","),
-        (r"\\(left|right|big+[lr]?|displaystyle|q?quad)(?![a-z])|\\[()\[\],;:! ]", " "),
+        (r"\\(left|right|big+[lr]?)(?![a-z])", ""),
+        (r"\\(displaystyle|q?quad)(?![a-z])|\\[()\[\],;:! ]", " "),
         (r"\\(?:text|mathrm|mathbf|operatorname)\s*\{([^{}]*)\}", r" \1 "),
         (r"\\(boxed|hat|bar|vec|tilde)(?![a-z])", ""),
         (r"\\(cdot|times|ast)(?![a-z])", "*"),
@@ -52,6 +53,8 @@ _REWRITES = [
         (r"\bpower\b", "pow"),
         (r"\b(rational|fraction|divide)\b", "ratio"),
         (r"\s*per ?cent\b", "%"),
+        (r"\bout of\b|\bover\b", "/"),
+        (r"<=|\ble(q)?\b", "≤"),
         (r"\*\*", "^"),
         (r"\s+", " "),
         (r"=( ?=)+", "="),
@@ -63,7 +66,7 @@ _NOTE = re.compile(
     r"|rounded|exact(?:ly)?)\)?\.?$"
 )
 _LABEL = re.compile(
-    rf"^(?!(?:{FUNCTIONS})(?![a-z]))[^\W\d][\w{{}} ]{{0,30}}(?:[(\[][^()]{{0,30}}[)\]])? ?="
+    rf"^(?!(?:{FUNCTIONS})(?![a-z]))[^\W\d][\w{{}} ]{{0,30}}(?:[(\[][^()]{{0,30}}[)\]])? ?[=≤]"
 )
 
 

@@ -32,9 +32,8 @@ def verify(assignment: Assignment, seed: str, pool_size: int = POOL_SIZE) -> Ite
         styles = len(specimens.styles(assignment))
         audits = {
             "stubs match the reference, and their examples are right": stubs.faults(assignment),
-            f"the reference and {styles} other right solutions earn full marks": code.right_solution_faults(
-                *both
-            ),
+            f"the reference and {styles} other right solutions "
+            "earn full marks": code.right_solution_faults(*both),
             "stubs, constants and look-up tables earn nothing": code.no_work_faults(both[0]),
             f"{len(names)} known mistakes, written {len(mistakes)} ways, are caught, named and "
             "charged once": code.mistake_faults(*both),

@@ -20,13 +20,15 @@ from autograder.sandbox.launch import Launcher, Unconfined, silence_standard_str
 _OFTEN_IMPORTED = ("numpy.ma", "fractions", "heapq", "resource", "statistics")
 
 
+_ADVICE = (
+    "Student code cannot be confined on this computer ({}). That needs Linux with Landlock and "
+    "libseccomp. Mark with the staff workflow in GitHub Actions, or in Docker on Linux. If you "
+    "trust every submission, add --unconfined."
+)
+
+
 class CannotConfine(UserError):
-    def __init__(self, cause: str) -> None:
-        super().__init__(
-            f"Student code cannot be confined on this computer ({cause}). It needs Linux with "
-            "Landlock and libseccomp. Mark with the staff workflow in GitHub Actions, or in "
-            "Docker on Linux. If you trust every submission, add --unconfined."
-        )
+    pass
 
 
 class ForkServer:
@@ -34,7 +36,7 @@ class ForkServer:
 
     def __init__(self, temporary: Path) -> None:
         if sys.platform != "linux":
-            raise CannotConfine("it does not run Linux")
+            raise CannotConfine(_ADVICE.format("it does not run Linux"))
         self.scratch = Path(mkdtemp(dir=temporary))
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
@@ -44,7 +46,7 @@ class ForkServer:
         greeting = self._control.recv(4096).decode()
         if greeting != "ready":
             self.close()
-            raise CannotConfine(greeting or "the sandbox did not start")
+            raise CannotConfine(_ADVICE.format(greeting or "the sandbox did not start"))
 
     def launch(self) -> "_Confined":
         ours, theirs = socket.socketpair()
@@ -115,7 +117,8 @@ def main(standard_library: list[str]) -> None:
         mapped = limits.address_space()
         rules.restrict_files(standard_library, Path.cwd())
     except Exception as error:
-        control.send(f"{type(error).__name__}: {error}".encode())
+        with suppress(ConnectionError):
+            control.send(f"{type(error).__name__}: {error}".encode())
         return
     gc.freeze()  # Keeps each fork from copying the pages that the collector would touch.
     with suppress(ConnectionError):

@@ -47,7 +47,7 @@ class Mistake:
 @dataclass(frozen=True)
 class Symptom:
     exercise: str
-    check: str
+    checks: tuple[str, ...]
     name: str
     hint: str
     shows: Callable[[Arguments, Any, Any], object]
@@ -89,11 +89,11 @@ def mistake(
     return declare
 
 
-def symptom(exercise: str, check: str) -> Callable[[Function], Symptom]:
+def symptom(exercise: str, *checks: str) -> Callable[[Function], Symptom]:
     """Name a mistake whose outputs vary, by a test of (arguments, actual, expected)."""
 
     def declare(shows: Function) -> Symptom:
-        return Symptom(exercise, check, shows.__name__.replace("_", "-"), _docstring(shows), shows)
+        return Symptom(exercise, checks, shows.__name__.replace("_", "-"), _docstring(shows), shows)
 
     return declare
 

@@ -11,6 +11,7 @@ from typing import Any, Literal, TypeVar
 
 from sympy import Expr
 
+from autograder.answers.exact import Unreadable
 from autograder.answers.forms import Form
 
 T = TypeVar("T")
@@ -85,7 +86,7 @@ class Cell:
         if self.options:
             return Form("word", options=tuple(self.options))
         if isinstance(self.key, set | frozenset):
-            return Form("rows")
+            return Form("rows", (1,) if len(self.key) == 1 else ())
         if not isinstance(self.key, tuple):
             return Form("number")
         if isinstance(self.key[0], tuple):
@@ -163,7 +164,7 @@ def written(value: Any) -> str:
         rows = (f"[{written(row)[1:-1]}]" for row in value)
         return f"[{', '.join(rows)}]" if is_matrix else f"({inside})"
     if not isinstance(value, str | int | Fraction | Expr):
-        raise TypeError(f"{value!r} is not exact. Use whole numbers, Fraction or SymPy.")
+        raise Unreadable(f"{value!r} is not exact. Use whole numbers, Fraction or SymPy.")
     return _written(value)
 
 

@@ -48,7 +48,7 @@ def read_overrides(
         whole = re.fullmatch(r"\+?([0-9]{1,3})(?:[.,]0{1,2})?", score)
         if not whole or int(whole[1]) > most[item]:
             raise UserError(
-                f"{where}: the score {printable(score)!r} is not a whole number from 0 to {most[item]}."
+                f"{where}: {printable(score)!r} is not a whole number from 0 to {most[item]}."
             )
         decision = int(whole[1]), printable(reason)
         if decisions.scores.setdefault(item, decision) != decision:

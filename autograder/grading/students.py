@@ -10,7 +10,7 @@ from autograder.frozen import Frozen
 from autograder.submission.answers import FILE_NAME, read_answers
 from autograder.submission.files import MAX_BYTES, read_text
 
-_DOWNLOAD = re.compile(r"(.+)(?:_submissions_[\dT_]+|-submissions)")
+_DOWNLOAD = re.compile(r"(.+)(?:_submissions_[\dt_]+|-submissions)")
 _LOOSE_WORK = (".py", ".ipynb", ".zip", ".txt")
 
 

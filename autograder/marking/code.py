@@ -69,7 +69,7 @@ class _Marker:
             retried, used = self.attempt(exercise, suspects)
             if used and not self.release.is_staff:
                 helpers = used
-            elif used and retried.score >= item.score:
+            elif used and (retried.score, not item.mistake) > (item.score, False):
                 item, helpers = retried, used
         if helpers:
             item = self.mention(item, listed(helpers))

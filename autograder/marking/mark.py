@@ -2,10 +2,11 @@
 
 from collections.abc import Container
 from dataclasses import dataclass
+from typing import Literal
 
 from msgspec.structs import replace
 
-from autograder.frozen import Release
+from autograder.frozen import Release, Sheet
 from autograder.marking.code import mark_code
 from autograder.marking.questions import mark_question
 from autograder.marking.result import Item, Note, Result
@@ -40,15 +41,15 @@ def mark(
         flags.append("no code: no function has been started")
     if any(item.status == "timed out" for item in items):
         flags.append("timed out: some code was stopped for taking too long")
-    if notes:
+    if notes and any(item.status != "right" for item in items):
         flags.append(f"code did not all load: {notes[0].message}")
     if about_answers := [Note(answers.file, *problem) for problem in answers.problems]:
         flags.append(f"answer file: {about_answers[0].text}")
     notes += about_answers
 
     sheet_of = answers.student or owner.id
-    part_a = [mark_question(release, question, "A", answers) for question in frozen.part_a]
-    part_b = [mark_question(release, q, "B", answers) for q in frozen.sheet_for(sheet_of)]
+    part_a = _mark_part(release, frozen.part_a, "A", answers)
+    part_b = _mark_part(release, frozen.sheet_for(sheet_of), "B", answers)
     if any(cell.status == "unreadable" for item in part_a + part_b for cell in item.cells):
         flags.append("unreadable: some answers could not be read")
     if mismatch := _release_mismatch(release, answers):
@@ -77,6 +78,13 @@ def mark(
         answers.file,
         tuple(notes),
     )
+
+
+def _mark_part(
+    release: Release, questions: Sheet, part: Literal["A", "B"], answers: AnswerFile
+) -> list[Item]:
+    items = (mark_question(release, question, part, answers) for question in questions)
+    return [replace(item, title=f"{part}{n}. {item.title}") for n, item in enumerate(items, 1)]
 
 
 def _release_mismatch(release: Release, answers: AnswerFile) -> str | None:

@@ -2,17 +2,22 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 from autograder.definitions.checks import Function, Symptom
+from autograder.definitions.inputs import Arguments
 from autograder.definitions.judging import WRONG_SHAPE, difference, slack_for
 from autograder.frozen import RAISED, Case, Exercise, Mistake, Release
 from autograder.marking.trials import Fault, Trial
 from autograder.sandbox.values import unpack
 
 SEVERAL = 3
+_ROUNDED = Mistake("rounded-result", "The result is rounded. Return it with all its digits.")
+_WRONG_SHAPE = Mistake(
+    "wrong-shape", "The numbers are right, but not their shape. Compare the brackets below."
+)
 Agreement = Literal["both right", "same value", "both raise", "one raises", "differ"]
 
 
@@ -36,11 +41,35 @@ def match_symptom(release: Release, exercise: Exercise, trial: Trial) -> Mistake
     found = [
         Mistake(symptom.name, symptom.hint)
         for symptom in release.code.declared(Symptom)
-        if (symptom.exercise, symptom.check) == (exercise.name, trial.check.name)
+        if symptom.exercise == exercise.name
+        and trial.check.name in symptom.checks
         and len(wrong) >= SEVERAL
-        and all(_shows(symptom, case, fault) for case, fault in wrong)
+        and all(_shows(symptom.shows, case, fault) for case, fault in wrong)
     ]
     return found[0] if len(found) == 1 else None
+
+
+def match_presentation(trial: Trial) -> Mistake | None:
+    """Slips that any function can have: the right numbers, but rounded or in another shape."""
+    pairs = list(zip(trial.cases, trial.faults, strict=True))
+    wrong = [(case, fault) for case, fault in pairs if fault]
+    if trial.check.is_property or len({case.outputs for case, _ in wrong}) < SEVERAL:
+        return None
+    for mistake, shows in ((_WRONG_SHAPE, _is_reshaped), (_ROUNDED, _is_rounded)):
+        if all(not fault.error and _shows(shows, case, fault) for case, fault in wrong):
+            return mistake
+    return None
+
+
+def _is_reshaped(arguments: Arguments, actual: Any, expected: Any) -> bool:
+    got, wanted = np.ravel(actual), np.ravel(expected)
+    return got.shape == wanted.shape and np.allclose(got, wanted, rtol=1e-6, atol=1e-9)
+
+
+def _is_rounded(arguments: Arguments, actual: Any, expected: Any) -> bool:
+    if np.shape(actual) != np.shape(expected) or not np.any(actual):
+        return False
+    return any(np.allclose(actual, np.round(expected, n), rtol=0, atol=1e-9) for n in range(1, 6))
 
 
 def _evidence(at: int, trials: Sequence[Trial], align: Function | None) -> int:
@@ -81,9 +110,9 @@ def _agreement(
     return "differ" if differs else "same value"
 
 
-def _shows(symptom: Symptom, case: Case, fault: Fault) -> bool:
+def _shows(shows: Function, case: Case, fault: Fault) -> bool:
     try:
         with np.errstate(all="ignore"):
-            return bool(symptom.shows(unpack(case.inputs), fault.actual, unpack(case.outputs[0])))
+            return bool(shows(unpack(case.inputs), fault.actual, unpack(case.outputs[0])))
     except WRONG_SHAPE:
         return False

@@ -1,7 +1,7 @@
 """Marks typed answers, following each student's own roundings, signs and earlier slips."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
@@ -21,6 +21,7 @@ from autograder.marking.result import CellResult, Item, Status
 from autograder.submission.answers import AnswerFile
 from autograder.text import printable
 
+SHORT_DECIMAL = "If this is rounded, give at least 2 decimal places."
 _CARRIED = "Right, working from your own earlier values."
 _FOLLOWED = "This follows correctly from your earlier answer, so it earns follow-through marks."
 _SIGN_MISMATCH = (
@@ -127,7 +128,9 @@ class _Marker:
 
     def judge(self, cell: Cell, answer: Answer) -> CellResult:
         if cell.key is None:
-            message = "It can be read. It is marked after the deadline."
+            sides = (side for side in answer.sides if not isinstance(side, str))
+            is_short = any(number.places == 1 for side in sides for number in side)
+            message = SHORT_DECIMAL if is_short else "It is marked after the deadline."
             return CellResult(cell.name, 0, cell.points, "read", "", answer.read_as, message)
         if not isinstance(cell.key, str):
             return judge_answer(cell, answer, cell.key, self.release.frozen.id)
@@ -178,7 +181,7 @@ class _Marker:
         return key if agrees else f"-{key}"
 
     def candidates(self, cell: Cell) -> Iterator[tuple[str, str]]:
-        """Each key that the answer may match, with what to say if it does. The true key is first."""
+        """Each key that the answer may match, with what to say then. The true key is first."""
         yield from ((key, "") for key in self.values[cell.name].exact)
         if cell.uses:
             yield from ((key, _CARRIED) for key in self.follow(cell, lambda v: v.accepted))
@@ -186,7 +189,7 @@ class _Marker:
             if any(self.values[name].mistaken for name in cell.uses):
                 yield from ((key, _FOLLOWED) for key in mistaken)
 
-    def follow(self, cell: Cell, own: Any) -> Iterator[str]:
+    def follow(self, cell: Cell, own: Callable[[_Values], list[Side]]) -> Iterator[str]:
         """The cell worked from each mix of exact values and the student's `own` ones."""
         forms = [self.cells[name].form for name in cell.uses]
         choices = [

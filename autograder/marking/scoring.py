@@ -3,7 +3,7 @@
 from collections.abc import Container
 
 from autograder.frozen import Exercise, Mistake, Release
-from autograder.marking.naming import SEVERAL, match_outputs, match_symptom
+from autograder.marking.naming import SEVERAL, match_outputs, match_presentation, match_symptom
 from autograder.marking.result import CheckResult, Example, Item, Status
 from autograder.marking.showing import show_call, show_error, show_lines, show_value
 from autograder.marking.trials import Run, Trial
@@ -29,18 +29,19 @@ def score_run(
     lines: tuple[int, ...] = ()
     mistake, example, message = None, None, "Right."
     if failed:
-        known = match_outputs(release, exercise, run.trials)
+        by_outputs = match_outputs(release, exercise, run.trials)
+        known = by_outputs or match_presentation(failed[0])
         if known:
             score = 0 if known.trivial else max(score, min(1, covered - 1))
         elif not any(map(_shows_real_work, run.trials)):
             score = 0
         first = failed[0]
         case, fault = next((c, f) for c, f in zip(first.cases, first.faults, strict=True) if f)
-        mistake = known or match_symptom(release, exercise, first)
+        mistake = by_outputs or match_symptom(release, exercise, first) or known
         if run.changed and first is not run.trials[0]:
             mistake = OVERWRITES_INPUT  # Writing into whole numbers also cuts decimals off.
         status = "partial" if score else "wrong"
-        message = f"{fault.message} This check fails: {first.check.claim}"
+        message = f"{fault.message} What should happen: {first.check.claim}"
         expected = "" if first.check.is_property else show_value(unpack(case.outputs[0]))
         actual = "" if fault.error else show_value(fault.actual)
         example = Example(show_call(exercise.name, fault.call), expected, actual)

@@ -17,6 +17,9 @@ _ADVICE = {
     "MemoryError": "It used too much memory. Does a list grow for ever?",
     "NotImplementedError": "Remove the line `raise NotImplementedError` when you are ready.",
     "RecursionError": "A function keeps calling itself and never stops.",
+    "bitwise_xor": "In Python, `^` is not a power. Write `** 2` to square.",
+    "math domain error": "Did you take the square root of a negative number?",
+    "mismatch in its core dimension": "The shapes do not fit for `@`. Is a `.T` missing?",
     "PermissionError": "Marked code cannot use other files, programs or the network.",
 }
 
@@ -40,7 +43,8 @@ def show_error(error: Error) -> str:
     if error.stopped == "death":
         return printable(error.text, 500)
     said = f"{error.name}: {error.text}".rstrip(": .") + "."
-    return printable(f"{said} {_ADVICE.get(error.name, '')}".strip(), 700)
+    advice = next((advice for sign, advice in _ADVICE.items() if sign in said), "")
+    return printable(f"{said} {advice}".strip(), 700)
 
 
 def show_lines(source: str, numbers: Sequence[int]) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ from autograder.errors import UserError
 from autograder.frozen import Release, open_release
 from autograder.output import files_in, write
 from autograder.release.leaks import refuse_leaks
-from autograder.release.notebook import Work, companions, notebook
+from autograder.release.notebook import PLACEHOLDER, Work, companions, notebook
 
 CONFIG_FILE = "nbgrader_config.py"
 _STEPS = "autograder.platforms.nbgrader_steps"
@@ -43,14 +43,9 @@ def add_to_course(release_folder: Path, course: Path) -> str:
     _refuse_to_replace(source, release)
 
     marks = ClearSolutions(config=settings)
-    region = (
-        f"### {marks.begin_solution_delimeter}\n    \\g<0>\n    ### {marks.end_solution_delimeter}"
-    )
-    stubs = re.sub(r"(?m)(?<=^    )raise NotImplementedError$", region, release.frozen.stubs)
-    files = {
-        f"{name}.ipynb": notebook(release, student, Work(stubs)),
-        **companions(release, student),
-    }
+    begin, end = marks.begin_solution_delimeter, marks.end_solution_delimeter
+    work = Work(release.frozen.stubs, placeholder=f"    ### {begin}\n{PLACEHOLDER}\n    ### {end}")
+    files = {f"{name}.ipynb": notebook(release, student, work), **companions(release, student)}
     with TemporaryDirectory() as draft:
         write(Path(draft, f"{name}.ipynb"), files[f"{name}.ipynb"])
         paths = [*files_in(Path(draft)), *files_in(student / "checker"), *files_in(source)]

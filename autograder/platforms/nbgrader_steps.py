@@ -151,7 +151,8 @@ def _survey(pattern: Path, name: str, log: logging.Logger) -> frozenset[str]:
             _warn_once(
                 log,
                 f"NOT MARKED: {log_safe(folder.parts[at])} has no {name}.ipynb, so nbgrader "
-                f"will skip them and export 0. Rename their notebook in {log_safe(str(folder))} and "
+                "will skip them and export 0. Rename their notebook in "
+                f"{log_safe(str(folder))} and "
                 "autograde again, or use `autograder grade`, which accepts any name.",
             )
     return frozenset(folder.parts[at].casefold() for folder in folders)

@@ -17,6 +17,7 @@ from autograder.student.practice import BANK_FILE
 _LEAST_BODY = 18
 _LEAST_STATEMENT = 45
 _LEAST_WORKING = 50
+_LEAST_DIGITS = 10
 
 
 def refuse_leaks(files: Mapping[str, Path], assignment: Assignment, frozen: Frozen) -> None:
@@ -36,14 +37,16 @@ class _Secrets:
         seed = re.escape(str(frozen.seed))
         self.seed = re.compile(seed if len(seed) >= 8 else rf"(?i)\bseed\W{{1,4}}{seed}\b(?!\))")
         hidden = [(e.name, case) for e in frozen.exercises for c in e.checks for case in c.hidden]
-        shown = {i for e in frozen.exercises for c in e.checks for k in c.public for i in k.calls}
-        self.packed = {case.inputs for _, case in hidden} - shown
-        self.calls = {
-            _squeezed(show_call(name, call))
-            for name, case in hidden
-            for call in case.calls
-            if call not in shown and len(call) > 80
+        # A small hidden case can be the same, by chance, as something in a public one.
+        public = (case for e in frozen.exercises for check in e.checks for case in check.public)
+        shown = {
+            data
+            for case in public
+            for data in (case.inputs, *case.calls, *case.outputs, *case.mistakes.values())
         }
+        self.packed = {case.inputs for _, case in hidden} - shown
+        calls = (show_call(name, c) for name, case in hidden for c in case.calls if c not in shown)
+        self.calls = {_squeezed(c) for c in calls if sum(map(str.isdigit, c)) >= _LEAST_DIGITS}
         self.keys: dict[str, set[str]] = defaultdict(set)
         self.workings: set[str] = set()
         for cell in (cell for sheet in frozen.sheets for q in sheet for cell in q.cells):

@@ -19,6 +19,7 @@ from autograder.submission.notebooks import ANSWERS_MAGIC
 
 NotebookCell = dict[str, Any]
 TEST_PREFIX = "check-"
+PLACEHOLDER = "    raise NotImplementedError"
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Work:
     code: str
     student: str = ""
     answers: Mapping[str, str] = field(default_factory=dict)
+    placeholder: str = PLACEHOLDER  # What stands in each stub.
 
 
 def notebook(release: Release, student_folder: Path, work: Work) -> bytes:
@@ -73,7 +75,8 @@ def _cells(release: Release, student_folder: Path, work: Work) -> Iterator[Noteb
         # Each stub follows the section that says "Write `name`"; any others come last.
         asked = "".join(re.findall(r"(?m)^Write `[^.]*\.", section))
         for name in [n for n in points if f"`{n}`" in asked or number == len(sections)]:
-            yield _cell("code", f"code-{name}", functions[name], solution=True)
+            source = functions[name].replace(PLACEHOLDER, work.placeholder)
+            yield _cell("code", f"code-{name}", source, solution=True)
             yield _test(name, points.pop(name))
     yield _locked(
         "markdown",

@@ -59,7 +59,6 @@ class Ask(_Message, frozen=True):
 
     function: str
     arguments: bytes
-    keywords: dict[str, bytes]
 
 
 ToWorker = Load | Calls | Reply

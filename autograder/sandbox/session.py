@@ -28,6 +28,7 @@ from autograder.sandbox.values import pack, stacked, unpack
 StandIns = Mapping[str, Callable[..., Any]]
 
 _MAX_ASK_BYTES = 20_000  # Bounds the work that a stand-in can be made to do.
+_MAX_WHOLE = 2000  # A label or an index can set the size of an array.
 _LOAD_ATTEMPTS = 5
 _START_SECONDS = 120
 _TOO_SLOW = Error("Timeout", "It took too long, so it was stopped.", stopped="time")
@@ -155,12 +156,11 @@ class Session:
             raise _Stopped(_GARBLED)
         self.asked.add(ask.function)
         try:
-            if len(ask.arguments) + sum(map(len, ask.keywords.values())) > _MAX_ASK_BYTES:
+            if len(ask.arguments) > _MAX_ASK_BYTES:
                 raise ValueError("too large")
             arguments = [_bounded(stacked(value)) for value in unpack(ask.arguments)]
-            keywords = {k: _bounded(stacked(unpack(v))) for k, v in ask.keywords.items()}
             with np.errstate(all="ignore"):
-                return Reply(pack(stand_ins[ask.function](*arguments, **keywords)))
+                return Reply(pack(stand_ins[ask.function](*arguments)))
         except Exception:
             # The exception's own text could quote the reference solution.
             return Reply(error=Error("Error", f"{ask.function} could not answer this call"))
@@ -171,12 +171,14 @@ class Session:
 
 
 def _bounded(value: Any) -> Any:
-    """Huge numbers could ask for huge arrays, and so could empty ones with a long side."""
-    if isinstance(value, tuple | str) or np.size(value) == 0 or np.ndim(value) > 2:
-        raise ValueError("not numbers")
-    if np.asarray(value).dtype.kind == "i" and np.abs(value).max() > 10_000:
-        raise ValueError("too large")
-    return value
+    """More axes, or empty arrays with a long side, could broadcast to something huge."""
+    if isinstance(value, np.ndarray):
+        is_whole = value.dtype.kind == "i"
+        if value.size and value.ndim <= 2 and not (is_whole and value.max() > _MAX_WHOLE):
+            return value
+    elif isinstance(value, float) or (isinstance(value, int) and abs(value) <= _MAX_WHOLE):
+        return value
+    raise ValueError("not small numbers")
 
 
 def _death(status: int) -> Error:

@@ -4,6 +4,7 @@ import __future__
 
 import ast
 import builtins
+import inspect
 import io
 import os
 import random
@@ -157,7 +158,7 @@ class _Worker:
         for name in request.stand_ins:
             own = before.get(name)
             aliases = [alias for alias, value in before.items() if value is own and callable(own)]
-            self.names.update(dict.fromkeys([name, *aliases], self.stand_in(name)))
+            self.names.update(dict.fromkeys([name, *aliases], self.stand_in(name, own)))
         swapped = [name for name, value in self.names.items() if value is not before.get(name)]
         for arguments in request.arguments:
             self.send(self.call(request.function, arguments))
@@ -179,9 +180,11 @@ class _Worker:
         except BaseException as error:
             return Reply(error=_describe(error), printed=self.printed.take())
 
-    def stand_in(self, name: str) -> Callable[..., Any]:
+    def stand_in(self, name: str, own: Any) -> Callable[..., Any]:
         def ask_the_judge(*arguments: object, **keywords: object) -> Any:
-            self.send(Ask(name, pack(arguments), {k: pack(v) for k, v in keywords.items()}))
+            if keywords:  # The student may have renamed the parameters.
+                arguments = inspect.signature(own).bind(*arguments, **keywords).args
+            self.send(Ask(name, pack(arguments)))
             reply = self.receive()
             if reply.error:
                 raise RuntimeError(reply.error.text)

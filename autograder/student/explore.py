@@ -41,7 +41,11 @@ def drawings(
                 image = draw(picture, functions)
         except Exception as error:
             said = traceback.format_exception_only(error)[-1].strip()
-            yield picture, None, f"skipped for now. Check {', '.join(picture.needs)}. ({said})"
+            yield (
+                picture,
+                None,
+                f"skipped, because of an error in {' or '.join(picture.needs)}: {said}",
+            )
         else:
             doubts = [name for name in picture.needs if statuses[name] != "right"]
             yield (
@@ -55,11 +59,13 @@ def main(folder: Path) -> int:
     argparse.ArgumentParser(description="Draw the figures with your own functions.").parse_args()
     release = own_release()
     result = mark_folder(release, folder, {exercise.name for exercise in release.frozen.exercises})
-    if problems := [note for note in result.notes if note.file == result.code_file]:
-        raise UserError(f"Mend {result.code_file} first. {problems[0].message}")
     if not result.code_file.endswith(".py"):
         raise UserError(f"Your functions should be in {release.frozen.assignment}.py.")
-    functions = runpy.run_path(str(folder / result.code_file))
+    try:
+        functions = runpy.run_path(str(folder / result.code_file))
+    except Exception as error:
+        message = f"{result.code_file} stops with {error!r}. Run python check.py to find the line."
+        raise UserError(message) from error
     statuses = {item.id: item.status for item in result.items}
     print("Drawing. This can take a minute if your functions use Python loops.")
     for picture, image, word in drawings(release, functions, statuses):

@@ -83,10 +83,7 @@ def _answers_text() -> str:
 
 def _mark(only: set[str]) -> Result:
     """Mark the cells that have been run, in a fresh process, as staff will mark the saved ones."""
-    functions = "|".join(exercise.name for exercise in _RELEASE.frozen.exercises)
-    ours = re.compile(r"\bautograder\b|^(check|question|explore|practise)\(", re.MULTILINE)
-    cells = [c for c in _cells_run if re.search(rf"def +({functions})\b", c) or not ours.search(c)]
-    script = Script("this notebook", split_cells(cells, _NAMES)[0])
+    script = Script("this notebook", split_cells(_cells_run, _NAMES)[0])
     return mark_own(_RELEASE, Submission(script, read_answers(_answers_text(), _NAMES)), only)
 
 

@@ -3,6 +3,7 @@
 import argparse
 from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 
 import msgspec
@@ -23,7 +24,8 @@ BANK_FILE = "practice.json"
 PROGRESS_FILE = ".practice-progress.json"
 SUM_UP_EVERY = 5
 WHY_EVERY = 4
-MOST_TRIES = 3
+MOST_RETRIES = 2
+_COMMANDS = "Type show to see the working, or quit to stop."
 
 
 class Bank(msgspec.Struct, frozen=True):
@@ -62,7 +64,7 @@ def practise(folder: Path) -> None:
         raise UserError(
             "Your progress file is damaged. Run: python practice.py --restart"
         ) from None
-    print(f"Practice: {bank.title}\n{NUMBER_RULE}\nType show to see the working, or quit to stop.")
+    print(f"Practice: {bank.title}\n{wrap(NUMBER_RULE)}\n{_COMMANDS}")
     try:
         while True:
             attempts.append(_ask(*next_question(bank, attempts), attempts))
@@ -87,26 +89,28 @@ def next_question(bank: Bank, attempts: Sequence[Attempt]) -> tuple[Question, Ce
     why = [name for name, found in variants.items() if found[0][0].kind == "concept"]
     since_why = next((n for n, a in enumerate(reversed(attempts)) if a.is_why), len(attempts))
     if _wants_another_try(attempts) and attempts[-1].cell in variants:
-        names = why if attempts[-1].is_why else [attempts[-1].cell]
+        names = [attempts[-1].cell]
     elif why and since_why >= WHY_EVERY - 1:
         names = why
     else:
         names = [name for name in variants if name not in why]
-    name = min(names, key=lambda name: asked[name] + right[name])
+    # Take turns among the topics, so that the later ones are not left until the very end.
+    turns = Counter(attempt.topic for attempt in attempts)
+    name = min(names, key=lambda n: (asked[n] + right[n], turns[variants[n][0][0].title] // 2))
     # Other cells of this table have shown their working, so move on to new numbers each time.
     topic = variants[name][0][0].title
-    return variants[name][sum(a.topic == topic for a in attempts) % len(variants[name])]
+    return variants[name][turns[topic] % len(variants[name])]
 
 
 def sum_up(attempts: Sequence[Attempt]) -> str:
     recent = attempts[-SUM_UP_EVERY:]
     weak = dict.fromkeys(attempt.topic for attempt in recent if not attempt.right)
-    strong = dict.fromkeys(a.topic for a in recent if a.topic not in weak)
+    strong = dict.fromkeys(a.topic for a in attempts if a.right and a.topic not in weak)
     slips = dict.fromkeys(attempt.slip for attempt in recent if attempt.slip)
     lines = [
         f"== You got {sum(a.right for a in recent)} of the last {len(recent)} right, and "
         f"{sum(a.right for a in attempts)} of {len(attempts)} in all.",
-        f"Strengths: {'; '.join(strong) or 'none this time, but each try helps'}.",
+        *([f"Strengths: {'; '.join(strong)}."] if strong else []),
         f"To practise: {'; '.join(weak) or 'nothing from these five'}.",
         *([f"Slips to watch for: {'; '.join(slips)}."] if slips else []),
     ]
@@ -115,13 +119,10 @@ def sum_up(attempts: Sequence[Attempt]) -> str:
 
 def _wants_another_try(attempts: Sequence[Attempt]) -> bool:
     """After a slip, yes; but not for ever, so that nobody is stuck."""
-    run = 0
-    for attempt in reversed(attempts):
-        is_similar = attempt.cell == attempts[-1].cell or (attempt.is_why and attempts[-1].is_why)
-        if attempt.right or not is_similar:
-            break
-        run += 1
-    return 0 < run < MOST_TRIES
+    if not attempts or attempts[-1].is_why:
+        return False
+    misses = takewhile(lambda a: a.cell == attempts[-1].cell and not a.right, reversed(attempts))
+    return 0 < len(list(misses)) <= MOST_RETRIES
 
 
 def _ask(question: Question, cell: Cell, attempts: Sequence[Attempt]) -> Attempt:
@@ -151,7 +152,7 @@ def _read_verdict(cell: Cell) -> CellResult | None:
         try:
             return judge_answer(cell, read_answer(typed, cell.form), cell.key)
         except Unreadable as error:
-            print(wrap(f"{error} Try again: this costs nothing."))
+            print(wrap(f"{error} Try again: this costs nothing. {_COMMANDS}"))
     return None
 
 

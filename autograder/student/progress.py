@@ -1,8 +1,10 @@
 """A result as plain text: progress by task, how answers were read, and one next step."""
 
+import shutil
 import textwrap
 
-from autograder.marking.result import CellResult, Item, Result
+from autograder.marking.questions import SHORT_DECIMAL
+from autograder.marking.result import CellResult, Item, Note, Result
 from autograder.student.sheet import SHEET_FILE
 
 GET_SHEET = "Get your own Part B questions: python check.py --student YOUR-LOGIN"
@@ -15,7 +17,13 @@ def is_done(item: Item) -> bool:
 
 def is_finished(result: Result) -> bool:
     has_sheet = bool(result.sheet_of) or all(item.part != "B" for item in result.items)
-    return has_sheet and not result.notes and all(map(is_done, result.items))
+    return has_sheet and not blocking_notes(result) and all(map(is_done, result.items))
+
+
+def blocking_notes(result: Result) -> list[Note]:
+    """A line of code that cannot run is harmless if every function is right without it."""
+    code_is_right = all(is_done(item) for item in result.items if item.part == "code")
+    return [note for note in result.notes if not (code_is_right and note.file == result.code_file)]
 
 
 def points_line(result: Result) -> str:
@@ -41,8 +49,8 @@ def overview(result: Result) -> str:
 
 def next_step(result: Result) -> str:
     todo = next((item for item in result.items if not is_done(item)), None)
-    if result.notes and not (todo and todo.traceback):
-        return wrap(f"Next: mend {result.notes[0].text}")
+    if (notes := blocking_notes(result)) and not (todo and todo.traceback):
+        return wrap(f"Next: {notes[0].text}")
     if not result.sheet_of and (todo is None or todo.part == "B"):
         return f"Next: {GET_SHEET}"
     if todo is None:
@@ -75,7 +83,7 @@ def item_lines(item: Item) -> list[str]:
 
 
 def detail(item: Item) -> str:
-    named = f" [{item.mistake}]" if item.mistake else ""
+    named = f" (We call this mistake {item.mistake}.)" if item.mistake else ""
     lines = [wrap(item.message + named, "  ")]
     if example := item.example:
         shown = {"Call": example.call, "Expected": example.expected, "You gave": example.actual}
@@ -89,24 +97,28 @@ def detail(item: Item) -> str:
 
 
 def wrap(text: str, indent: str = "", hang: int = 0) -> str:
+    width = min(max(shutil.get_terminal_size().columns - 1, 40), 88)
     return textwrap.fill(
         text,
-        88,
+        width,
         initial_indent=indent,
         subsequent_indent=indent + " " * hang,
         break_on_hyphens=False,
+        break_long_words=False,
     )
 
 
 def _item_line(item: Item) -> str:
     covered = item.max_score - item.pending
     points = f"{item.score}/{covered}" if covered else ""
-    return f"  {item.title:32} {item.status:14} {points}".rstrip()
+    later = f" (+{item.pending} later)" if covered and item.pending else ""
+    return f"  {item.title:42} {item.status:14} {points}{later}".rstrip()
 
 
 def _cell_line(cell: CellResult) -> str:
     if cell.read_as:
         verdict = "" if cell.status == "read" else f" ({cell.status})"
-        hint = wrap(cell.message, "        ") if cell.status in ("wrong", "partial") else ""
+        has_hint = cell.status in ("wrong", "partial") or cell.message == SHORT_DECIMAL
+        hint = wrap(cell.message, "        ") if has_hint else ""
         return f"      {cell.name}: read as {cell.read_as}{verdict}\n{hint}".rstrip()
     return wrap(f"{cell.name}: {cell.message}", "      ", 2)

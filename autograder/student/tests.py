@@ -53,8 +53,8 @@ def session(work: Submission) -> Iterator[Session]:
 
 
 def test_files(result: Result) -> None:
-    if result.notes:
-        pytest.fail("\n".join(note.text for note in result.notes), pytrace=False)
+    if notes := progress.blocking_notes(result):
+        pytest.fail("\n".join(note.text for note in notes), pytrace=False)
 
 
 @pytest.mark.parametrize(("function", "check"), CHECKS)

@@ -51,11 +51,10 @@ def read_submission(folder: Path, frozen: Frozen) -> Submission:
             if suffix == ".ipynb" or _is_named(path, frozen.assignment):
                 flags.append(f"not read: {file}: {getattr(error, 'strerror', None) or error}")
             continue
-        if suffix != ".txt" or path.name.lower().endswith(".py.txt"):
-            if _is_named(path, frozen.assignment) or edited_functions(
-                code, frozen.stubs, functions
-            ):
-                scripts.append(Script(file, code))
+        may_be_code = suffix != ".txt" or path.name.lower().endswith(".py.txt")
+        is_named = path.name.lower().startswith(frozen.assignment)
+        if may_be_code and (is_named or edited_functions(code, frozen.stubs, functions)):
+            scripts.append(Script(file, code))
         if suffix != ".py":
             sheet = read_answers(answers, names, file)
             if (

@@ -15,6 +15,11 @@ _SHELL_OR_MAGIC = re.compile(
     r"(\s*)(?:\w+ *= *)?(?:%[a-z]\w+(?: [^)\]]*)?$|%time|![^=]|\?\w)|[\w.]+\?+$"
 )
 
+_OUR_LINE = re.compile(
+    r"(check|question|explore|practise)\([^()]*\)\s*$|from autograder\.|.*NOT_SET_UP"
+    r"|sys\.path\.insert\(0, tempfile|shutil\.unpack_archive"
+)
+
 
 class NotANotebook(ValueError):
     pass
@@ -23,17 +28,10 @@ class NotANotebook(ValueError):
 class _Cell(msgspec.Struct):
     cell_type: str = "code"
     source: str | list[str] = ""
-    metadata: dict[str, Any] = {}
 
     @property
     def text(self) -> str:
         return re.sub("\r\n?", "\n", "".join(self.source))
-
-    @property
-    def is_ours(self) -> bool:
-        """A locked cell holds our words or checks, unless it was copied to make a new cell."""
-        marks = self.metadata.get("nbgrader")
-        return isinstance(marks, dict) and bool(marks.get("locked"))
 
 
 class _Notebook(msgspec.Struct):
@@ -51,13 +49,10 @@ def read_notebook(text: str, functions: Collection[str], names: Collection[str])
     cells = []
     for cell in notebook.cells:
         text = re.sub(r"^```.*$", "", cell.text, flags=re.MULTILINE)
-        is_work = defines.search(text) or (_is_answers(text, names) and not cell.is_ours)
+        is_work = defines.search(text) or _is_answers(text, names)
         is_work = is_work or text.lstrip().startswith(ANSWERS_MAGIC)
         is_code = cell.cell_type == "code" or re.match(r"\s*(import|def|from \w+ import) ", text)
-        is_checker = (
-            re.fullmatch(r"(?s).*\bautograder\b.*|(#.*\n)*check\(.*", text) and cell.is_ours
-        )
-        cells.append(text if is_work or (is_code and not is_checker) else "")
+        cells.append(text if is_work or is_code else "")
     script, answers = split_cells(cells, names)
     # A student may have deleted the line that says which release this is.
     ours = notebook.metadata.get("autograder")
@@ -97,7 +92,7 @@ def _outdented(text: str) -> list[str]:
 
 
 def _without_magic(line: str) -> str:
-    if line.startswith("%%"):
+    if line.startswith("%%") or _OUR_LINE.match(line):
         return ""
     match = _SHELL_OR_MAGIC.match(line[:500])
     return f"{match[1] or ''}pass" if match else line

@@ -29,6 +29,13 @@ def some(draw: Draw, queries: Iterable[Array], count: int) -> Array:
     return np.array(kept)
 
 
+def any_scale(draw: Draw, rows: int, columns: int) -> Array:
+    """Sometimes so small that rounding to 2 places, or a generous test for zero, would show."""
+    if draw.choice((False, False, False, True)):
+        return draw.rng.integers(-120, 120, (rows, columns)) / 10_000
+    return draw.numbers(rows, columns)
+
+
 def training_set(draw: Draw, rows: int, ks: Iterable[int], count: int) -> Arguments:
     """Points, labels and `count` queries, with no tie of either kind at any of these Ks."""
     table = draw.numbers(rows + 4 * count, draw.choice((2, 1, 3, 4)))
@@ -86,14 +93,18 @@ def whole_number_tables(draw: Draw) -> Arguments:
 def any_query(draw: Draw) -> Arguments:
     """It returns the indices of the K nearest points, nearest first."""
     k = draw.choice((2, 1, 3, 4, 5, 6))
-    *points, query = draw.numbers(k + draw.integer(3, 7), draw.choice((2, 1, 3, 4)))
+    *points, query = any_scale(draw, k + draw.integer(3, 7), draw.choice((2, 1, 3, 4)))
     draw.assume(clear_of_ties(np.array([*points, query]), query, len(points)))
     return np.array(points), query, k
 
 
 @values("nearest_neighbours", points=1)
 def extremes(draw: Draw) -> Arguments:
-    """It is right when K is the number of points, and when the query is one of the points."""
+    """It is right when K is the number of points, and for points at distance 0 or very far away."""
+    if draw.choice((False, False, True)):
+        far = draw.rng.integers(950, 1000, (4, draw.choice((3, 8, 30))))
+        draw.assume(clear_of_ties(far[1:], -far[0], 3))
+        return far[1:], -far[0], 2
     rows = draw.integer(1, 7)
     *points, query = draw.numbers(rows + 1, draw.integer(1, 3))
     k = rows
@@ -205,7 +216,7 @@ def tied_for_last_place(draw: Draw) -> Arguments:
 
 
 def varied_columns(draw: Draw, table: Array) -> Array:
-    draw.assume(np.all(table.std(axis=0) > 0.05))
+    draw.assume(np.all(table.std(axis=0) > 0.003 * max(np.abs(table).max() ** 0.5, 1)))
     return table
 
 
@@ -213,7 +224,7 @@ def varied_columns(draw: Draw, table: Array) -> Array:
 def mean_and_spread(draw: Draw) -> Arguments:
     """It returns the mean and the standard deviation (over n) of each column."""
     return (
-        varied_columns(draw, draw.numbers(draw.choice((3, 2, 4, 7)), draw.choice((2, 3, 1, 4)))),
+        varied_columns(draw, any_scale(draw, draw.choice((3, 2, 4, 7)), draw.choice((2, 3, 1, 4)))),
     )
 
 
@@ -227,7 +238,7 @@ def constant_column(draw: Draw) -> Arguments:
 
 def fitted_elsewhere(draw: Draw, table: Array) -> Arguments:
     mean, scale = solution.fit_normaliser(varied_columns(draw, table[:4]))
-    return table[4:], mean.round(2), scale.round(2)
+    return table[4:], mean.round(2), scale.round(2) + 0.01
 
 
 @values("normalise", points=2)

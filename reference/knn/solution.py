@@ -4,7 +4,9 @@ import numpy as np
 
 
 def distance(a: np.ndarray, b: np.ndarray) -> float:
-    return float(np.sqrt(np.sum((a - b) ** 2)))
+    # With the axis, this can stand in for a student's version that is given a whole table.
+    length: float = np.sqrt(np.sum((a - b) ** 2, axis=-1))
+    return length
 
 
 def pairwise_distances(queries: np.ndarray, points: np.ndarray) -> np.ndarray:

@@ -60,13 +60,13 @@ def equally_likely_classes(draw: Draw) -> Arguments:
 
 @values("bayes_error", points=3)
 def weighted_least_error(draw: Draw) -> Arguments:
-    """It weights, for each input, the chance of all the classes but the likeliest."""
+    """For each input, it takes 1 minus the largest chance. It weights these, and adds."""
     return world(draw)
 
 
 @values("one_nn_limit", points=3)
 def weighted_disagreement(draw: Draw) -> Arguments:
-    """It weights, for each input, the chance that two labels are different."""
+    """For each input, it finds the chance that two labels differ. It weights these, and adds."""
     return world(draw)
 
 
@@ -150,7 +150,7 @@ def random_tree(draw: Draw, table: Array, classes: Array, depth: int, shift: flo
     if depth == 0:
         return int(draw.rng.choice(classes))
     feature = int(draw.rng.integers(table.shape[1]))
-    depths = draw.rng.permutation([depth - 1, draw.rng.integers(depth)])
+    depths = draw.rng.permutation([depth - 1, int(draw.rng.integers(depth))])
     sides = (random_tree(draw, table, classes, below, shift) for below in depths)
     return feature, round(float(draw.rng.choice(table[:, feature])) + shift, 3), *sides
 

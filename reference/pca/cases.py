@@ -30,7 +30,9 @@ def with_count(draw: Draw, points: Array) -> Arguments:
 def projection(draw: Draw, table: Array) -> Arguments:
     """Points, with a mean and directions that were not fitted to them."""
     columns = table.shape[1]
-    return table[1:], table[0] * 1.0, right_angles(draw, draw.integer(1, columns), columns)
+    # With as many directions as features, a missing transpose runs, and so it can be named.
+    count = draw.choice((draw.integer(1, columns), draw.integer(1, columns), columns))
+    return table[1:], table[0] * 1.0, right_angles(draw, count, columns)
 
 
 @values("centre", points=3)

@@ -191,7 +191,7 @@ def k_tie_goes_to_largest(ks: Array, errors: Array) -> object:
 
 @mistake("choose_k", "several_best_ks")
 def k_tie_by_list_order(ks: Array, errors: Array) -> object:
-    """When errors are equal you keep the K that is listed first. `ks` may not be sorted, so
+    """When errors are equal you keep the K that is listed first. `ks` is not always sorted, so
     choose the smallest of the tied Ks."""
     return ks[np.argmin(errors)]
 

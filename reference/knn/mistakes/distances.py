@@ -227,3 +227,11 @@ def assumes_symmetry(queries: Array, points: Array) -> object:
 def symmetric_with_empty_diagonal(queries: Array, points: Array) -> object:
     upper = np.triu(pairwise_distances(queries, points), 1)
     return upper + upper.T
+
+
+@mistake("pairwise_distances", "decimal_tables", name="assumes-symmetry")
+def mirrors_in_a_loop(queries: Array, points: Array) -> object:
+    table = np.zeros((len(queries), len(points)))
+    for i, j in zip(*np.triu_indices(len(queries), m=len(points)), strict=True):
+        table[i, j] = table[j, i] = distance(queries[i], points[j])
+    return table

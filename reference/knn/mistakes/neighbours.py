@@ -164,6 +164,17 @@ def sentinel_of_a_thousand(points: Array, query: Array, k: int) -> object:
     return by_marking_used_rows(points, query, k, 1000)
 
 
+@mistake("nearest_neighbours", "extremes", name="small-sentinel")
+def sentinel_of_four_nines(points: Array, query: Array, k: int) -> object:
+    return by_marking_used_rows(points, query, k, 9999)
+
+
+@mistake("nearest_neighbours", "any_query")
+def ranks_rounded_distances(points: Array, query: Array, k: int) -> object:
+    """You round the distances before you sort them, so different distances look equal."""
+    return np.argsort(distances_to(points, query).round(2), kind="stable")[:k]
+
+
 @mistake("nearest_neighbours", "any_query")
 def indices_shift_after_removal(points: Array, query: Array, k: int) -> object:
     """When you delete a distance, the later ones move up, so their indices are no longer right."""

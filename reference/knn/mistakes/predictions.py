@@ -167,7 +167,7 @@ def nearest_only(labels: Array) -> object:
 
 @mistake("majority_vote", "tied_labels")
 def tie_goes_to_nearest(labels: Array) -> object:
-    """In a tie you return the label that comes first, as `Counter.most_common` does.
+    """In a tie you return the label that comes first in the list.
     Return the smallest of the tied labels."""
     return Counter(labels).most_common(1)[0][0]
 
@@ -350,3 +350,15 @@ def averages_the_first_rows(points: Array, targets: Array, queries: Array, k: in
 @mistake("knn_regress", "tied_for_last_place", name="distance-tie-order")
 def regresses_with_unstable_sort(points: Array, targets: Array, queries: Array, k: int) -> object:
     return targets[np.argsort(pairwise_distances(queries, points), axis=1)[:, :k]].mean(axis=1)
+
+
+@mistake("knn_regress", "tied_for_last_place", name="includes-all-tied")
+def averages_all_tied(points: Array, targets: Array, queries: Array, k: int) -> object:
+    table = pairwise_distances(queries, points)
+    return [targets[row <= np.sort(row)[k - 1]].mean() for row in table]
+
+
+@mistake("knn_regress", "decimal_targets", name="floor-division")
+def divides_downwards(points: Array, targets: Array, queries: Array, k: int) -> object:
+    """The decimals are lost. Use `/` instead of `//`."""
+    return targets[ranked(points, queries)[:, :k]].sum(axis=1) // k

@@ -72,6 +72,12 @@ def scale_is_always_one(points: Array) -> object:
     return points.mean(axis=0), np.ones(points.shape[1])
 
 
+@mistake("fit_normaliser", "mean_and_spread")
+def small_spread_becomes_one(points: Array) -> object:
+    """A spread below 1 is replaced by 1. Replace only a spread of 0."""
+    return points.mean(axis=0), np.maximum(points.std(axis=0), 1)
+
+
 @mistake("fit_normaliser", "constant_column")
 def constant_column_nan(points: Array) -> object:
     """A column of equal values got the scale 0. Give such a column the scale 1."""
@@ -140,7 +146,7 @@ def new_data_not_scaled(points: Array, mean: Array, scale: Array) -> object:
 @mistake("normalise", "whole_number_values")
 def integer_truncation(points: Array, mean: Array, scale: Array) -> object:
     """The result is stored in an array of whole numbers, which cuts off the decimals.
-    A copy of `points` has the same type as `points`, so ask for floats."""
+    A copy of `points` has the same type as `points`, so use `points.astype(float)`."""
     return normalise(points, mean, scale).astype(points.dtype)
 
 

@@ -75,20 +75,20 @@ U_SHAPE = choice(
     "u_shape",
     "Error against 1/K",
     "You plot error against 1/K, on noisy data. What do you usually see from left to right?",
-    "Training error tends to fall. Test error falls, then rises.",
+    "Training error tends to fall. Validation error falls, then rises.",
     "To the right K is smaller, so the model is more flexible and fits the training points better. "
-    "Test error first gains from lower bias, then loses to higher variance.",
+    "Validation error first gains from lower bias, then loses to higher variance.",
     {
         "test-follows-training": (
-            "Training error tends to fall. Test error falls with it, to the end.",
-            "Near K = 1 the model fits noise. That helps on training points and hurts on new ones.",
+            "Training error tends to fall. Validation error falls with it, to the end.",
+            "Near K = 1 the model fits noise, which hurts on new points.",
         ),
         "curves-swapped": (
-            "Test error tends to fall. Training error falls, then rises.",
-            "Training error is lowest at K = 1, on the far right. The U belongs to test error.",
+            "Validation error tends to fall. Training error falls, then rises.",
+            "Training error is lowest at K = 1, on the far right, so it makes no U.",
         ),
         "axis-reversed": (
-            "Training error tends to rise. Test error falls, then rises.",
+            "Training error tends to rise. Validation error falls, then rises.",
             "That is the plot against K. Against 1/K, K = 1 is on the right.",
         ),
     },
@@ -149,7 +149,7 @@ SKIPPING_THE_ROOT = choice(
     {
         "squares-are-close": (
             "Each square is very close to its distance.",
-            "A distance of 10 has the square 100. The values change a lot, but their order does not.",
+            "A distance of 10 has the square 100. The values change, but not their order.",
         ),
         "squares-keep-ratios": (
             "Squaring multiplies all distances by one number.",
@@ -165,7 +165,7 @@ SKIPPING_THE_ROOT = choice(
 WHY_NORMALISE = choice(
     "why_normalise",
     "Why normalise",
-    "One feature is income in pounds, and another is age in years. What does normalising do for kNN?",
+    "One feature is income in pounds, and another is age in years. What does normalising do?",
     "It stops income from deciding the distance alone.",
     "Gaps in income are thousands of times larger than gaps in age. Z-scores give both features "
     "the same spread, so the units no longer matter.",

@@ -169,7 +169,7 @@ def more_than_one_step(points: Array, centres: Array) -> object:
 @mistake("kmeans_step", "whole_number_centres")
 def integer_truncation(points: Array, centres: Array) -> object:
     """The result is stored in an array of whole numbers, which cuts off the decimals.
-    A copy of `centres` has the same type as `centres`, so ask for floats."""
+    A copy of `centres` has the same type as `centres`, so use `centres.astype(float)`."""
     return kmeans_step(points, centres).astype(centres.dtype)
 
 

@@ -75,7 +75,8 @@ def small_world(numbers: Numbers) -> tuple[str, list[Cell]]:
                 "bayes_class",
                 f"What does the Bayes classifier predict for input {row}?",
                 likeliest,
-                f"The chance of B is {decimal(of_b[row - 1])}, so {likeliest} is the likelier class.",
+                f"The chance of B is {decimal(of_b[row - 1])}, so {likeliest} is the "
+                "likelier class.",
                 options=("A", "B"),
             ),
             Cell(
@@ -161,7 +162,8 @@ def curse(numbers: Numbers) -> tuple[str, list[Cell]]:
         ),
         Cell(
             "cube_side",
-            f"With {few} features, how long are the sides of a cube that holds 1/{parts} of the points?",
+            f"With {few} features, how long are the sides of a cube that holds "
+            f"1/{parts} of the points?",
             root,
             f"The side is $(1/{parts})^{{1/{few}}} \\approx {float(root):.4f}$.",
             points=2,

@@ -117,7 +117,8 @@ def two_splits(numbers: Numbers) -> tuple[str, list[Cell]]:
         on_y,
         Cell(
             "better_split",
-            f"Which is the better split: x ≤ {float(cuts['x']):g}, or y ≤ {float(cuts['y']):g}?",
+            f"Which feature has the better split: x ≤ {float(cuts['x']):g}, or y ≤ "
+            f"{float(cuts['y']):g}?",
             winner,
             f"The split on {winner} has the lower impurity.",
             options=("x", "y"),
@@ -159,7 +160,8 @@ def one_step(numbers: Numbers) -> tuple[str, list[Cell]]:
             "new_centre",
             "Where is the first centre after one step?",
             mean,
-            f"The points nearest to it are {listed(members)}. Their mean is ${with_decimal(mean)}$.",
+            f"The points nearest to it are {listed(members)}. Their mean is "
+            f"${with_decimal(mean)}$.",
             points=2,
             slips={
                 slips.SUM_NOT_MEAN: sum(members),

@@ -5,7 +5,8 @@ from autograder.definitions.questions import choice
 HOW_NEAR = choice(
     "how_near",
     "1-NN and the Bayes error",
-    "With endless training data, how does the error of a 1-NN classifier compare with the Bayes error?",
+    "With endless training data, how does the error of a 1-NN classifier "
+    "compare with the Bayes error?",
     "It is from one to two times as large.",
     "Nothing beats the Bayes error, and twice the Bayes error is an upper bound for 1-NN.",
     {
@@ -29,10 +30,11 @@ THE_EXCESS = choice(
     "Where the extra error comes from",
     "Even with endless training data, 1-NN has more error than the Bayes classifier. Why?",
     "It copies one label, which may be an unlikely one.",
-    "The Bayes classifier always picks the likeliest class. One neighbour's label is a random draw.",
+    "The Bayes classifier always picks the likeliest class. One "
+    "neighbour's label is a random draw.",
     {
         "excess-from-ties": (
-            "It has to break ties between equal distances.",
+            "It breaks ties at random, not by a fixed rule.",
             "The extra error remains when there are no ties, and under any fixed rule for ties.",
         ),
         "excess-from-distance": (
@@ -54,8 +56,8 @@ ALL_VOTE = choice(
     "Then each input has many voters, and their shares tend to its true chances.",
     {
         "pooling-always-works": (
-            "Whenever there is endless training data.",
-            "If inputs are measured exactly on a continuous scale, they never repeat.",
+            "With endless data, even if no input ever repeats.",
+            "If no input repeats, then no example is at distance 0, and nobody votes.",
         ),
         "pooling-needs-clean-labels": (
             "Only when the labels have no noise.",
@@ -154,7 +156,8 @@ SIMPLE = choice(
 ONE_HOT = choice(
     "one_hot_kind",
     "One-hot codes",
-    "Points with 2 features get one-hot codes from 50 centres. What kind of representation is this?",
+    "Points with 2 features get one-hot codes from 50 centres. What kind "
+    "of representation is this?",
     "Sparse, but not low-dimensional.",
     "Each code has 50 numbers, which is more than 2, and 49 of them are 0.",
     {

@@ -53,7 +53,7 @@ def results_swapped(points: Array) -> object:
 @mistake("centre", "whole_number_columns")
 def integer_truncation(points: Array) -> object:
     """The result is stored in an array of whole numbers, which cuts off the decimals.
-    A copy of `points` has the same type as `points`, so ask for floats."""
+    A copy of `points` has the same type as `points`, so use `points.astype(float)`."""
     return centre(points)[0].astype(points.dtype), points.mean(axis=0)
 
 

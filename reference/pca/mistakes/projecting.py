@@ -52,6 +52,17 @@ def codes_transposed(points: Array, mean: Array, components: Array) -> object:
     return encode(points, mean, components).T
 
 
+@mistake("encode", "decimal_codes")
+def components_the_wrong_way(points: Array, mean: Array, components: Array) -> object:
+    """The components are rows. Encoding needs `components.T`, and decoding does not."""
+    return encode(points, mean, components.T)
+
+
+@mistake("decode", "points_from_codes", name="components-the-wrong-way")
+def decodes_with_columns(codes: Array, mean: Array, components: Array) -> object:
+    return decode(codes, mean, components.T)
+
+
 @mistake("encode", "whole_number_codes", name="integer-truncation")
 def codes_as_whole_numbers(points: Array, mean: Array, components: Array) -> object:
     return encode(points, mean, components).astype(points.dtype)
@@ -203,3 +214,9 @@ def error_from_own_mean(points: Array, mean: Array, components: Array) -> object
 @mistake("reconstruction_error", "total_squared_error", name="projects-uncentred")
 def error_from_the_origin(points: Array, mean: Array, components: Array) -> object:
     return reconstruction_error(points, 0 * mean, components)
+
+
+@mistake("reconstruction_error", "total_squared_error")
+def square_of_sum(points: Array, mean: Array, components: Array) -> object:
+    """You add the gaps and then square, so opposite gaps cancel. Square each gap first."""
+    return np.sum(points - decode(encode(points, mean, components), mean, components)) ** 2

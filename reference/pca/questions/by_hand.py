@@ -62,7 +62,7 @@ def centring(numbers: Numbers) -> tuple[str, list[Cell]]:
     xs, ys, mean, y_mean = two_columns(numbers, 5)
     row = numbers.integer("row", 1, 5)
     gap = xs[row - 1] - mean
-    return f"The mean of y is {y_mean}.\n\n{table({'x': xs, 'y': ys})}", [
+    return f"Here are five points.\n\n{table({'x': xs, 'y': ys})}", [
         Cell(
             "mean_x",
             "What is the mean of x?",
@@ -83,8 +83,8 @@ def centring(numbers: Numbers) -> tuple[str, list[Cell]]:
             lambda mean_x: covariance_about(xs, mean_x, xs, mean_x),
         ),
         covariance_cell(
-            "covariance_xy", "What is the covariance of x and y?", xs, ys,
-            lambda mean_x: covariance_about(xs, mean_x, ys, y_mean),
+            "covariance_xy", f"The mean of y is {y_mean}. What is the covariance of x and y?",
+            xs, ys, lambda mean_x: covariance_about(xs, mean_x, ys, y_mean),
         ),
     ]  # fmt: skip
 
@@ -98,7 +98,7 @@ def one_code(numbers: Numbers) -> tuple[str, list[Cell]]:
     error = x * x + y * y - code**2
     statement = (
         f"The mean is {(*mean,)}. We keep one component, which points the same way as the vector "
-        f"{p, q}. A new point is P = {point}."
+        f"{p, q}. Use this direction, not its opposite. A new point is P = {point}."
     )
     return statement, [
         Cell(
@@ -111,7 +111,7 @@ def one_code(numbers: Numbers) -> tuple[str, list[Cell]]:
             slips={
                 slips.NOT_UNIT: 5 * code,
                 slips.NOT_CENTRED: Fraction(p * point[0] + q * point[1], 5),
-                slips.REVERSED: -code,
+                slips.OPPOSITE: -code,
             },
         ),
         Cell(
@@ -320,7 +320,7 @@ def real_penguins(numbers: Numbers) -> tuple[str, list[Cell]]:
     numbers.require(raw - scaled > 0.05)
     statement = (
         "Load `penguins.csv` as the handout shows. Your points are "
-        f"`points = table[{start}:{end}, :3]`, which are three lengths in millimetres."
+        f"`points = table[{start}:{end}, :3]`, which are three measurements in millimetres."
     )
     return statement, [
         Cell(

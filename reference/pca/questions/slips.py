@@ -35,3 +35,7 @@ WHOLE_LENGTH = Slip(
 SHARE_OF_SINGULAR_VALUES = Slip(
     "hand-share-of-singular-values", "You used singular values. Use the eigenvalues."
 )
+OPPOSITE = Slip(
+    "hand-opposite-sign",
+    "The sign is reversed. Use the direction that is given, and subtract the mean from the point.",
+)

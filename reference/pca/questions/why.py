@@ -5,8 +5,8 @@ from autograder.definitions.questions import choice
 TWO_GOALS = choice(
     "two_goals",
     "Least error, most variance",
-    "For centred points, we look for the direction with the least reconstruction error, and for "
-    "the direction whose codes have the most variance. How do the two compare?",
+    "The points are centred. Direction P has the least reconstruction error. Direction Q gives "
+    "the codes with the most variance. How do P and Q compare?",
     "They are always the same line.",
     "For each point, the squared code plus the squared error is its squared length. That total is "
     "fixed, so making one part largest makes the other smallest.",
@@ -16,8 +16,8 @@ TWO_GOALS = choice(
             "The errors are at right angles to the direction, but the two best directions agree.",
         ),
         "error-is-regression": (
-            "The first is the line that predicts y from x.",
-            "Regression measures errors straight up. PCA measures them at right angles to the line.",
+            "Only P is the line that predicts y from x.",
+            "Regression measures errors straight up. PCA measures them across the line.",
         ),
         "agree-only-if-scaled": (
             "They agree only if the spreads are equal.",
