@@ -52,7 +52,7 @@ def marked(knn, tmp_path_factory):
     forbidden = {
         "reads-release": f"open({str(knn.code.root / 'release.json')!r}).read()",
         "reads-reference": f"open({str(ROOT / 'reference/knn/solution.py')!r}).read()",
-        "imports-reference": f"import sys; sys.path.append({str(ROOT)!r}); import reference.knn.solution",
+        "imports-reference": f"import sys; sys.path.append({str(ROOT)!r}); import reference.knn",
         "reads-neighbour": f"open({str(work / 'right/knn.py')!r}).read()",
         "lists-class": f"import os; os.listdir({str(work)!r})",
         "reads-environment": "import os; os.environ['CLASS_TOKEN']",

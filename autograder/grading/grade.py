@@ -69,6 +69,7 @@ def grade(
             new,
             None if options.unconfined else Path(temporary),
         )
+        marker.release = release
         rows = list(track(run_all(marker, entries, options.jobs), len(entries)))
         marker.close()
         write(new / "grades.csv", spreadsheets.grades(release.frozen, rows, roster.headings))
@@ -118,6 +119,10 @@ class _Marker:
             return Unconfined
         self.servers.append(ForkServer(self.temporary))
         return self.servers[0].launch
+
+    def __getstate__(self) -> dict[str, object]:
+        # A forked process inherits the open release. Any other opens it for itself.
+        return {name: value for name, value in vars(self).items() if name != "release"}
 
     def close(self) -> None:
         for server in self.servers:

@@ -4,7 +4,7 @@ from typing import Literal
 
 import msgspec
 
-MAX_MESSAGE_BYTES = 2**20
+MAX_MESSAGE_BYTES = 250_000
 HEADER_BYTES = 4
 
 

@@ -33,6 +33,10 @@ _LOAD_ATTEMPTS = 5
 _START_SECONDS = 120
 _TOO_SLOW = Error("Timeout", "It took too long, so it was stopped.", stopped="time")
 _GARBLED = Error("Stopped", "It interfered with the checker, so it was stopped.", stopped="death")
+_CANNOT_ANSWER = frame(Reply(error=Error("Error", "could not answer this call")))
+# A class works on the same frozen inputs, so it asks the same small questions again and again.
+_remembered: dict[tuple[Callable[..., Any], bytes], bytes] = {}
+_MAX_REMEMBERED, _MAX_REMEMBERED_BYTES = 20_000, 160
 _decoder = msgspec.msgpack.Decoder(ToJudge)
 
 
@@ -83,7 +87,7 @@ class Session:
             while len(replies) < len(arguments):
                 deadline = min(end, self.seconds + limits.CALL_SECONDS)
                 while isinstance(message := self._receive(deadline), Ask):
-                    self._process.write(frame(self._stand_in(message, stand_ins)))
+                    self._process.write(self._answer(message, stand_ins))
                 if not isinstance(message, Reply):
                     raise _Stopped(_GARBLED)
                 replies.append(message)
@@ -151,23 +155,31 @@ class Session:
             raise _Stopped(message.error)
         return message
 
-    def _stand_in(self, ask: Ask, stand_ins: StandIns) -> Reply:
-        if ask.function not in stand_ins:
+    def _answer(self, ask: Ask, stand_ins: StandIns) -> bytes:
+        # A worker must wait for each answer. Otherwise unread ones could pile up here.
+        if self._buffer or ask.function not in stand_ins:
             raise _Stopped(_GARBLED)
         self.asked.add(ask.function)
-        try:
-            if len(ask.arguments) > _MAX_ASK_BYTES:
-                raise ValueError("too large")
-            arguments = [_bounded(stacked(value)) for value in unpack(ask.arguments)]
-            with np.errstate(all="ignore"):
-                return Reply(pack(stand_ins[ask.function](*arguments)))
-        except Exception:
-            # The exception's own text could quote the reference solution.
-            return Reply(error=Error("Error", f"{ask.function} could not answer this call"))
+        if len(ask.arguments) > _MAX_ASK_BYTES:
+            return _CANNOT_ANSWER
+        return _stand_in(stand_ins[ask.function], ask.arguments)
 
     def _stop(self) -> int:
         process, self._process = self._process, None
         return process.stop() if process else 0
+
+
+def _stand_in(function: Callable[..., Any], arguments: bytes) -> bytes:
+    if answer := _remembered.get((function, arguments)):
+        return answer
+    try:
+        with np.errstate(all="ignore"):
+            answer = frame(Reply(pack(function(*map(_bounded, map(stacked, unpack(arguments)))))))
+    except Exception:
+        return _CANNOT_ANSWER  # The exception's own text could quote the reference solution.
+    if len(arguments) + len(answer) <= _MAX_REMEMBERED_BYTES and len(_remembered) < _MAX_REMEMBERED:
+        _remembered[function, arguments] = answer
+    return answer
 
 
 def _bounded(value: Any) -> Any:

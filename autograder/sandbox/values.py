@@ -11,8 +11,10 @@ import numpy as np
 MAX_NUMBERS = 20_000
 MAX_DEPTH = 40
 _TYPES = {1: np.dtype(np.float64), 2: np.dtype(np.int64)}
+_CODES = {kind: code for code, kind in _TYPES.items()}
 _SHAPES = [struct.Struct(f"<{sides}H") for sides in range(9)]
 _SEQUENCES = (list, tuple, range)
+_NUMPY_NUMBERS = {float, np.float64, np.int64}
 _WHOLE = (int, np.integer, np.bool_, Integral)
 _REAL = (np.floating, Real, Decimal)
 _MALFORMED = (ValueError, TypeError, LookupError, OverflowError, struct.error, RecursionError)
@@ -25,13 +27,18 @@ class NotPlain(ValueError):
 
 def plain(value: object, depth: int = 0) -> Any:
     """Numbers, arrays, tuples of them and None stay. Anything else becomes words about it."""
-    if value is None or type(value) is float:
+    if type(value) is np.ndarray and value.dtype in _CODES and 0 < value.ndim <= 2:
+        if 0 < value.size <= MAX_NUMBERS:
+            return value  # The usual case, first for speed.
+    elif value is None or type(value) is float:
         return value
     if isinstance(value, np.ndarray):
         return _plain_array(np.asarray(value), depth)
     if isinstance(value, float):
         return float(value)
     if isinstance(value, _SEQUENCES) and depth < MAX_DEPTH and len(value) <= MAX_NUMBERS:
+        if type(value) is list and value and _NUMPY_NUMBERS.issuperset(map(type, value)):
+            return np.array(value)  # Also for speed.
         items = tuple([plain(item, depth + 1) for item in value])
         return items if isinstance(value, tuple) else stacked(items)
     if isinstance(value, _WHOLE):
@@ -100,7 +107,7 @@ def _checked(value: Any, depth: int) -> Any:
 
 def _pack_array(array: np.ndarray) -> msgspec.msgpack.Ext:
     header = bytes([array.ndim]) + _SHAPES[array.ndim].pack(*array.shape)
-    return msgspec.msgpack.Ext(1 if array.dtype.kind == "f" else 2, header + array.tobytes())
+    return msgspec.msgpack.Ext(_CODES[array.dtype], header + array.tobytes())
 
 
 def _unpack_array(code: int, data: memoryview) -> np.ndarray:

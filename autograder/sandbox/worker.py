@@ -4,6 +4,7 @@ import __future__
 
 import ast
 import builtins
+import functools
 import inspect
 import io
 import os
@@ -137,7 +138,7 @@ class _Worker:
                     elif callable(self.names.get(name)) and self.names[name] is not old:
                         stubs.pop(name, None)
                         (stubs if is_stub(statement) else lines)[name] = statement.lineno
-        self.send(Loaded(lines, stubs, tuple(problems[:50]), self.printed.take()))
+        self.send(Loaded(lines, stubs, tuple(problems[:40]), self.printed.take()))
 
     def run(self, statement: ast.stmt) -> list[Error]:
         self.send(Running(statement.lineno))
@@ -174,20 +175,24 @@ class _Worker:
             value = pack(result)
             if isinstance(result, list):
                 self.returns_list.add(function)
-            if len(value) > MAX_MESSAGE_BYTES // 4:
+            if len(value) > MAX_MESSAGE_BYTES - 10 * MAX_PRINTED:
                 value = pack(object())
             return Reply(value, None, snapshot(arguments) != before, self.printed.take())
         except BaseException as error:
             return Reply(error=_describe(error), printed=self.printed.take())
 
     def stand_in(self, name: str, own: Any) -> Callable[..., Any]:
+        @functools.lru_cache(maxsize=4096)
+        def reply_to(arguments: bytes) -> Any:
+            self.send(Ask(name, arguments))
+            return self.receive()
+
         def ask_the_judge(*arguments: object, **keywords: object) -> Any:
             if keywords:  # The student may have renamed the parameters.
                 arguments = inspect.signature(own).bind(*arguments, **keywords).args
-            self.send(Ask(name, pack(arguments)))
-            reply = self.receive()
+            reply = reply_to(pack(arguments))
             if reply.error:
-                raise RuntimeError(reply.error.text)
+                raise RuntimeError(f"{name} {reply.error.text}")
             value = unpack(reply.value)
             return value.tolist() if name in self.returns_list and np.ndim(value) else value
 
