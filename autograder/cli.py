@@ -1,5 +1,6 @@
 """The `autograder` command. Each command imports what it needs, so that all of them start fast."""
 
+import io
 import os
 import secrets
 import sys
@@ -203,7 +204,11 @@ def _sum_up(rows: list["Row"], out: Path) -> None:
 
 def main() -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Our arrays are tiny, and we use the cores ourselves.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Names may not fit the terminal.
     try:
         app()
+    except UnicodeEncodeError as error:
+        sys.exit(f"Error: {error.object!a} does not fit this system's encoding. Set PYTHONUTF8=1.")
     except (UserError, OSError) as error:
         sys.exit(f"Error: {error}")

@@ -11,7 +11,7 @@ from autograder.frozen import open_release
 from autograder.marking.showing import show_call
 from autograder.release.build import release
 from autograder.release.leaks import refuse_leaks
-from autograder.release.sheets import fingerprint
+from autograder.release.sheets import numbers_in
 from autograder.stored import as_json
 from tests.helpers import NAMES, ROOT, autograder, contents, folder_of, replace_in, scores, submit
 
@@ -123,7 +123,8 @@ def test_the_public_form_has_no_key_and_no_staff_code(released, name):
 def test_practice_shares_nothing_with_a_marked_sheet(released, name):
     frozen = released(name).frozen
     marked = [question for sheet in (frozen.part_a, *frozen.sheets) for question in sheet]
-    assert not set(map(fingerprint, marked)) & set(map(fingerprint, frozen.practice))
+    assert not numbers_in(marked) & numbers_in(frozen.practice)
+    assert len(numbers_in(frozen.practice)) >= 8 * 4
     asked = {q.statement.split("\n")[0] for q in marked if q.kind == "concept"}
     concepts = {q.statement.split("\n")[0] for q in frozen.practice if q.kind == "concept"}
     assert len(concepts) >= 4 and not concepts & asked

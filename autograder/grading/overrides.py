@@ -1,6 +1,5 @@
 """A TA's decisions, which are applied again after every regrade."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -45,12 +44,12 @@ def read_overrides(
             continue
         if item not in most:
             raise UserError(f"{where}: {printable(item)!r} is not one of {', '.join(most)}.")
-        whole = re.fullmatch(r"\+?([0-9]{1,3})(?:[.,]0{1,2})?", score)
-        if not whole or int(whole[1]) > most[item]:
+        points = _number(score)
+        if points not in range(most[item] + 1):
             raise UserError(
                 f"{where}: {printable(score)!r} is not a whole number from 0 to {most[item]}."
             )
-        decision = int(whole[1]), printable(reason)
+        decision = int(points or 0), printable(reason)
         if decisions.scores.setdefault(item, decision) != decision:
             raise UserError(f"{where}: {item} is already overridden for {student}. Keep one line.")
     return found
@@ -69,3 +68,11 @@ def apply_overrides(result: Result, decisions: Decisions) -> Result:
     items = tuple(map(decided, result.items))
     score = None if result.score is None else sum(item.score for item in items)
     return replace(result, items=items, score=score, decision=" ".join(decisions.accepted_sheet))
+
+
+def _number(text: str) -> float | None:
+    """As a spreadsheet may write it: 7, 7.0, 7,0 or 7E+00."""
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        return None

@@ -41,7 +41,7 @@ def read_roster(path: Path, folders: Collection[str] = ()) -> Roster:
     )
     columns = [at for name in _ID_COLUMNS if (at := table.column(name)) is not None]
     role = table.column("role")
-    rows = [(line, row) for line, row in table.rows if row[0].casefold() != "points possible"]
+    rows = [(line, row) for line, row in table.rows if not _is_summary(row)]
     lowered = {folder.casefold() for folder in folders}
     main = max(columns, key=lambda at: sum(_id(row[at]).casefold() in lowered for _, row in rows))
     seen: dict[str, tuple[int, list[str]]] = {}
@@ -69,3 +69,11 @@ def read_roster(path: Path, folders: Collection[str] = ()) -> Roster:
 
 def _id(cell: str) -> str:
     return cell.removeprefix("@")
+
+
+def _is_summary(row: list[str]) -> bool:
+    """A spreadsheet's own row, which holds a heading and at most some numbers."""
+    is_heading = row[0].casefold() in ("points possible", "total", "```")
+    return is_heading and not any(
+        c.isalpha() for cell in row[1:] for c in cell.replace("(read only)", "")
+    )

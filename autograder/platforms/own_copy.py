@@ -11,11 +11,19 @@ _PARTS = (
     PUBLIC,
     SECRET,
     "docs",
-    "README.md",
     "pyproject.toml",
     ".gitignore",
     ".github/workflows/mark.yml",
 )
+
+
+_README = """# Our course
+
+This repository holds solutions and marks. **Keep it private.**
+
+Install it with `pip install .`, and then follow the [instructor's page](docs/instructor.md) or the
+[TA's page](docs/ta.md).
+"""
 
 
 def make_copy(folder: Path) -> None:
@@ -32,3 +40,4 @@ def make_copy(folder: Path) -> None:
             )
         else:
             shutil.copyfile(source, folder / part)
+    (folder / "README.md").write_text(_README, encoding="utf-8")

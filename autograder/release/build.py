@@ -60,14 +60,16 @@ def draw(
         *(("exercise", name) for name in assignment.exercises()),
         *(("sheet", number) for number in range(len(earlier.sheets) if earlier else pool_size)),
     ]
+    with author_errors(assignment.root):
+        practice = sheets.draw_practice(assignment, f"{salted}:practice", earlier)
+        taken = sheets.numbers_in(practice)
+        part_a = sheets.draw_sheet(
+            assignment, "A", salted, earlier.part_a if earlier else (), taken
+        )
     drawn: dict[str, list[Any]] = {"figure": [], "exercise": [], "sheet": []}
-    drawer = _Drawer(assignment.root, assignment.name, salted, earlier)
+    drawer = _Drawer(assignment.root, assignment.name, salted, earlier, taken)
     for (kind, _), outcome in zip(jobs, run_all(drawer, jobs), strict=True):
         drawn[kind].append(outcome)
-    with author_errors(assignment.root):
-        part_a = sheets.draw_sheet(assignment, "A", salted, earlier.part_a if earlier else ())
-        marked, old = [part_a, *drawn["sheet"]], earlier.practice if earlier else ()
-        practice = sheets.draw_practice(assignment, f"{salted}:practice", marked, old)
     handout = (assignment.public_folder / "handout.md").read_text(encoding="utf-8")
     frozen = Frozen(
         FORMAT,
@@ -92,6 +94,7 @@ class _Drawer:
     name: str
     seed: str
     earlier: Frozen | None
+    taken: set[str]  # By the practice bank.
 
     @cached_property
     def assignment(self) -> Assignment:
@@ -105,7 +108,7 @@ class _Drawer:
                 return freeze_exercise(assignment, which, self.seed, old.get(which))
             if kind == "sheet":
                 kept = earlier.sheets[which] if earlier else ()
-                return sheets.draw_sheet(assignment, "B", f"{self.seed}:{which}", kept)
+                return sheets.draw_sheet(assignment, "B", f"{self.seed}:{which}", kept, self.taken)
             from autograder.student.explore import draw  # Matplotlib is slow to load.
 
             (picture,) = (p for p in assignment.declared(Picture) if p.name == which)

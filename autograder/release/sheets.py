@@ -2,8 +2,8 @@
 
 import random
 import re
-from collections.abc import Container, Iterable
-from itertools import combinations
+from collections.abc import Iterable, Set
+from itertools import chain, combinations
 from typing import Any
 
 import msgspec
@@ -29,43 +29,51 @@ def questions_in(assignment: Assignment, *parts: Part) -> list[Question]:
 
 
 def draw_sheet(
-    assignment: Assignment, part: Part, seed: str, earlier: frozen.Sheet = ()
+    assignment: Assignment, part: Part, seed: str, earlier: frozen.Sheet, avoid: Set[str]
 ) -> frozen.Sheet:
     kept = {question.name: question.numbers for question in earlier}
     return tuple(
-        draw_question(question, f"{seed}:{question.name}", kept.get(question.name))
+        draw_question(question, f"{seed}:{question.name}", kept.get(question.name), avoid)
         for question in questions_in(assignment, part)
     )
 
 
 def draw_practice(
-    assignment: Assignment,
-    seed: str,
-    marked: Iterable[frozen.Sheet],
-    earlier: Iterable[frozen.Question],
+    assignment: Assignment, seed: str, earlier: frozen.Frozen | None
 ) -> tuple[frozen.Question, ...]:
-    """Variants of every question by hand, and concept questions that no sheet has."""
-    taken = {fingerprint(question) for sheet in marked for question in sheet}
+    """Variants of every question by hand, and concept questions that no sheet has.
+
+    These are drawn first, because 200 sheets could use up all the friendly numbers.
+    """
+    taken = numbers_in(chain(earlier.part_a, *earlier.sheets) if earlier else ())
     bank = []
-    for question in questions_in(assignment, "A", "B", "practice"):
-        if not question.practise:
-            continue
-        kept = [old.numbers for old in earlier if old.name == question.name]
+    for question in (q for q in questions_in(assignment, "A", "B", "practice") if q.practise):
+        kept = [q.numbers for q in (earlier.practice if earlier else ()) if q.name == question.name]
         for n in range(PRACTICE_VARIANTS if question.kind == "hand" else 1):
             stored = kept[n] if n < len(kept) else None
             bank.append(draw_question(question, f"{seed}:{question.name}:{n}", stored, taken))
-            taken.add(fingerprint(bank[-1]))
+            taken |= numbers_in(bank[-1:])
     return tuple(bank)
 
 
-def fingerprint(question: frozen.Question) -> str:
-    """What makes two variants the same: their table, or their words if they have none."""
-    table = re.findall(r"^\|.*", question.statement, re.MULTILINE)
-    return "".join(table or [question.statement, *(cell.prompt for cell in question.cells)])
+def numbers_in(questions: Iterable[frozen.Question]) -> set[str]:
+    """The parts that could give a key away: a table, or else each text that has its own numbers."""
+    parts = set()
+    for question in questions:
+        if table := re.findall(r"(?m)^\|.*", question.statement):
+            parts.add("".join(table))
+        else:
+            texts = [question.statement, *re.findall("`.*?`", question.statement)]
+            texts += [cell.prompt for cell in question.cells]
+            parts |= {text for text in texts if len(re.findall(r"\d+", text)) >= 2}
+    return parts
 
 
 def draw_question(
-    question: Question, seed: str, stored: dict[str, Any] | None = None, avoid: Container[str] = ()
+    question: Question,
+    seed: str,
+    stored: dict[str, Any] | None = None,
+    avoid: Set[str] = frozenset(),
 ) -> frozen.Question:
     rng = random.Random(seed)
     for _ in range(_MAX_ATTEMPTS):
@@ -80,7 +88,7 @@ def draw_question(
                 tuple(_freeze_cell(cell, numbers) for cell in cells),
                 numbers.drawn,
             )
-            numbers.require(fingerprint(variant) not in avoid)
+            numbers.require(avoid.isdisjoint(numbers_in([variant])))
         except Redraw:
             continue
         except Unreadable as error:

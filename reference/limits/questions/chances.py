@@ -143,12 +143,13 @@ def zero_distance(numbers: Numbers) -> tuple[str, list[Cell]]:
 @question("B")
 def curse(numbers: Numbers) -> tuple[str, list[Cell]]:
     """The curse of dimensionality."""
-    side, features = Fraction(numbers.integer("side", 6, 9), 10), numbers.integer("features", 3, 9)
+    side, features = Fraction(numbers.integer("side", 6, 9), 10), numbers.integer("features", 2, 12)
     few, parts = (
         numbers.integer("few", 2, 3),
-        numbers.choice("parts", (4, 5, 8, 10, 16, 20, 25, 27)),
+        numbers.choice("parts", (3, 4, 5, 6, 8, 9, 10, 12, 16, 20, 25, 27)),
     )
-    useful, total = numbers.integer("useful", 1, 4), numbers.choice("total", (8, 10, 20, 25, 50))
+    useful, total = numbers.integer("useful", 1, 6), numbers.choice("total", (8, 10, 20, 25, 50))
+    numbers.require(side**features > Fraction(1, 50))
     root = Rational(1, parts) ** Rational(1, few)
     return "Points are spread evenly through a cube whose sides have length 1.", [
         Cell(
