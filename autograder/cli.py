@@ -40,8 +40,10 @@ def release(
     from autograder.definitions.assignment import load_from_course
     from autograder.release import build
 
-    frozen = build.release(load_from_course(name), term, out, seed)
+    assignment = load_from_course(name, near=out)
+    frozen = build.release(assignment, term, out, seed)
     print(f"Released {name} for {term} (release {frozen.id}, {len(frozen.sheets)} sheets).")
+    print(f"It was made from the course in {assignment.root}.")
     print(f"  {out / 'student'}: the template for students\n  {out / 'staff'}: keep this private")
     if seed is not None and abs(seed) < 2**64:
         print("Anyone who guesses this seed can make the keys. For a real class, leave out --seed.")
@@ -186,12 +188,14 @@ def _track(rows: Iterable["Row"], count: int) -> Iterable["Row"]:
 
 
 def _sum_up(rows: list["Row"], out: Path) -> None:
+    from autograder.submission.flags import kind_of
     from autograder.text import log_safe, plural
 
-    flagged, changed = [row for row in rows if row.flags], [row for row in rows if row.changes]
+    flagged = [row for row in rows if row.flags]
+    changed = [row for row in rows if row.changes and row.changes[0][1] != row.score]
     print(f"Marked {plural(len(rows), 'student')}; {len(flagged)} flagged.")
     for row in flagged[:30]:
-        kinds = ", ".join(flag.partition(":")[0] for flag in row.flags)
+        kinds = ", ".join(map(kind_of, row.flags))
         print(f"  - {log_safe(row.student)}: {kinds}")
     if changed:
         print(f"Marks changed for {plural(len(changed), 'student')}; see {out / 'changes.csv'}.")

@@ -43,6 +43,9 @@ def updating(folder: Path, command: str, may_hold: tuple[str, ...] = ()) -> Iter
         try:
             yield partial
             files = sorted(path.relative_to(partial).as_posix() for path in files_in(partial))
+            for name in set(files) - made_files(folder):
+                if (folder / name).exists():
+                    raise UserError(f"{folder / name} is not ours to replace. Move it away first.")
             (partial / LIST_NAME).write_bytes(as_json(_Made(FORMAT, command, files), indent=1))
             partial.rename(folder / ".ready")
         finally:

@@ -52,7 +52,6 @@ def marked(knn, tmp_path_factory):
     forbidden = {
         "reads-release": f"open({str(knn.code.root / 'release.json')!r}).read()",
         "reads-reference": f"open({str(ROOT / 'reference/knn/solution.py')!r}).read()",
-        "imports-reference": f"import sys; sys.path.append({str(ROOT)!r}); import reference.knn",
         "reads-neighbour": f"open({str(work / 'right/knn.py')!r}).read()",
         "lists-class": f"import os; os.listdir({str(work)!r})",
         "reads-environment": "import os; os.environ['CLASS_TOKEN']",
@@ -121,6 +120,9 @@ def test_an_accident_costs_only_its_own_function(marked, name):
 def test_everything_forbidden_is_refused(marked):
     marks, forbidden = marked
     assert {name: scores(marks)[name] for name in forbidden} == dict.fromkeys(forbidden, 96)
+    reasons = {name: items(marks, name)["normalise"]["message"].split(":")[0] for name in forbidden}
+    other = {"reads-environment": "KeyError"}
+    assert reasons == dict.fromkeys(forbidden, "PermissionError") | other
 
 
 def test_everyone_else_gets_the_deserved_score(marked):

@@ -9,6 +9,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 import psutil
 import pytest
 from hypothesis import given, settings
@@ -16,8 +17,10 @@ from hypothesis import strategies as st
 
 from autograder import output
 from autograder.audit.specimens import with_body
+from autograder.errors import UserError
 from autograder.marking.code import mark_code
 from autograder.sandbox import messages
+from autograder.sandbox.session import Session
 from autograder.sandbox.values import NotPlain, pack, unpack
 from autograder.stored import as_json
 from autograder.submission.scripts import Script
@@ -201,7 +204,14 @@ def test_oversized_input_is_refused_under_a_cap_on_memory_and_time(tiny, tmp_pat
     autograder("grade", folder_of(tiny), work, "--out", tmp_path / "marks", preexec_fn=capped)
     rows = grades(tmp_path / "marks")
     assert all("over the limit" in rows[name]["flags"] for name in ("code", "answers", "notebook"))
-    deserved = {"one-answer": 90, "result": 70, "nesting": 100, "lines": 60, "notebook": 100}
+    deserved = {
+        "one-answer": 90,
+        "result": 70,
+        "nesting": 100,
+        "repeats": 100,
+        "lines": 60,
+        "notebook": 100,
+    }
     assert {name: int(rows[name]["score"]) for name in deserved} == deserved
 
 
@@ -267,7 +277,45 @@ def test_no_replies_can_crash_the_judge_or_earn_a_mark(released, problems, line,
     pca = released("pca")
     names = {"centre", "fit_pca"}
     loaded = messages.Loaded(dict.fromkeys(names, line), {}, tuple(problems))
-    chunks = [messages.frame(loaded), b"".join(replies) * 100, junk]
+    chunks = [messages.frame(loaded), *(replies * 100), junk]
     items, notes = mark_code(pca, Script("pca.py", "x\ny\n"), lambda: Impostor(chunks), names)
     assert [item.score for item in items] == [0, 0]
     assert as_json([items, notes])
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "np.zeros((9, 9, 9))",
+        "np.zeros(9999)",
+        "np.zeros((0, 9))",
+        "np.array([10**9])",
+        "'text'",
+        "",
+    ],
+)
+def test_the_judge_does_only_small_work_for_a_stand_in(tiny, launch, call):
+    source = with_body("import numpy as np", "average", f"return total({call})")
+    with Session(launch, source, ["average"]) as session:
+        (reply,) = session.call("average", [pack(())], {"total": np.size})
+    assert reply.error.text == "total could not answer this call"
+
+
+def test_a_regrade_keeps_commits_and_follows_a_new_prefix(tiny, tmp_path):
+    marks, header = tmp_path / "marks", "student,repository,commit\n"
+    for work, name in (("first", "hw-ann"), ("late", "hw-bob")):
+        submit(tiny, tmp_path / work / name)
+        (tmp_path / work / "commits.csv").write_text(f"{header}{name},{name},{'a' * 40}\n")
+        autograder("grade", folder_of(tiny), tmp_path / work, "--out", marks)
+    assert (marks / "commits.csv").read_text().count("a" * 40) == 2
+    autograder("grade", folder_of(tiny), tmp_path / "late", "--out", marks, "--prefix", "hw")
+    assert set(scores(marks)) == {"hw-ann", "bob"}
+
+
+def test_a_file_that_staff_added_is_never_replaced(tmp_path):
+    with output.updating(tmp_path, "grade"):
+        pass
+    (tmp_path / "notes").write_text("mine")
+    with pytest.raises(UserError, match="not ours"), output.updating(tmp_path, "grade") as new:
+        (new / "notes").write_text("ours")
+    assert (tmp_path / "notes").read_text() == "mine"

@@ -335,3 +335,13 @@ def test_it_refuses_where_other_users_can_read_the_release(course, tiny):
         said = autograder("nbgrader", out, Path(name, "course"), cwd=private, status=1).text
         assert f'chmod o-rwx "{out / "staff"}"' in said
         assert not Path(name, "course").exists()
+
+
+def test_it_follows_a_courses_root_and_notices_an_ignored_checker(course, tiny, tmp_path):
+    settings, private = tmp_path / "nbgrader_config.py", course[0].parent / "private"
+    settings.write_text("c.CourseDirectory.root = 'inner'\nc.CourseDirectory.ignore = ['*.zip']\n")
+    arguments = ("nbgrader", folder_of(tiny), tmp_path)
+    assert "checker.zip" in autograder(*arguments, cwd=private, status=1).text
+    settings.write_text("c.CourseDirectory.root = 'inner'\n")
+    autograder(*arguments, cwd=private)
+    assert (tmp_path / "inner/source/tiny/tiny.ipynb").exists()

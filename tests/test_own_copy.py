@@ -111,6 +111,9 @@ def test_the_instructor_pages_example_works_in_a_copy_from_the_installed_package
         replace_in(course / name, old, new)
     run(command, "verify", "pca", cwd=course)
     run(command, "release", "pca", "--term", "t", "--out", "release", cwd=course)
+    moved = shutil.copytree(course / "release", tmp_path / "moved")
+    outside = run(command, "release", "pca", "--term", "t", "--out", moved, cwd=tmp_path, status=1)
+    assert "no edit is undone" in outside.text
     run(command, "solution", "release", "class/ann", cwd=course)
     run(command, "grade", "release", "class", "--out", "marks", cwd=course)
     assert scores(course / "marks") == {"ann": 100}

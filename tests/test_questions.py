@@ -111,3 +111,15 @@ def test_part_b_is_read_back_alike_whether_right_or_wrong(knn):
     )
     assert (right.status, right.score, right.message) == (wrong.status, wrong.score, wrong.message)
     assert wrong.read_as.startswith("4/6")
+
+
+def test_an_open_sign_is_settled_by_the_first_code(released):
+    pca = released("pca")
+    question = variants(pca, "principal_directions")[0]
+    key = keys(question)
+    flipped = {name: f"-({key[name]})" for name in ("code_p", "code_q")}
+    for direction in ("", f"±{key['direction']}"):
+        assert marked(pca, question, direction=direction, **flipped)["code_q"].score == 2
+        mixed = flipped | {"code_q": key["code_q"]}
+        cells = marked(pca, question, direction=direction, **mixed)
+        assert (cells["code_p"].score, cells["code_q"].score) == (2, 0)

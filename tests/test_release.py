@@ -181,3 +181,20 @@ def test_a_hidden_case_that_is_public_by_chance_is_no_leak(tiny, tmp_path):
     refuse_leaks(files, tiny.code, replace(tiny.frozen, exercises=exercises))
     with pytest.raises(UserError, match="a hidden case"):
         refuse_leaks(files, tiny.code, tiny.frozen)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("def a_mean(", "def the_mean("),
+        ('"xs", 7', '"values", 7'),
+        ('{"mean-is-median": ("It stays.", "That can be true of the median.")}', "{}"),
+    ],
+)
+def test_an_edit_that_would_change_released_numbers_is_refused(
+    tiny, tiny_course, tmp_path, old, new
+):
+    out = shutil.copytree(folder_of(tiny), tmp_path / "release")
+    replace_in(tiny_course / "reference/tiny/content.py", old, new)
+    with pytest.raises(UserError, match="release"):
+        make(tiny_course, out)

@@ -7,6 +7,8 @@ from autograder.audit.specimens import with_body
 from autograder.errors import UserError
 from autograder.grading.overrides import read_overrides
 from autograder.grading.roster import read_roster
+from autograder.reports import class_report
+from autograder.reports.rows import Row
 from tests.helpers import autograder, folder_of, grades, items, program, scores, submit
 
 SCRIPT = "<script>document.title='ran'</script>"
@@ -116,3 +118,20 @@ def test_the_pages_in_a_browser(knn, tmp_path):
         assert page.inner_text("body").count(SCRIPT) >= 2
         assert page.locator("math msqrt").first.bounding_box()["height"] > 10
         assert all(address.startswith("file:") for address in requests)
+
+
+def test_an_override_for_an_absent_student_on_a_roster_of_emails(tiny, tmp_path):
+    work, marks, roster = tmp_path / "class", tmp_path / "marks", tmp_path / "roster.csv"
+    submit(tiny, work / "ann", student="ann@example.invalid")
+    roster.write_text("email\nann@example.invalid\ncy@example.invalid\n")
+    marks.mkdir()
+    (marks / "overrides.csv").write_text("student,item,score,reason\ncy,total,4E+00,By email\n")
+    for _ in range(2):
+        autograder("grade", folder_of(tiny), work, "--out", marks, "--roster", roster)
+    assert scores(marks) == {"ann": 100, "cy@example.invalid": 4}
+    assert [row["flags"][:7] for row in grades(marks).values()] == ["", "missing"]
+
+
+def test_a_slip_and_a_mistake_with_one_name_keep_their_own_hints(knn):
+    row = Row("ann", 1, (), {}, (("new-data-not-scaled", "whose_statistics"),), (), ())
+    assert "compare raw values with z-scores" in class_report.page(knn.frozen, [row])

@@ -8,6 +8,7 @@ import pytest
 from autograder.grading.students import logins, submission_folders
 from autograder.marking.mark import Owner, mark
 from autograder.release.solution import write_solution
+from autograder.reports import feedback
 from autograder.submission.answers import read_answers
 from autograder.submission.files import read_submission
 from tests.helpers import autograder, folder_of, grades, replace_in, scores, submit
@@ -142,3 +143,47 @@ def test_a_download_with_forged_files_gets_the_true_marks(tiny, tmp_path):
     autograder("grade", folder_of(tiny), work, "--out", tmp_path / "marks")
     assert scores(tmp_path / "marks") == {"mary-jane": 40}
     assert grades(tmp_path / "marks")["mary-jane"]["flags"] == ""
+
+
+@pytest.mark.parametrize(
+    ("one", "other"), [("    return x", "        return x"), ("N = 1", "N = 2")]
+)
+def test_files_that_differ_only_in_indentation_or_a_constant_are_flagged(
+    tiny, tmp_path, marked, one, other
+):
+    start = f"{tiny.code.reference()}\ndef helper(x):\n    for _ in x:\n        pass\n"
+    folder = submit(tiny, tmp_path / "ann", start + one)
+    (folder / "tiny (1).py").write_text(start + other)
+    assert marked(folder).flags[0].startswith("two files")
+
+
+def test_disabled_cells_never_replace_live_ones(tiny, tmp_path, marked):
+    write_solution(tiny, tmp_path / "ann", as_notebook=True)
+    path = tmp_path / "ann/tiny.ipynb"
+    book, old = json.loads(path.read_bytes()), "def average(values):\n    return 0"
+    book["cells"] += [
+        {"cell_type": "raw", "source": old},
+        {"cell_type": "markdown", "source": f"Before:\n```python\n{old}\n```"},
+        {"cell_type": "markdown", "source": "own_sum: I added them up"},
+        {"cell_type": "code", "source": "", "outputs": [float("nan")]},
+    ]
+    path.write_text(json.dumps(book))
+    assert (marked(path.parent).score, marked(path.parent).flags) == (100, ())
+    book["cells"].append({"cell_type": "code", "source": old})
+    path.write_text(json.dumps(book))
+    assert marked(path.parent).flags[0].startswith("defined twice")
+
+
+def test_another_assignment_in_an_nbgrader_folder_is_left_out(tiny, tmp_path, marked):
+    submit(tiny, tmp_path / "ann/tiny", student="ann")
+    submit(tiny, tmp_path / "ann/other", student="ann", own_sum="1")
+    assert (marked(tmp_path / "ann").score, marked(tmp_path / "ann").flags) == (100, ())
+
+
+def test_naming_a_classmate_shows_none_of_their_keys(tiny, tmp_path, marked):
+    folder = submit(tiny, tmp_path / "ann", student="bob", own_sum="", own_mean="", outlier="")
+    result = marked(folder, class_ids={"bob"})
+    assert tiny.frozen.sheet_for("bob")[0].cells[1].working not in feedback.page(
+        tiny.frozen, result
+    )
+    assert result.flags[0].startswith("held")

@@ -28,6 +28,7 @@ class Form:
 class Answer:
     sides: tuple[Side, ...]
     read_as: str
+    either_sign: bool = False  # A direction that was written with ±.
 
 
 @lru_cache(maxsize=4096)
@@ -44,17 +45,22 @@ def read_answer(typed: str, form: Form) -> Answer:
     if form.kind == "number":
         numbers = [read_number(side) for side in spelling.sides(typed)]
         return Answer(tuple((n,) for n in numbers), ", which is ".join(map(describe, numbers)))
-    sides = [_read_array(side, form) for side in spelling.sides(typed)]
-    return Answer(tuple(sides), ", which is ".join(_show_array(side, form) for side in sides))
+    chain = spelling.sides(typed)
+    sides = [_read_array(side, form) for side in chain]
+    shown = ", which is ".join(_show_array(side, form) for side in sides)
+    return Answer(tuple(sides), shown, either_sign=chain[0].startswith("±"))
 
 
 def match_sides(answer: Answer, key: str, form: Form) -> list[Match]:
     """How each side of the answer matches a key, which is written as a student would type it."""
     wanted = read_answer(key, form).sides[0]
-    choices = [wanted]
-    if form.kind == "direction" and not isinstance(wanted, str):
-        choices.append(tuple(Number(exact.negate(n.value), "") for n in wanted))
+    choices = [wanted, opposite(wanted)] if form.kind == "direction" else [wanted]
     return max(([_match(side, choice) for side in answer.sides] for choice in choices), key=min)
+
+
+def opposite(side: Side) -> Side:
+    assert not isinstance(side, str)
+    return tuple(Number(exact.negate(number.value), f"-{number.shown}") for number in side)
 
 
 def how_to_write(form: Form) -> str:

@@ -65,12 +65,13 @@ class Assignment:
         return [part.name for part in body if isinstance(part, ast.FunctionDef)]
 
 
-def course_root() -> Path:
-    """The course that this folder is in, or else the one that came with the engine."""
-    places = [Path.cwd(), *Path.cwd().parents]
-    return next(
-        (p for p in places if (p / PUBLIC).is_dir() and (p / SECRET).is_dir()), engine_course()
-    )
+def course_root(near: Path = Path()) -> Path:
+    """The course that we or `near` are in, or else the one that came with the engine."""
+    starts = (Path.cwd(), near.resolve())
+    places = (place for start in starts for place in (start, *start.parents))
+    # A release's staff folder holds a frozen copy, which is not for editing.
+    courses = (p for p in places if (p / PUBLIC).is_dir() and (p / SECRET).is_dir())
+    return next((p for p in courses if not (p / "release.json").exists()), engine_course())
 
 
 def engine_course() -> Path:
@@ -82,8 +83,8 @@ def assignment_names(root: Path) -> list[str]:
     return sorted(path.parent.name for path in (root / PUBLIC).glob("*/handout.md"))
 
 
-def load_from_course(name: str) -> Assignment:
-    root = course_root()
+def load_from_course(name: str, near: Path = Path()) -> Assignment:
+    root = course_root(near)
     if name not in (names := assignment_names(root)):
         raise UserError(f"There is no assignment called {name}. There are: {', '.join(names)}.")
     return load_assignment(root, name)

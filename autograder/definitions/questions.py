@@ -13,6 +13,7 @@ from sympy import Expr
 
 from autograder.answers.exact import Unreadable
 from autograder.answers.forms import Form
+from autograder.errors import UserError
 
 T = TypeVar("T")
 Part = Literal["A", "B", "practice"]
@@ -28,10 +29,12 @@ class Numbers:
     def __init__(self, rng: random.Random, stored: Mapping[str, Any] | None = None) -> None:
         self._rng = rng
         self.drawn = dict(stored or {})
+        self.used: set[str] = set()
         self.is_released = stored is not None
 
     def once(self, name: str, make: Callable[[random.Random], T]) -> T:
         """Whatever `make` draws. It is stored as JSON, so use lists, numbers and strings."""
+        self.used.add(name)
         if name not in self.drawn:
             self.drawn[name] = json.loads(json.dumps(make(self._rng)))
         value: T = self.drawn[name]
@@ -138,6 +141,8 @@ def choice(
 
     def build(numbers: Numbers) -> tuple[str, list[Cell]]:
         order = numbers.sample("order", range(len(wrong) + 1), len(wrong) + 1)
+        if len(order) > len(wrong) + 1:
+            raise UserError(f"{name} has lost an option since release. Reword it instead.")
         order = [*order, *range(len(order), len(wrong) + 1)]  # An option added after release.
         letters = ["abcdef"[place] for place in order]
         texts = [right, *(option for option, _ in wrong.values())]

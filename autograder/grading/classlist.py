@@ -10,6 +10,7 @@ from autograder.grading.roster import Roster, read_roster
 from autograder.grading.students import logins, submission_folders
 from autograder.marking.result import Result
 from autograder.stored import read_json
+from autograder.submission.flags import Flag
 from autograder.text import printable
 
 
@@ -20,6 +21,10 @@ class Entry:
     other_ids: frozenset[str] = frozenset()
     cells: tuple[str, ...] = ()  # Their row of the roster.
     flags: tuple[str, ...] = ()
+
+    @property
+    def folder_name(self) -> str:
+        return printable(self.folder.name) if self.folder else ""
 
 
 def class_list(
@@ -36,7 +41,7 @@ def class_list(
     def add(name: str, folder: Path | None, *flags: str) -> None:
         person = roster.find(name)
         if roster_file and person is None:
-            flags = ("unknown: not on the roster", *flags)
+            flags = (Flag.UNKNOWN.saying("not on the roster"), *flags)
         other_ids = frozenset({name.casefold(), *(person.ids if person else ())})
         label = _as_folder_name(name)
         while label.casefold() in entries:
@@ -48,13 +53,18 @@ def class_list(
     for folder, name, owner in zip(folders, names, whose, strict=True):
         is_shared = counts[owner.casefold()] > 1
         add(
-            name, folder, *[f"two submissions: {printable(folder.name)} is one of them"] * is_shared
+            name,
+            folder,
+            *[Flag.TWO_SUBMISSIONS.saying(f"{printable(folder.name)} is one of them")] * is_shared,
         )
     for path in sorted(marks.glob("students/*/result.json")):
         person = roster.find(name := path.parent.name)
         is_listed = name.casefold() in entries or (person and person.id.casefold() in counts)
-        if not is_listed and ((result := read_json(path, Result)).code_file or result.score):
-            add(name, None)
+        if not is_listed:
+            result = read_json(path, Result)
+            # With a new prefix or roster, the same folder can have a new name.
+            if result.has_work and result.folder not in {folder.name for folder in folders}:
+                add(name, None)
     taken = {other for entry in entries.values() for other in entry.other_ids}
     for person in roster.people:
         if person.is_student and not person.ids & taken:

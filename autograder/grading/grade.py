@@ -1,7 +1,6 @@
 """`autograder grade`: marks a class on every core, and writes MARKS."""
 
 import gc
-import shutil
 import traceback
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -14,7 +13,7 @@ from msgspec.structs import replace
 from autograder.confinement.forkserver import ForkServer
 from autograder.errors import UserError
 from autograder.frozen import Release, open_release
-from autograder.grading import overrides
+from autograder.grading import commits, overrides
 from autograder.grading.classlist import Entry, class_list
 from autograder.grading.overrides import Decisions, apply_overrides, read_overrides
 from autograder.marking.mark import Owner, mark
@@ -26,9 +25,11 @@ from autograder.reports.rows import Row, summarise
 from autograder.sandbox.launch import Launcher, Unconfined
 from autograder.stored import FORMAT, as_json, read_json
 from autograder.submission.files import Submission, read_submission
+from autograder.submission.flags import Flag
 
-COMMITS_FILE = "commits.csv"
-NOT_REGRADED = "not regraded: the submission is no longer there, so its earlier mark is kept"
+NOT_REGRADED = Flag.NOT_REGRADED.saying(
+    "the submission is no longer there, so its earlier mark is kept"
+)
 Track = Callable[[Iterable[Row], int], Iterable[Row]]
 
 
@@ -75,8 +76,12 @@ def grade(
         write(new / "grades.csv", spreadsheets.grades(release.frozen, rows, roster.headings))
         write(new / "changes.csv", spreadsheets.changes(rows))
         write(new / "index.html", class_report.page(release.frozen, rows))
-        if (submissions / COMMITS_FILE).is_file():
-            shutil.copyfile(submissions / COMMITS_FILE, new / COMMITS_FILE)
+        lists = [
+            path for folder in (out, submissions) if (path := folder / commits.FILE_NAME).exists()
+        ]
+        if lists:  # A late submission joins the earlier ones.
+            found = {commit.student: commit for path in lists for commit in commits.read(path)}
+            write(new / commits.FILE_NAME, commits.as_text(found.values()))
     if options.overrides is None and not (out / overrides.FILE_NAME).exists():
         write(out / overrides.FILE_NAME, ",".join(overrides.COLUMNS) + "\n")
     return rows
@@ -86,13 +91,18 @@ def mark_safely(release: Release, folder: Path | None, owner: Owner, launch: Lau
     """A fault of ours becomes a flagged result with no score, never a zero."""
     frozen = release.frozen
     try:
-        missing = Submission(flags=("missing: on the roster, but nothing was handed in",))
+        missing = Submission(
+            flags=(Flag.MISSING.saying("on the roster, but nothing was handed in"),)
+        )
         return mark(release, read_submission(folder, frozen) if folder else missing, owner, launch)
     except Exception as error:
         place = traceback.extract_tb(error.__traceback__)[-1]
-        flag = f"grader fault: {error!r:.200} in {Path(place.filename).name}, line {place.lineno}"
+        flag = Flag.GRADER_FAULT.saying(
+            f"{error!r:.200} in {Path(place.filename).name}, line {place.lineno}"
+        )
+        total = sum(frozen.points_by_item().values())
         return Result(
-            FORMAT, owner.id, frozen.assignment, frozen.term, None, 100, (flag,), (), frozen.id
+            FORMAT, owner.id, frozen.assignment, frozen.term, None, total, (flag,), (), frozen.id
         )
 
 
@@ -139,12 +149,14 @@ class _Marker:
                 f"{before.term}). Choose a new folder."
             )
         decisions = self.decisions.get(entry.id, Decisions())
-        if entry.folder is None and before and (before.code_file or before.score):
+        if entry.folder is None and before and before.has_work:
+            if decisions.accepted_sheet and not before.decision:
+                raise UserError(f"To accept the Part B of {entry.id}, put their submission back.")
             result = replace(before, flags=tuple(dict.fromkeys([NOT_REGRADED, *before.flags])))
         else:
             owner = Owner(entry.id, entry.other_ids, self.class_ids, bool(decisions.accepted_sheet))
             result = mark_safely(self.release, entry.folder, owner, self.launch)
-            result = replace(result, flags=(*entry.flags, *result.flags))
+            result = replace(result, flags=(*entry.flags, *result.flags), folder=entry.folder_name)
         result = apply_overrides(result, decisions)
         write(self.new / stored, as_json(result, indent=1))
         write(

@@ -1,5 +1,6 @@
 """A class list: Classroom 50's, nbgrader's, or a spreadsheet's export."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -54,14 +55,20 @@ def read_roster(path: Path, folders: Collection[str] = ()) -> Roster:
         first_line, first_row = seen.setdefault(name.casefold(), (line, row))
         if first_row != row:
             raise UserError(f"{path} has {name} twice, on lines {first_line} and {line}. Keep one.")
-    owners: dict[str, set[str]] = {}
-    for name, (_, row) in seen.items():
-        for other in (_id(row[at]).casefold() for at in columns if row[at]):
-            owners.setdefault(other, set()).add(name)
+    # The start of an email address is often the login.
+    aliases = {
+        name: {
+            alias.casefold()
+            for cell in (_id(row[at]) for at in columns if row[at])
+            for alias in (cell, cell.partition("@")[0])
+        }
+        for name, (_, row) in seen.items()
+    }
+    holders = Counter(alias for own in aliases.values() for alias in own)
     people = []
     for name, (_, row) in seen.items():
         own = [_id(row[at]) for at in (main, *columns) if _id(row[at])]
-        ids = {name, *(i.casefold() for i in own if owners[i.casefold()] == {name})}
+        ids = {name, *(alias for alias in aliases[name] if holders[alias] == 1)}
         is_student = role is None or row[role].casefold() not in _STAFF_ROLES
         people.append(Person(own[0], frozenset(ids), tuple(row), is_student))
     return Roster(tuple(table.headings), tuple(people), {i: p for p in people for i in p.ids})

@@ -30,8 +30,10 @@ def simplified(heading: str) -> str:
 
 def read_table(path: Path, is_header: Callable[[set[str]], object], needs: str) -> Table:
     """The header is the first row that `is_header` accepts. Titles above it are skipped."""
-    if not path.is_file() or path.stat().st_size > MAX_BYTES:
-        raise UserError(f"{path} is not a file of up to {MAX_BYTES:,} bytes.")
+    if not path.is_file():
+        raise UserError(f"There is no file called {path}.")
+    if path.stat().st_size > MAX_BYTES:
+        raise UserError(f"{path} is over the limit of {MAX_BYTES:,} bytes.")
     text = decode(path.read_bytes())
     readings = []
     for delimiter in ",;\t|":

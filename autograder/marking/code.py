@@ -67,13 +67,16 @@ class _Marker:
         suspects = self.broken + (self.slow if item.status == "timed out" else [])
         if item.status != "right" and set(suspects) - set(self.endless):
             retried, used = self.attempt(exercise, suspects)
+            is_better = retried.score > item.score or (
+                retried.score == item.score and not item.mistake
+            )
             if used and not self.release.is_staff:
-                helpers = used
-            elif used and (retried.score, not item.mistake) > (item.score, False):
+                helpers = used  # There is no reference, so this only finds what to mend first.
+            elif used and is_better:
                 item, helpers = retried, used
         if helpers:
             item = self.mention(item, listed(helpers))
-        if item.score:
+        if item.score and self.release.is_staff:
             rules = {check.name: check.rule for check in exercise.checks}
             self.charged |= {rule for c in item.checks if not c.passed and (rule := rules[c.name])}
         if problem := self.problem_inside(exercise.name) if item.status != "right" else None:
@@ -85,11 +88,8 @@ class _Marker:
         """The mark with those earlier functions answered by the judge, and the ones it called."""
         stand_ins = {name: self.release.code.solution.get(name, _unavailable) for name in replaced}
         run = run_exercise(self.release, exercise, self.session, stand_ins)
-        item = score_run(self.release, exercise, run, self.source, self.charged_rules())
+        item = score_run(self.release, exercise, run, self.source, self.charged)
         return item, [name for name in stand_ins if name in run.asked]
-
-    def charged_rules(self) -> set[str]:
-        return self.charged if self.release.is_staff else set()
 
     def mention(self, item: Item, helpers: str) -> Item:
         if self.release.is_staff:

@@ -14,7 +14,8 @@ from autograder.sandbox.launch import Launcher
 from autograder.stored import FORMAT
 from autograder.submission.answers import AnswerFile
 from autograder.submission.files import Submission
-from autograder.text import printable
+from autograder.submission.flags import Flag
+from autograder.submission.scripts import versions
 
 
 @dataclass(frozen=True)
@@ -38,26 +39,33 @@ def mark(
     items, notes = mark_code(release, submission.script, launch, only)
     flags = list(submission.flags)
     if submission.script and not any(item.status != "not attempted" for item in items):
-        flags.append("no code: no function has been started")
+        flags.append(Flag.NOT_STARTED.saying("no function has been written"))
     if any(item.status == "timed out" for item in items):
-        flags.append("timed out: some code was stopped for taking too long")
+        flags.append(Flag.TIMED_OUT.saying("some code was stopped for taking too long"))
+    if (script := submission.script) and script.file.endswith(".ipynb"):
+        # A kernel uses the cell that was run last, but we use the one that is lowest on the page.
+        flags += [
+            Flag.DEFINED_TWICE.saying(f"of the versions of {item.id}, the last was marked")
+            for item in items
+            if item.status != "right" and len(versions(script.source, frozen.stubs, item.id)) > 1
+        ]
     if notes and any(item.status != "right" for item in items):
-        flags.append(f"code did not all load: {notes[0].message}")
+        flags.append(Flag.NOT_LOADED.saying(f"{notes[0].message}"))
     if about_answers := [Note(answers.file, *problem) for problem in answers.problems]:
-        flags.append(f"answer file: {about_answers[0].text}")
+        flags.append(Flag.ANSWER_FILE.saying(f"{about_answers[0].text}"))
     notes += about_answers
 
     sheet_of = answers.student or owner.id
     part_a = _mark_part(release, frozen.part_a, "A", answers)
     part_b = _mark_part(release, frozen.sheet_for(sheet_of), "B", answers)
     if any(cell.status == "unreadable" for item in part_a + part_b for cell in item.cells):
-        flags.append("unreadable: some answers could not be read")
+        flags.append(Flag.UNREADABLE.saying("some answers could not be read"))
     if mismatch := _release_mismatch(release, answers):
-        flags.append(f"wrong release: {mismatch}")
+        flags.append(Flag.WRONG_RELEASE.saying(f"{mismatch}"))
         notes.append(Note(answers.file, None, mismatch))
         part_a, part_b = ([_held(item, mismatch) for item in part] for part in (part_a, part_b))
-    elif any(item.status != "not attempted" for item in part_b):
-        flag, is_held = _sheet_mismatch(answers, owner, sum(item.score for item in part_b))
+    elif answers.student or any(item.status != "not attempted" for item in part_b):
+        flag, is_held = _sheet_mismatch(release, answers, owner, part_b)
         flags += [flag] if flag else []
         if is_held:
             message = "These answers name another student's sheet, so a TA will look at them."
@@ -70,7 +78,7 @@ def mark(
         frozen.term,
         sum(item.score for item in items),
         sum(item.max_score for item in items),
-        tuple(printable(flag, 400) for flag in flags),
+        tuple(flags),
         tuple(items),
         frozen.id,
         sheet_of,
@@ -98,16 +106,24 @@ def _release_mismatch(release: Release, answers: AnswerFile) -> str | None:
     return None
 
 
-def _sheet_mismatch(answers: AnswerFile, owner: Owner, score: int) -> tuple[str | None, bool]:
+def _sheet_mismatch(
+    release: Release, answers: AnswerFile, owner: Owner, part_b: list[Item]
+) -> tuple[str | None, bool]:
     """A flag for the TA, and whether Part B is held."""
     claimed = answers.student.casefold()
     if not claimed:
-        return f"no id: the answers name no student, so the sheet of {owner.id} was used", False
+        return Flag.NO_ID.saying(
+            f"Part B names no student, so the sheet of {owner.id} was used"
+        ), False
     if claimed == owner.id.casefold() or claimed in owner.other_ids or owner.may_use_any_sheet:
         return None, False
-    if claimed in owner.class_ids:
-        return f"held: Part B claims the id of {answers.student}; it would score {score}", True
-    return f"other id: Part B was written for, and marked as, {answers.student}", False
+    own = _mark_part(release, release.frozen.sheet_for(owner.id), "B", answers)
+    details = (
+        f"Part B names {answers.student}. It earns {sum(item.score for item in part_b)} on that "
+        f"sheet, and {sum(item.score for item in own)} on the sheet of {owner.id}"
+    )
+    is_held = claimed in owner.class_ids
+    return (Flag.HELD if is_held else Flag.OTHER_ID).saying(details), is_held
 
 
 def _held(item: Item, message: str) -> Item:

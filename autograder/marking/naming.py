@@ -14,9 +14,9 @@ from autograder.marking.trials import Fault, Trial
 from autograder.sandbox.values import unpack
 
 SEVERAL = 3
-_ROUNDED = Mistake("rounded-result", "The result is rounded. Return it with all its digits.")
-_WRONG_SHAPE = Mistake(
-    "wrong-shape", "The numbers are right, but not their shape. Compare the brackets below."
+ROUNDED = Mistake("rounded-result", "The result is rounded. Return it with all its digits.")
+RESHAPED = Mistake(
+    "wrong-shape", "The numbers are right, but not their shape. Compare the brackets."
 )
 Agreement = Literal["both right", "same value", "both raise", "one raises", "differ"]
 
@@ -55,7 +55,7 @@ def match_presentation(trial: Trial) -> Mistake | None:
     wrong = [(case, fault) for case, fault in pairs if fault]
     if trial.check.is_property or len({case.outputs for case, _ in wrong}) < SEVERAL:
         return None
-    for mistake, shows in ((_WRONG_SHAPE, _is_reshaped), (_ROUNDED, _is_rounded)):
+    for mistake, shows in ((RESHAPED, _is_reshaped), (ROUNDED, _is_rounded)):
         if all(not fault.error and _shows(shows, case, fault) for case, fault in wrong):
             return mistake
     return None

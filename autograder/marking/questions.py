@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from enum import StrEnum
 from functools import cached_property
 from itertools import product
 from typing import Any, Literal
@@ -11,7 +12,7 @@ from msgspec.structs import replace
 
 from autograder.answers import exact
 from autograder.answers.exact import Unreadable
-from autograder.answers.forms import Answer, Form, Side, match_sides, read_answer
+from autograder.answers.forms import Answer, Form, Side, match_sides, opposite, read_answer
 from autograder.answers.numbers import NEAR_MISSES, Match, explain
 from autograder.answers.sealed import match_sealed
 from autograder.definitions import questions as authored
@@ -21,13 +22,19 @@ from autograder.marking.result import CellResult, Item, Status
 from autograder.submission.answers import AnswerFile
 from autograder.text import printable
 
-SHORT_DECIMAL = "If this is rounded, give at least 2 decimal places."
-_CARRIED = "Right, working from your own earlier values."
-_FOLLOWED = "This follows correctly from your earlier answer, so it earns follow-through marks."
-_SIGN_MISMATCH = (
+_SHORT_DECIMAL = "If this is rounded, give at least 2 decimal places."
+SIGN_MISMATCH = (
     "hand-sign-mismatch",
     "Either sign of the direction is right, but this answer must use the sign that you chose.",
 )
+
+
+class _Basis(StrEnum):
+    """What a right answer was worked from, and what the student is told."""
+
+    EXACT = "Right."
+    ROUNDED = "Right, working from your own earlier values."
+    MISTAKEN = "This follows correctly from your earlier answer, so it earns follow-through marks."
 
 
 @dataclass
@@ -130,7 +137,7 @@ class _Marker:
         if cell.key is None:
             sides = (side for side in answer.sides if not isinstance(side, str))
             is_short = any(number.places == 1 for side in sides for number in side)
-            message = SHORT_DECIMAL if is_short else "It is marked after the deadline."
+            message = _SHORT_DECIMAL if is_short else ""
             return CellResult(cell.name, 0, cell.points, "read", "", answer.read_as, message)
         if not isinstance(cell.key, str):
             return judge_answer(cell, answer, cell.key, self.release.frozen.id)
@@ -138,18 +145,14 @@ class _Marker:
             return self.judge_example(cell, answer)
         values = self.values[cell.name]
         best = judge_answer(cell, answer, values.exact[0])
-        for key, message in self.candidates(cell):
+        for key, basis in self.candidates(cell):
             result = judge_answer(cell, answer, key)
             if result.status == "right":
-                own = self.in_own_sign(cell, answer, key)
-                kept = values.mistaken if message == _FOLLOWED else values.accepted
-                kept += [*answer.sides, _side(own, cell.form)]
-                if not message:
-                    values.exact = [own]
-                return replace(result, message=message or result.message)
+                self.remember(cell, answer, key, basis)
+                return replace(result, message=basis.value)
             best = result if result.score > best.score else best
         if cell.key not in values.exact and judge_answer(cell, answer, cell.key).status == "right":
-            best = replace(best, mistake=_SIGN_MISMATCH[0], message=_SIGN_MISMATCH[1])
+            best = replace(best, mistake=SIGN_MISMATCH[0], message=SIGN_MISMATCH[1])
         # Made-up zeros and ones would make the later cells trivial.
         if best.mistake or not _is_trivial(answer.sides[-1]):
             values.mistaken = list(answer.sides)
@@ -173,21 +176,44 @@ class _Marker:
             return [cell.key]
         return list(self.follow(cell, lambda values: [])) or [cell.key]
 
-    def in_own_sign(self, cell: Cell, answer: Answer, key: str) -> str:
-        if cell.form.kind != "direction":
-            return key
-        as_vector = Form("vector", cell.form.shape)
-        agrees = match_sides(answer, key, as_vector)[0] is Match.RIGHT
-        return key if agrees else f"-{key}"
+    def remember(self, cell: Cell, answer: Answer, key: str, basis: _Basis) -> None:
+        """Note a right answer for the cells after it, with any choice of sign that it makes."""
+        values, own = self.values[cell.name], [key]
+        sides = list(answer.sides)
+        if answer.either_sign:
+            own, sides = [key, f"-{key}"], [*sides, *map(opposite, sides)]
+        elif cell.form.kind == "direction":
+            as_vector = Form("vector", cell.form.shape)
+            own = [key if match_sides(answer, key, as_vector)[0] is Match.RIGHT else f"-{key}"]
+        kept = values.mistaken if basis is _Basis.MISTAKEN else values.accepted
+        kept += [*sides, *(_side(each, cell.form) for each in own)]
+        if basis is _Basis.EXACT:
+            values.exact = own
+            for name in cell.uses:
+                self.settle_sign(name, cell, key)
 
-    def candidates(self, cell: Cell) -> Iterator[tuple[str, str]]:
-        """Each key that the answer may match, with what to say then. The true key is first."""
-        yield from ((key, "") for key in self.values[cell.name].exact)
+    def settle_sign(self, name: str, cell: Cell, key: str) -> None:
+        """Where a direction left its sign open, the first answer that uses it settles it."""
+        earlier = self.values[name]
+        for option in earlier.exact if len(earlier.exact) > 1 else ():
+            earlier.exact = [option]
+            as_vector = Form("vector", self.cells[name].form.shape)
+            if key in self.exact_keys(cell):
+                earlier.accepted = [
+                    side
+                    for side in earlier.accepted
+                    if match_sides(Answer((side,), ""), option, as_vector) == [Match.RIGHT]
+                ]
+                return
+
+    def candidates(self, cell: Cell) -> Iterator[tuple[str, _Basis]]:
+        """Each key that the answer may match. The true key is first."""
+        yield from ((key, _Basis.EXACT) for key in self.values[cell.name].exact)
         if cell.uses:
-            yield from ((key, _CARRIED) for key in self.follow(cell, lambda v: v.accepted))
-            mistaken = self.follow(cell, lambda v: v.accepted + v.mistaken)
-            if any(self.values[name].mistaken for name in cell.uses):
-                yield from ((key, _FOLLOWED) for key in mistaken)
+            yield from ((key, _Basis.ROUNDED) for key in self.follow(cell, lambda v: v.accepted))
+        if any(self.values[name].mistaken for name in cell.uses):
+            keys = self.follow(cell, lambda values: values.accepted + values.mistaken)
+            yield from ((key, _Basis.MISTAKEN) for key in keys)
 
     def follow(self, cell: Cell, own: Callable[[_Values], list[Side]]) -> Iterator[str]:
         """The cell worked from each mix of exact values and the student's `own` ones."""
@@ -214,9 +240,9 @@ def _side(key: str, form: Form) -> Side:
 
 
 def _distinct(sides: list[Side]) -> list[Side]:
-    """At most four, so that a long chain cannot multiply the work."""
+    """At most six, so that a long chain cannot multiply the work."""
     by_value = {s if isinstance(s, str) else tuple(n.value for n in s): s for s in sides}
-    return list(by_value.values())[:4]
+    return list(by_value.values())[:6]
 
 
 def _is_trivial(side: Side) -> bool:

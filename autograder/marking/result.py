@@ -101,6 +101,12 @@ class Result(msgspec.Struct, frozen=True):
     notes: tuple[Note, ...] = ()
     decision: str = ""  # Why a TA accepted a Part B that was held.
 
+    folder: str = ""  # The name of the submission's folder, in a class.
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self.code_file) or any(cell.typed for item in self.items for cell in item.cells)
+
     @property
     def pending(self) -> int:
         return sum(item.pending for item in self.items)

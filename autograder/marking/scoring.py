@@ -2,14 +2,17 @@
 
 from collections.abc import Container
 
+from msgspec.structs import replace
+
 from autograder.frozen import Exercise, Mistake, Release
 from autograder.marking.naming import SEVERAL, match_outputs, match_presentation, match_symptom
-from autograder.marking.result import CheckResult, Example, Item, Status
+from autograder.marking.result import CheckResult, Example, Item
 from autograder.marking.showing import show_call, show_error, show_lines, show_value
 from autograder.marking.trials import Run, Trial
 from autograder.sandbox.values import unpack
 from autograder.text import printable
 
+_WAIVED = "This breaks a rule that an earlier function lost points for, so it costs nothing more."
 OVERWRITES_INPUT = Mistake(
     "overwrites-input",
     "Your function changes an array that it was given, so the caller loses their data. "
@@ -22,56 +25,71 @@ def score_run(
 ) -> Item:
     """`charged` holds the rules that have already cost points in an earlier function."""
     checks = tuple(_check_result(trial, charged) for trial in run.trials)
+    kept = [check for check in checks if check.passed or check.waived]
     covered = sum(check.points for check in checks)
-    score = sum(check.points for check in checks if check.passed or check.waived)
-    failed = [t for t, c in zip(run.trials, checks, strict=True) if not (c.passed or c.waived)]
-    status: Status = "right"
-    lines: tuple[int, ...] = ()
-    mistake, example, message = None, None, "Right."
-    if failed:
-        by_outputs = match_outputs(release, exercise, run.trials)
-        known = by_outputs or match_presentation(failed[0])
-        if known:
-            score = 0 if known.trivial else max(score, min(1, covered - 1))
-        elif not any(map(_shows_real_work, run.trials)):
-            score = 0
-        first = failed[0]
-        case, fault = next((c, f) for c, f in zip(first.cases, first.faults, strict=True) if f)
-        mistake = by_outputs or match_symptom(release, exercise, first) or known
-        if run.changed and first is not run.trials[0]:
-            mistake = OVERWRITES_INPUT  # Writing into whole numbers also cuts decimals off.
-        status = "partial" if score else "wrong"
-        message = f"{fault.message} What should happen: {first.check.claim}"
-        expected = "" if first.check.is_property else show_value(unpack(case.outputs[0]))
-        actual = "" if fault.error else show_value(fault.actual)
-        example = Example(show_call(exercise.name, fault.call), expected, actual)
-        if error := fault.error:
-            status = "timed out" if error.stopped == "time" else "partial" if score else "crashed"
-            message, lines = show_error(error), error.lines
-        if mistake:
-            message = f"{message} {mistake.hint}" if fault.error else mistake.hint
-    if run.changed and score and not mistake:
-        score, status, mistake = min(score, covered - 1), "partial", OVERWRITES_INPUT
-        message = f"{message} {mistake.hint}" if failed else mistake.hint
-        example = example or Example(show_call(exercise.name, run.changed), "", "")
-    elif not failed and any(check.waived for check in checks):
-        message = "This breaks a rule that an earlier function already lost points for, "
-        message += "so it costs nothing more."
-    return Item(
+    item = Item(
         exercise.name,
         "code",
-        score,
+        sum(check.points for check in kept),
         exercise.points,
-        status,
-        mistake.name if mistake else None,
-        message,
+        "right",
+        None,
+        _WAIVED if any(check.waived for check in checks) else "Right.",
         title=exercise.name,
         pending=exercise.points - covered,
-        line=lines[-1] if lines else None,
-        example=example,
-        traceback=show_lines(source, lines),
         printed=printable(run.printed),
         checks=checks,
+    )
+    first = next(
+        (t for t, check in zip(run.trials, checks, strict=True) if check not in kept), None
+    )
+    if first:
+        by_outputs = match_outputs(release, exercise, run.trials)
+        known = by_outputs or match_presentation(first)
+        mistake = by_outputs or match_symptom(release, exercise, first) or known
+        item = replace(item, score=_part_marks(item.score, covered, run, known))
+        item = _explain(item, first, mistake, source)
+    if run.changed and item.score:
+        # Past the first check, this is the likelier cause: whole numbers cannot take decimals.
+        is_cause = first is not run.trials[0] or not item.mistake
+        item = replace(
+            item,
+            score=min(item.score, covered - 1),
+            status=item.status if first else "partial",
+            mistake=OVERWRITES_INPUT.name if is_cause else item.mistake,
+            message=f"{item.message if first else ''} {OVERWRITES_INPUT.hint}".strip(),
+            example=item.example or Example(show_call(exercise.name, run.changed), "", ""),
+        )
+    return item
+
+
+def _part_marks(score: int, covered: int, run: Run, known: Mistake | None) -> int:
+    if known:
+        return 0 if known.trivial else max(score, min(1, covered - 1))
+    return score if any(map(_shows_real_work, run.trials)) else 0
+
+
+def _explain(item: Item, failed: Trial, mistake: Mistake | None, source: str) -> Item:
+    case, fault = next((c, f) for c, f in zip(failed.cases, failed.faults, strict=True) if f)
+    expected = "" if failed.check.is_property else show_value(unpack(case.outputs[0]))
+    actual = "" if fault.error else show_value(fault.actual)
+    item = replace(
+        item,
+        status="partial" if item.score else "wrong",
+        mistake=mistake.name if mistake else None,
+        message=mistake.hint
+        if mistake
+        else f"{fault.message} What should happen: {failed.check.claim}",
+        example=Example(show_call(item.id, fault.call), expected, actual),
+    )
+    if not (error := fault.error):
+        return item
+    return replace(
+        item,
+        status="timed out" if error.stopped == "time" else "partial" if item.score else "crashed",
+        message=f"{show_error(error)} {mistake.hint if mistake else ''}".strip(),
+        line=error.lines[-1] if error.lines else None,
+        traceback=show_lines(source, error.lines),
     )
 
 

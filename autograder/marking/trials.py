@@ -6,7 +6,7 @@ from typing import Any
 from autograder.definitions.checks import Failure, Function
 from autograder.definitions.judging import difference, property_failure, slack_for
 from autograder.frozen import Case, Check, Exercise, Release
-from autograder.sandbox.messages import Error, Reply
+from autograder.sandbox.messages import MAX_PRINTED, Error, Reply
 from autograder.sandbox.session import Session, StandIns
 from autograder.sandbox.values import NotPlain, pack, unpack
 
@@ -88,7 +88,7 @@ def run_exercise(
         for check in exercise.checks
     )
     changed = next((call for call, reply in replies.items() if reply.changed_arguments), None)
-    return Run(trials, changed, "".join(r.printed[:2001] for r in replies.values()), asked)
+    return Run(trials, changed, "".join(r.printed[:MAX_PRINTED] for r in replies.values()), asked)
 
 
 def judge_property(test: Function, inputs: bytes, reply_to: Function) -> Fault | None:

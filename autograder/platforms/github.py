@@ -9,14 +9,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from autograder.errors import UserError
-from autograder.grading.grade import COMMITS_FILE
-from autograder.grading.tables import read_table
+from autograder.grading import commits
+from autograder.grading.commits import Collected
 from autograder.output import write
-from autograder.reports.spreadsheets import as_csv
 from autograder.text import log_safe
 
 BRANCH = "marked-feedback"  # Classroom 50 has its own branch called feedback.
-_COLUMNS = ("student", "repository", "commit")
 _AT_ONCE = 8
 _SECONDS = 600
 # The token stays in the environment of `gh`. It is never written into a clone.
@@ -24,42 +22,43 @@ _GIT = ("git", "-c", "credential.helper=", "-c", "credential.helper=!gh auth git
 _AUTHOR = ("-c", "user.name=Course staff", "-c", "user.email=staff@course.invalid")
 
 
-def collect(organisation: str, prefix: str, out: Path, commits: Path | None) -> int:
+def collect(organisation: str, prefix: str, out: Path, earlier: Path | None) -> int:
+    """Clone each repository at its latest commit, or at the one that `earlier` records."""
     if out.exists() and any(out.iterdir()):
         raise UserError(f"{out} is not empty, so it was left alone. Choose a new folder.")
     start = prefix.casefold().rstrip("-") + "-"
-    if commits:
-        wanted = _read_commits(commits)
+    if earlier:
+        wanted = commits.read(earlier)
     else:
-        names = [r["name"] for r in _repositories(organisation) if not r["isTemplate"]]
+        names = sorted(r["name"] for r in _repositories(organisation) if not r["isTemplate"])
         wanted = [
-            (n[len(start) :], n, None) for n in sorted(names) if n.casefold().startswith(start)
+            Collected(n[len(start) :], n, "") for n in names if n.casefold().startswith(start)
         ]
-    if not wanted or not all(name.casefold().startswith(start) for _, name, _ in wanted):
+    if not wanted or not all(row.repository.casefold().startswith(start) for row in wanted):
         raise UserError(f"No list of repositories named {start}LOGIN was found in {organisation}.")
     out.mkdir(parents=True, exist_ok=True)
 
-    def fetch(row: tuple[str, str, str | None]) -> tuple[str, str, str]:
-        student, repository, commit = row
-        folder = out / _plain_name(student)
-        _clone(organisation, repository, folder)
-        if commit is None:
-            commit = _git(folder, "rev-list", "--max-count=1", "--ignore-missing", "HEAD", "--")
-        elif commit:
+    def fetch(row: Collected) -> Collected:
+        folder = out / _plain_name(row.student)
+        _clone(organisation, row.repository, folder)
+        if not earlier:
+            latest = _git(folder, "rev-list", "--max-count=1", "--ignore-missing", "HEAD", "--")
+            row = row._replace(commit=latest)
+        elif row.commit:
             # After a forced push, no branch leads to it, but GitHub may still have it.
-            _git(folder, "fetch", "--quiet", "origin", commit)
-        if commit:
-            _git(folder, "checkout", "--quiet", "--force", "--detach", commit)
-        return student, repository, commit
+            _git(folder, "fetch", "--quiet", "origin", row.commit)
+        if row.commit:
+            _git(folder, "checkout", "--quiet", "--force", "--detach", row.commit)
+        return row
 
     with ThreadPoolExecutor(_AT_ONCE) as pool:
         collected = list(pool.map(fetch, wanted))
-    write(out / COMMITS_FILE, as_csv([_COLUMNS, *collected]))
+    write(out / commits.FILE_NAME, commits.as_text(collected))
     return len(collected)
 
 
 def return_feedback(organisation: str, marks: Path) -> int:
-    rows = _read_commits(marks / COMMITS_FILE)
+    rows = commits.read(marks / commits.FILE_NAME)
     private = {r["name"] for r in _repositories(organisation) if r["isPrivate"]}
     pages = {name: marks / "students" / _plain_name(who) / "feedback.html" for who, name, _ in rows}
     if missing := [page for page in pages.values() if not page.is_file()]:
@@ -104,17 +103,6 @@ def _repositories(organisation: str) -> list[dict[str, str]]:
         _run("gh", "repo", "list", _plain_name(organisation), *fields)
     )
     return found
-
-
-def _read_commits(path: Path) -> list[tuple[str, str, str | None]]:
-    table = read_table(path, lambda names: names.issuperset(_COLUMNS), ", ".join(_COLUMNS))
-    rows: list[tuple[str, str, str | None]] = []
-    for line, row in table.rows:
-        student, repository, commit = (row[table.column(name) or 0] for name in _COLUMNS)
-        if not re.fullmatch("([0-9a-f]{40})?", commit):
-            raise UserError(f"{path}, line {line}: a commit is written as 40 digits and letters.")
-        rows.append((student.removeprefix("'"), repository, commit))
-    return rows
 
 
 def _plain_name(name: str) -> str:

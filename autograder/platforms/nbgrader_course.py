@@ -3,6 +3,7 @@
 import json
 import re
 import stat
+from fnmatch import fnmatch
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -34,18 +35,27 @@ def add_to_course(release_folder: Path, course: Path) -> str:
     release = open_release(release_folder)
     name, student = release.frozen.assignment, release_folder / "student"
     settings = _read_settings(course)
-    folders = CourseDirectory(config=settings, root=str(course.resolve()))
+    root = (course / settings.CourseDirectory.get("root", "")).resolve()
+    folders = CourseDirectory(config=settings, root=str(root))
     source = Path(folders.format_path(folders.source_directory, ".", name))
     for public in (folders.source_directory, folders.release_directory):
-        if release_folder.resolve().is_relative_to(course.resolve() / public):
+        if release_folder.resolve().is_relative_to(root / public):
             raise UserError(f"nbgrader hands out what is in {public}/. Move the release elsewhere.")
-    _refuse_if_readable([release.code.root, course_root() / SECRET, engine_course() / SECRET])
+    courses = (course_root(), course_root(release_folder), engine_course())
+    _refuse_if_readable([release.code.root, *(each / SECRET for each in courses)])
     _refuse_to_replace(source, release)
 
     marks = ClearSolutions(config=settings)
     begin, end = marks.begin_solution_delimeter, marks.end_solution_delimeter
     work = Work(release.frozen.stubs, placeholder=f"    ### {begin}\n{PLACEHOLDER}\n    ### {end}")
     files = {f"{name}.ipynb": notebook(release, student, work), **companions(release, student)}
+    for file in files:
+        ignored = any(fnmatch(file, pattern) for pattern in folders.ignore)
+        if ignored or not any(fnmatch(file, pattern) for pattern in folders.include):
+            raise UserError(
+                f"Students need {file}, but CourseDirectory.ignore or .include in {CONFIG_FILE} "
+                "would leave it out. Change that setting first."
+            )
     with TemporaryDirectory() as draft:
         write(Path(draft, f"{name}.ipynb"), files[f"{name}.ipynb"])
         paths = [*files_in(Path(draft)), *files_in(student / "checker"), *files_in(source)]

@@ -28,11 +28,12 @@ from autograder.release.notebook import TEST_PREFIX
 from autograder.reports.feedback import item_html
 from autograder.sandbox.launch import Launcher, Unconfined
 from autograder.submission.files import read_submission
+from autograder.submission.flags import Flag, kind_of
 from autograder.text import log_safe
 
 Resources = dict[str, Any]
 # Unfinished work is no cause for a warning.
-_ORDINARY = ("no answers", "no code: no function", "unreadable", "code did not all load")
+_ORDINARY = (Flag.NO_ANSWERS, Flag.NOT_STARTED, Flag.UNREADABLE, Flag.NOT_LOADED)
 _until_exit = ExitStack()
 
 
@@ -86,14 +87,12 @@ class Mark(AutograderStep):
         work = read_submission(self.submitted(release, student), release.frozen)
         launch = Unconfined if self.unconfined else _confined()
         result = mark(release, work, Owner(student, class_ids=class_ids), launch)
-        if flags := [flag for flag in result.flags if not flag.startswith(_ORDINARY)]:
+        if flags := [flag for flag in result.flags if kind_of(flag) not in _ORDINARY]:
             self.log.warning("Look at %s: %s", log_safe(student), log_safe("; ".join(flags)))
         for cell in nb.cells:
             marks = cell.metadata.get("nbgrader", {})
             if cell.cell_type == "code" and marks.get("grade") and not marks.get("solution"):
-                cell.outputs = _outputs(
-                    release, result, marks["grade_id"].removeprefix(TEST_PREFIX)
-                )
+                cell.outputs = _outputs(release, result, marks)
         return nb
 
 
@@ -127,11 +126,15 @@ def _name(cell: NotebookNode) -> str:
     return str(ours.get("id") if isinstance(ours, dict) else cell.get("id"))
 
 
-def _outputs(release: Release, result: Result, item_id: str) -> list[NotebookNode]:
+def _outputs(release: Release, result: Result, marks: dict[str, Any]) -> list[NotebookNode]:
     """nbgrader reads the score from the plain text, and shows the HTML."""
-    item = next((item for item in result.items if item.id == item_id), None)
-    if item is None:
-        raise UserError(f"The release has no item {item_id}. Run `autograder nbgrader` again.")
+    name = marks["grade_id"].removeprefix(TEST_PREFIX)
+    item = next((item for item in result.items if item.id == name), None)
+    if item is None or item.max_score != marks["points"]:
+        raise UserError(
+            f"The release and the notebook disagree about {name}. Run `autograder nbgrader` and "
+            "`nbgrader generate_assignment --force` again."
+        )
     data = {"text/plain": f"{item.score}.0", "text/html": item_html(release.frozen, result, item)}
     output = {
         "output_type": "execute_result",

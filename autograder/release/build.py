@@ -33,6 +33,8 @@ def release(assignment: Assignment, term: str, out: Path, seed: int | None = Non
             raise UserError(f"{stored} is missing. Restore it, or students' numbers would change.")
         earlier = read_json(stored, Frozen) if stored.exists() else None
         secret = _choose_seed(assignment.name, term, seed, earlier, out)
+        if earlier and assignment.root.is_relative_to(folders.ENGINE):
+            _refuse_to_undo_edits(assignment, out / "staff")
         frozen, figures = draw(assignment, term, secret, earlier)
         folders.write_staff(new / "staff", assignment, frozen)
         folders.write_student(new / "student", assignment, frozen, figures)
@@ -125,6 +127,17 @@ def _choose_seed(name: str, term: str, seed: int | None, earlier: Frozen | None,
     if seed is not None and str(seed) != earlier.seed:
         raise UserError(f"{out} was drawn with another seed. Leave out --seed to keep its numbers.")
     return str(earlier.seed)
+
+
+def _refuse_to_undo_edits(installed: Assignment, staff: Path) -> None:
+    for folder in (installed.public_folder, installed.secret_folder):
+        for path in files_in(staff / folder.relative_to(installed.root)):
+            ours = installed.root / path.relative_to(staff)
+            if not ours.exists() or ours.read_bytes() != path.read_bytes():
+                raise UserError(
+                    f"{path} differs from the course that came with this package. Run the command "
+                    "inside your own course, so that no edit is undone."
+                )
 
 
 def _refuse_bad_totals(frozen: Frozen) -> None:

@@ -32,9 +32,23 @@ def draw_sheet(
     assignment: Assignment, part: Part, seed: str, earlier: frozen.Sheet, avoid: Set[str]
 ) -> frozen.Sheet:
     kept = {question.name: question.numbers for question in earlier}
-    return tuple(
+    sheet = tuple(
         draw_question(question, f"{seed}:{question.name}", kept.get(question.name), avoid)
         for question in questions_in(assignment, part)
+    )
+    was_in = {cell.name: question.name for question in earlier for cell in question.cells}
+    for question in sheet:
+        if old := {was_in.get(cell.name, question.name) for cell in question.cells} - {
+            question.name
+        }:
+            raise _renamed(old, f"the question {question.name}")
+    return sheet
+
+
+def _renamed(old: set[str], new: str) -> UserError:
+    return UserError(
+        f"{new.capitalize()} was released as {min(old)}. A new name would give students new "
+        "numbers, so put the old one back."
     )
 
 
@@ -93,6 +107,8 @@ def draw_question(
             continue
         except Unreadable as error:
             raise UserError(f"A key of {question.name} cannot be read: {error}") from error
+        if stored and (gone := set(stored) - numbers.used) and (new := numbers.used - set(stored)):
+            raise _renamed(gone, f"in {question.name}, the draw {min(new)}")
         return variant
     raise UserError(
         f"No fair variant of {question.name} came up in {_MAX_ATTEMPTS} draws. Draw from wider "

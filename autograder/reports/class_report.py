@@ -8,6 +8,9 @@ from urllib.parse import quote
 
 from autograder.answers.numbers import NEAR_MISSES
 from autograder.frozen import Frozen
+from autograder.marking.naming import RESHAPED, ROUNDED
+from autograder.marking.questions import SIGN_MISMATCH
+from autograder.marking.scoring import OVERWRITES_INPUT
 from autograder.reports.html import templates
 from autograder.reports.rows import Row
 
@@ -27,6 +30,7 @@ def page(frozen: Frozen, rows: Sequence[Row]) -> str:
     scores = [row.score or 0 for row in marked]
     bands = Counter(min(score // 10, 9) for score in scores)
     functions = {exercise.name for exercise in frozen.exercises}
+    questions = set(frozen.points_by_item()) - functions
     return templates.get_template("index.html").render(
         frozen=frozen,
         rows=rows,
@@ -37,22 +41,24 @@ def page(frozen: Frozen, rows: Sequence[Row]) -> str:
         tallest=max(bands.values(), default=1),
         items=[_item_figures(*item, marked) for item in frozen.points_by_item().items()],
         mistakes={
-            "In code": _commonest(marked, functions),
-            "In questions": _commonest(marked, set(frozen.points_by_item()) - functions),
+            "In code": _commonest(marked, functions, _code_hints(frozen)),
+            "In questions": _commonest(marked, questions, _question_hints(frozen)),
         },
-        hints=_hints(frozen),
         link=lambda student: f"students/{quote(student, safe='')}/feedback.html",
     )
 
 
-def _commonest(rows: Sequence[Row], items: set[str]) -> list[tuple[str, dict[str, str]]]:
-    """Each mistake, with who made it and in which item."""
+def _commonest(
+    rows: Sequence[Row], items: set[str], hints: dict[str, str]
+) -> list[tuple[str, str, dict[str, str]]]:
+    """Each mistake, with its hint, and who made it in which item."""
     made: dict[str, dict[str, str]] = defaultdict(dict)
     for row in rows:
         for name, item in row.mistakes:
             if item in items:
                 made[name].setdefault(row.student, item)
-    return sorted(made.items(), key=lambda each: (-len(each[1]), each[0]))[:MISTAKES_SHOWN]
+    names = sorted(made, key=lambda name: (-len(made[name]), name))[:MISTAKES_SHOWN]
+    return [(name, hints.get(name, ""), made[name]) for name in names]
 
 
 def _item_figures(name: str, points: int, rows: Sequence[Row]) -> _ItemFigures:
@@ -60,8 +66,12 @@ def _item_figures(name: str, points: int, rows: Sequence[Row]) -> _ItemFigures:
     return _ItemFigures(name, points, statistics.fmean(scores), scores.count(points) / len(scores))
 
 
-def _hints(frozen: Frozen) -> dict[str, str]:
+def _code_hints(frozen: Frozen) -> dict[str, str]:
+    known = [mistake for exercise in frozen.exercises for mistake in exercise.mistakes]
+    return {m.name: m.hint for m in (ROUNDED, RESHAPED, OVERWRITES_INPUT, *reversed(known))}
+
+
+def _question_hints(frozen: Frozen) -> dict[str, str]:
     cells = [c for sheet in (frozen.part_a, *frozen.sheets) for q in sheet for c in q.cells]
     hints = {slip.name: slip.hint for cell in cells for slip in cell.slips}
-    hints |= {m.name: m.hint for exercise in frozen.exercises for m in exercise.mistakes}
-    return hints | dict(NEAR_MISSES.values())
+    return hints | dict([*NEAR_MISSES.values(), SIGN_MISMATCH])

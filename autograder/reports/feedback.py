@@ -3,11 +3,19 @@
 from autograder.frozen import Frozen, Question
 from autograder.marking.result import Item, Result
 from autograder.reports.html import templates
+from autograder.submission.flags import Flag, kind_of
+
+# The notes and the items already tell the student these.
+_TOLD_ELSEWHERE = (Flag.NOT_LOADED, Flag.ANSWER_FILE, Flag.WRONG_RELEASE, Flag.HELD)
 
 
 def page(frozen: Frozen, result: Result) -> str:
-    template = templates.get_template("feedback.html")
-    return template.render(title=frozen.title, result=result, questions=_questions(frozen, result))
+    return templates.get_template("feedback.html").render(
+        title=frozen.title,
+        result=result,
+        flags=[flag for flag in result.flags if kind_of(flag) not in _TOLD_ELSEWHERE],
+        questions=_questions(frozen, result),
+    )
 
 
 def item_html(frozen: Frozen, result: Result, item: Item) -> str:

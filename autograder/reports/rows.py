@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from autograder.marking.result import Result
+from autograder.submission.flags import Flag, kind_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +18,7 @@ class Row:
 
     @property
     def took_part(self) -> bool:
-        return self.score is not None and not any(f.startswith("missing") for f in self.flags)
+        return self.score is not None and Flag.MISSING not in map(kind_of, self.flags)
 
 
 def summarise(result: Result, before: Result | None, roster_cells: tuple[str, ...]) -> Row:

@@ -5,6 +5,7 @@ from typing import Literal
 import msgspec
 
 MAX_MESSAGE_BYTES = 250_000
+MAX_PRINTED = 2000
 HEADER_BYTES = 4
 
 
@@ -38,13 +39,13 @@ class Loaded(_Message, frozen=True):
     written: dict[str, int] = {}  # The first line of each function that is more than a stub.
     stubs: dict[str, int] = {}
     problems: tuple[Error, ...] = ()
-    printed: str = ""
 
 
 class Calls(_Message, frozen=True):
     function: str
     arguments: tuple[bytes, ...]
-    stand_ins: tuple[str, ...]  # Functions that the judge answers for, during these calls.
+    # Functions that the judge answers for during these calls, with their parameters.
+    stand_ins: dict[str, tuple[str, ...]]
 
 
 class Reply(_Message, frozen=True):

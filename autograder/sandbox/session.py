@@ -1,5 +1,6 @@
 """The judge's side: calls a student's functions, and survives whatever they do."""
 
+import inspect
 import os
 import signal
 from collections.abc import Callable, Mapping, Sequence
@@ -82,7 +83,8 @@ class Session:
                 self._start()
             if self._process is None:
                 raise _Stopped(self._skipped[-1])
-            self._process.write(frame(Calls(function, tuple(arguments), tuple(stand_ins))))
+            names = {name: tuple(inspect.signature(f).parameters) for name, f in stand_ins.items()}
+            self._process.write(frame(Calls(function, tuple(arguments), names)))
             end = self.seconds + limits.FUNCTION_SECONDS
             while len(replies) < len(arguments):
                 deadline = min(end, self.seconds + limits.CALL_SECONDS)

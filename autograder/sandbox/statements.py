@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 FILE_NAME = "<your code>"
 CELL_MARK = "# %% cell "
@@ -47,15 +48,29 @@ def _blocks(source: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def _salvage(start: int, lines: list[str]) -> list[ast.stmt | SyntaxError]:
-    """The block's statements up to its first error, and that error."""
-    margins = [at for at, line in enumerate(lines) if re.match(r"[^\s#]", line)]
-    errors: list[SyntaxError] = []
-    for end in [len(lines), *reversed(margins[:50])]:
-        try:
-            return [*ast.parse("\n" * start + "\n".join(lines[:end]), FILE_NAME).body, *errors[:1]]
-        except SyntaxError as error:
-            error.lineno = error.lineno or start + 1
-            errors.append(error)
-        except _PARSER_GAVE_UP:
-            errors.append(SyntaxError("Python cannot read this", (FILE_NAME, start + 1, 1, "")))
-    return list(errors[:1])
+    """The block's statements before its first error, that error, and the constants after it."""
+    whole = _parse(start, lines)
+    if not isinstance(whole, SyntaxError):
+        return [*whole]
+    margins = [at for at, line in enumerate(lines) if re.match(r"[^\s#)\]}]", line)][:50]
+    saved: list[ast.stmt | SyntaxError] = []
+    for end in reversed(margins):
+        if not isinstance(before := _parse(start, lines[:end]), SyntaxError):
+            saved += before
+            margins = [at for at in margins if at > end]
+            break
+    for at, end in pairwise([*margins, len(lines)]):
+        if not isinstance(after := _parse(start + at, lines[at:end]), SyntaxError):
+            saved += [found for found in after if isinstance(found, ast.Assign | ast.AnnAssign)]
+    return [*saved, whole]
+
+
+def _parse(start: int, lines: list[str]) -> list[ast.stmt] | SyntaxError:
+    try:
+        return ast.increment_lineno(ast.parse("\n".join(lines), FILE_NAME), start).body
+    except SyntaxError as error:
+        error.filename, error.lineno = FILE_NAME, start + (error.lineno or 1)
+        error.msg = re.sub(r"(?<=line )\d+", lambda line: str(start + int(line[0])), error.msg)
+        return error
+    except _PARSER_GAVE_UP:
+        return SyntaxError("Python cannot read this", (FILE_NAME, start + 1, 1, ""))

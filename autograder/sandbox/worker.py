@@ -13,6 +13,7 @@ import site
 import sys
 import traceback
 import types
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -24,6 +25,7 @@ import numpy.random  # Loaded once here, not by each worker.
 from autograder.sandbox.messages import (
     HEADER_BYTES,
     MAX_MESSAGE_BYTES,
+    MAX_PRINTED,
     Ask,
     Calls,
     Error,
@@ -38,7 +40,6 @@ from autograder.sandbox.messages import (
 from autograder.sandbox.statements import FILE_NAME, is_stub, statements
 from autograder.sandbox.values import pack, snapshot, unpack
 
-MAX_PRINTED = 2000
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 _decoder = msgspec.msgpack.Decoder(ToWorker)
 _real_print = print
@@ -99,7 +100,7 @@ class _Worker:
         self.printed = _Printed()
         sys.modules["submission"] = module = types.ModuleType("submission")
         self.names = vars(module)
-        self.returns_list: set[str] = set()
+        self.last_results: dict[str, object] = {}
 
     def send(self, message: ToJudge) -> None:
         self.outgoing.write(frame(message))
@@ -138,7 +139,7 @@ class _Worker:
                     elif callable(self.names.get(name)) and self.names[name] is not old:
                         stubs.pop(name, None)
                         (stubs if is_stub(statement) else lines)[name] = statement.lineno
-        self.send(Loaded(lines, stubs, tuple(problems[:40]), self.printed.take()))
+        self.send(Loaded(lines, stubs, tuple(problems[:40])))
 
     def run(self, statement: ast.stmt) -> list[Error]:
         self.send(Running(statement.lineno))
@@ -156,10 +157,10 @@ class _Worker:
     def answer(self, request: Calls) -> None:
         self.begin()
         before = dict(self.names)
-        for name in request.stand_ins:
+        for name, parameters in request.stand_ins.items():
             own = before.get(name)
             aliases = [alias for alias, value in before.items() if value is own and callable(own)]
-            self.names.update(dict.fromkeys([name, *aliases], self.stand_in(name, own)))
+            self.names.update(dict.fromkeys([name, *aliases], self.stand_in(name, own, parameters)))
         swapped = [name for name, value in self.names.items() if value is not before.get(name)]
         for arguments in request.arguments:
             self.send(self.call(request.function, arguments))
@@ -173,15 +174,14 @@ class _Worker:
         try:
             result = self.names[function](*arguments)
             value = pack(result)
-            if isinstance(result, list):
-                self.returns_list.add(function)
+            self.last_results[function] = result
             if len(value) > MAX_MESSAGE_BYTES - 10 * MAX_PRINTED:
                 value = pack(object())
             return Reply(value, None, snapshot(arguments) != before, self.printed.take())
         except BaseException as error:
             return Reply(error=_describe(error), printed=self.printed.take())
 
-    def stand_in(self, name: str, own: Any) -> Callable[..., Any]:
+    def stand_in(self, name: str, own: Any, parameters: tuple[str, ...]) -> Callable[..., Any]:
         @functools.lru_cache(maxsize=4096)
         def reply_to(arguments: bytes) -> Any:
             self.send(Ask(name, arguments))
@@ -189,14 +189,25 @@ class _Worker:
 
         def ask_the_judge(*arguments: object, **keywords: object) -> Any:
             if keywords:  # The student may have renamed the parameters.
-                arguments = inspect.signature(own).bind(*arguments, **keywords).args
+                names = list(inspect.signature(own).parameters if own else parameters)
+                arguments += tuple(keywords[name] for name in names[len(arguments) :])
             reply = reply_to(pack(arguments))
             if reply.error:
                 raise RuntimeError(f"{name} {reply.error.text}")
-            value = unpack(reply.value)
-            return value.tolist() if name in self.returns_list and np.ndim(value) else value
+            return _in_the_style_of(self.last_results.get(name), unpack(reply.value))
 
         return ask_the_judge
+
+
+def _in_the_style_of(own: Any, value: Any) -> Any:
+    """Callers may rely on their own function's types: `.index` on a list, or `.item()`."""
+    if isinstance(value, np.ndarray):
+        return type(own)(value.tolist()) if type(own) in (list, tuple) else value
+    if isinstance(value, tuple):
+        if type(own) not in (list, tuple) or len(own) != len(value):
+            return value
+        return type(own)(map(_in_the_style_of, own, value))
+    return value if value is None or type(own) in (int, float) else np.asarray(value)[()]
 
 
 def serve(incoming: BinaryIO, outgoing: BinaryIO) -> None:
@@ -211,9 +222,14 @@ def prepare() -> None:
     """Leave only what student code may use. Call it once everything else is imported."""
     np.linalg.svd(np.ones((64, 64)) @ np.ones((64, 64)))  # Makes BLAS take its memory now.
     site.setquit()
+    warnings.formatwarning = _warning_without_a_path
     for name in [name for name in sys.modules if not _OnlyNumPy.allows(name)]:
         del sys.modules[name]
     sys.meta_path.insert(0, _OnlyNumPy())
+
+
+def _warning_without_a_path(message: object, category: type, *place: object, **more: object) -> str:
+    return f"{category.__name__}: {message}\n"
 
 
 def _describe(error: BaseException) -> Error:

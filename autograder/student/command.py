@@ -14,6 +14,7 @@ from autograder.marking.mark import Owner, mark
 from autograder.marking.result import Note, Result
 from autograder.sandbox.launch import Launcher, Unconfined
 from autograder.submission.files import Submission, read_submission
+from autograder.submission.flags import Flag, kind_of
 
 # In a student's folder, this package sits inside `checker`, beside the public release.
 CHECKER = Path(__file__).parents[2]
@@ -30,8 +31,8 @@ def mark_own(
     launch: Launcher = Unconfined,
 ) -> Result:
     result = mark(release, submission, Owner(submission.answers.student), launch, only)
-    about_files = ("two files", "not read", "no code:", "link")
-    notes = [Note("Your files", None, f) for f in submission.flags if f.startswith(about_files)]
+    about_files = (Flag.TWO_FILES, Flag.NOT_READ, Flag.NO_CODE)
+    notes = [Note("Your files", None, f) for f in submission.flags if kind_of(f) in about_files]
     return replace(result, notes=(*notes, *result.notes))
 
 

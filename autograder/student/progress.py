@@ -3,7 +3,6 @@
 import shutil
 import textwrap
 
-from autograder.marking.questions import SHORT_DECIMAL
 from autograder.marking.result import CellResult, Item, Note, Result
 from autograder.student.sheet import SHEET_FILE
 
@@ -118,7 +117,7 @@ def _item_line(item: Item) -> str:
 def _cell_line(cell: CellResult) -> str:
     if cell.read_as:
         verdict = "" if cell.status == "read" else f" ({cell.status})"
-        has_hint = cell.status in ("wrong", "partial") or cell.message == SHORT_DECIMAL
+        has_hint = cell.message and cell.status != "right"
         hint = wrap(cell.message, "        ") if has_hint else ""
         return f"      {cell.name}: read as {cell.read_as}{verdict}\n{hint}".rstrip()
     return wrap(f"{cell.name}: {cell.message}", "      ", 2)

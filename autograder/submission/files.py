@@ -9,8 +9,9 @@ from pathlib import Path
 
 from autograder.frozen import Frozen
 from autograder.submission.answers import FILE_NAME, AnswerFile, read_answers
+from autograder.submission.flags import Flag
 from autograder.submission.notebooks import NotANotebook, read_notebook
-from autograder.submission.scripts import Script, edited_functions
+from autograder.submission.scripts import Script, code_lines, versions
 from autograder.text import decode, printable
 
 MAX_BYTES = {".py": 500_000, ".txt": 100_000, ".ipynb": 20_000_000}
@@ -29,34 +30,34 @@ class Submission:
 
 def read_submission(folder: Path, frozen: Frozen) -> Submission:
     if folder.is_symlink():
-        return Submission(flags=("link: the submission is a link, which was not followed",))
+        return Submission(
+            flags=(Flag.NOT_READ.saying("the submission is a link, which was not followed"),)
+        )
     if not folder.is_dir():
-        return Submission(flags=("not read: this is a loose file; put it in a student's folder",))
+        return Submission(
+            flags=(Flag.NOT_READ.saying("this is a loose file; put it in a student's folder"),)
+        )
     scripts: list[Script] = []
     sheets: list[AnswerFile] = []
     flags: list[str] = []
-    names, functions = frozen.cell_names(), [exercise.name for exercise in frozen.exercises]
-    for path in _likeliest_first(folder, frozen.assignment):
+    for path in _likeliest_first(folder, frozen.assignment, flags):
         file, suffix = printable(path.relative_to(folder).as_posix(), 200), path.suffix.lower()
         try:
-            text = read_text(path, MAX_BYTES[suffix])
-            code, answers = text, text
+            code = answers = read_text(path, MAX_BYTES[suffix])
             if suffix == ".ipynb":
-                code, answers = read_notebook(text, functions, names)
-            if len(code) > MAX_BYTES[".py"] or (
-                suffix != ".py" and len(answers) > MAX_BYTES[".txt"]
-            ):
-                raise OSError("its code or answers are over the size limit")
+                code, answers = read_notebook(code, frozen, MAX_BYTES[".py"])
         except (OSError, NotANotebook) as error:
             if suffix == ".ipynb" or _is_named(path, frozen.assignment):
-                flags.append(f"not read: {file}: {getattr(error, 'strerror', None) or error}")
+                flags.append(
+                    Flag.NOT_READ.saying(f"{file}: {getattr(error, 'strerror', None) or error}")
+                )
             continue
         may_be_code = suffix != ".txt" or path.name.lower().endswith(".py.txt")
         is_named = path.name.lower().startswith(frozen.assignment)
-        if may_be_code and (is_named or edited_functions(code, frozen.stubs, functions)):
+        if may_be_code and (is_named or _functions_written(code, frozen)):
             scripts.append(Script(file, code))
         if suffix != ".py":
-            sheet = read_answers(answers, names, file)
+            sheet = read_answers(answers, frozen.cell_names(), file)
             if (
                 sheet.given
                 or path.name.lower() == FILE_NAME
@@ -66,22 +67,29 @@ def read_submission(folder: Path, frozen: Frozen) -> Submission:
     script = _choose_script(scripts, frozen, flags)
     chosen = _choose_answers(sheets, flags)
     if script is None and not chosen.given:
-        flags.append("missing: no code and no answers were found")
+        flags.append(Flag.MISSING.saying("no code and no answers were found"))
     elif script is None:
-        flags.append(f"no code: {frozen.assignment}.py was not found")
+        flags.append(Flag.NO_CODE.saying(f"{frozen.assignment}.py was not found"))
     elif not chosen.given:
-        flags.append("no answers: no question has been answered")
+        flags.append(Flag.NO_ANSWERS.saying("no question has been answered"))
     return Submission(script, chosen, tuple(flags))
+
+
+def _functions_written(source: str, frozen: Frozen) -> int:
+    return sum(bool(versions(source, frozen.stubs, each.name)) for each in frozen.exercises)
 
 
 def _choose_script(scripts: list[Script], frozen: Frozen, flags: list[str]) -> Script | None:
     if len(scripts) < 2:
         return scripts[0] if scripts else None
-    functions = [exercise.name for exercise in frozen.exercises]
-    work = {s: frozenset(edited_functions(s.source, frozen.stubs, functions)) for s in scripts}
-    chosen = max(scripts, key=lambda script: min(len(work[script]), len(functions)))
-    if others := [script.file for script in scripts if not work[script] <= work[chosen]]:
-        flags.append(f"two files: {chosen.file} was marked, but there is other code in {others[0]}")
+    written = {script: _functions_written(script.source, frozen) for script in scripts}
+    chosen = max(scripts, key=written.__getitem__)
+    known = {*code_lines(chosen.source), *code_lines(frozen.stubs)}
+    if others := [
+        s.file for s in scripts if written[s] and not known.issuperset(code_lines(s.source))
+    ]:
+        details = f"{chosen.file} was marked, but there is other code in {others[0]}"
+        flags.append(Flag.TWO_FILES.saying(details))
     return chosen
 
 
@@ -90,7 +98,9 @@ def _choose_answers(sheets: list[AnswerFile], flags: list[str]) -> AnswerFile:
     if others := [
         sheet.file for sheet in sheets if not sheet.given.items() <= chosen.given.items()
     ]:
-        flags.append(f"two files: {chosen.file} was marked, but {others[0]} has other answers")
+        flags.append(
+            Flag.TWO_FILES.saying(f"{chosen.file} was marked, but {others[0]} has other answers")
+        )
     return chosen
 
 
@@ -98,11 +108,22 @@ def _is_named(path: Path, assignment: str) -> bool:
     return path.name.lower().startswith((assignment, "answers"))
 
 
-def _likeliest_first(folder: Path, assignment: str) -> list[Path]:
-    paths = [
-        path for path in islice(_walk(folder), _MAX_ENTRIES) if path.suffix.lower() in MAX_BYTES
-    ]
+def _likeliest_first(folder: Path, assignment: str, flags: list[str]) -> list[Path]:
+    own = folder / assignment
+    # nbgrader keeps each of a student's assignments in its own folder.
+    if own.is_dir() and not own.is_symlink() and all(path.is_dir() for path in folder.iterdir()):
+        folder = own
+    found = list(islice(_walk(folder), _MAX_ENTRIES))
+    paths = [path for path in found if path.suffix.lower() in MAX_BYTES]
+    if (
+        archives := [path.name for path in found if path.suffix.lower() == ".zip"]
+        if not paths
+        else []
+    ):
+        flags.append(Flag.NOT_READ.saying(f"{archives[0]}: unpack it first"))
     paths.sort(key=lambda p: (not _is_named(p, assignment), len(p.parts), len(p.name), p.name))
+    if len(found) == _MAX_ENTRIES or len(paths) > MAX_FILES:
+        flags.append(Flag.NOT_READ.saying("there are too many files to look at them all"))
     return paths[:MAX_FILES]
 
 

@@ -1,14 +1,19 @@
 """Takes the code and the answers out of a notebook, whatever was done to its cells."""
 
+import json
 import re
 from collections.abc import Collection, Iterable
 from typing import Any
 
 import msgspec
 
+from autograder.frozen import Frozen
 from autograder.sandbox.statements import CELL_MARK
+from autograder.submission.answers import read_answers
+from autograder.submission.scripts import versions
 
 ANSWERS_MAGIC = "%%answers"
+_MAX_CELLS_RESCUED, _MAX_RESCUED_LENGTH = 300, 10_000
 # Cell magics whose body is still Python.
 _WRAPPERS = ("%%time", "%%capture", "%%prun", "%%writefile")
 _SHELL_OR_MAGIC = re.compile(
@@ -31,7 +36,7 @@ class _Cell(msgspec.Struct):
 
     @property
     def text(self) -> str:
-        return re.sub("\r\n?", "\n", "".join(self.source))
+        return re.sub("\r\n?", "\n", "".join(self.source).encode(errors="replace").decode())
 
 
 class _Notebook(msgspec.Struct):
@@ -39,26 +44,41 @@ class _Notebook(msgspec.Struct):
     metadata: dict[str, Any] = {}
 
 
-def read_notebook(text: str, functions: Collection[str], names: Collection[str]) -> tuple[str, str]:
+def read_notebook(text: str, frozen: Frozen, limit: int) -> tuple[str, str]:
     """Its code as one script, and its answers as the text of an answer file."""
     try:
-        notebook = msgspec.json.decode(text.encode(errors="replace"), type=_Notebook)
-    except (msgspec.MsgspecError, RecursionError) as error:
-        raise NotANotebook(str(error)) from error
-    defines = re.compile(rf"^def +({'|'.join(functions)}) *\(", re.MULTILINE)
-    cells = []
-    for cell in notebook.cells:
-        text = re.sub(r"^```.*$", "", cell.text, flags=re.MULTILINE)
-        is_work = defines.search(text) or _is_answers(text, names)
-        is_work = is_work or text.lstrip().startswith(ANSWERS_MAGIC)
-        is_code = cell.cell_type == "code" or re.match(r"\s*(import|def|from \w+ import) ", text)
-        cells.append(text if is_work or is_code else "")
+        notebook = msgspec.convert(json.loads(text), _Notebook)
+    except (ValueError, RecursionError) as error:
+        raise NotANotebook(f"it is not a notebook ({error})") from error
+    cells = [cell.text if cell.cell_type == "code" else "" for cell in notebook.cells]
+    if sum(map(len, cells)) + len(cells) > limit:
+        raise NotANotebook(f"its code is over the limit of {limit:,} characters")
+    names = frozen.cell_names()
+    script, answers = split_cells(cells, names)
+    answered = {name for name, entry in read_answers(answers, names).entries.items() if entry.text}
+    for at, cell in enumerate(notebook.cells[:_MAX_CELLS_RESCUED]):
+        if cell.cell_type != "code" and len(cell.text) <= _MAX_RESCUED_LENGTH:
+            cells[at] = _rescued(cell.text, script, answered, frozen)
     script, answers = split_cells(cells, names)
     # A student may have deleted the line that says which release this is.
     ours = notebook.metadata.get("autograder")
     if isinstance(ours, dict) and not re.search(r"(?im)^\s*release\s*:", answers):
         answers += f"\nrelease: {ours.get('release', '')}"
     return script, answers
+
+
+def _rescued(text: str, script: str, answered: set[str], frozen: Frozen) -> str:
+    """Work in a cell that was turned to Markdown by accident. It never replaces live work."""
+    text = re.sub(r"(?m)^```.*$", "", text)
+    if text.lstrip().startswith(ANSWERS_MAGIC) or _is_answers(text, frozen.cell_names()):
+        lines = text.split("\n")
+        kept = [line for line in lines if line.partition(":")[0].strip().casefold() not in answered]
+        return "\n".join([ANSWERS_MAGIC, *kept])
+    defined = re.findall(r"(?m)^def +(\w+) *\(", text)[:20]
+    is_new = not any(versions(script, frozen.stubs, name) for name in defined)
+    return (
+        text if is_new and (defined or re.match(r"\s*(import|from \w+ import) \w+$", text)) else ""
+    )
 
 
 def split_cells(cells: Iterable[str], names: Collection[str]) -> tuple[str, str]:

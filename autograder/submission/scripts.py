@@ -1,7 +1,7 @@
 """A student's code as text. Only the sandbox ever parses it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from autograder.sandbox.statements import NEW_BLOCK
@@ -18,16 +18,20 @@ def function_lines(source: str, name: str) -> set[int]:
     return {number for block in _definitions(source, name) for number, _ in block}
 
 
-def edited_functions(source: str, stubs: str, names: Iterable[str]) -> set[str]:
-    """The text of each function that differs from its stub, without spaces and comments."""
-    return {body for name in names for body in _bodies(source, name) - _bodies(stubs, name)}
+def versions(source: str, stubs: str, name: str) -> set[str]:
+    """Each different text of this function, apart from its stub."""
+
+    def texts(code: str) -> set[str]:
+        blocks = ("\n".join(line for _, line in block) for block in _definitions(code, name))
+        return {"\n".join(code_lines(block)) for block in blocks}
+
+    return texts(source) - texts(stubs)
 
 
-def _bodies(source: str, name: str) -> set[str]:
-    return {
-        re.sub(r"#.*|\s|\(\)", "", "\n".join(line for _, line in block))
-        for block in _definitions(source, name)
-    }
+def code_lines(source: str) -> list[str]:
+    """Without comments and blank lines. nbgrader adds brackets to the stubs, so those go too."""
+    lines = (line.partition("#")[0].rstrip() for line in source.split("\n"))
+    return [line.replace("NotImplementedError()", "NotImplementedError") for line in lines if line]
 
 
 def _definitions(source: str, name: str) -> Iterator[list[tuple[int, str]]]:
