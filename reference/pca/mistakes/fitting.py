@@ -253,7 +253,8 @@ def sorts_value_vector_pairs(points: Array, count: int) -> object:
     fails. `svd` needs no sorting."""
     values, vectors = np.linalg.eigh(covariance(points))
     pairs = sorted(zip(values, vectors.T, strict=True), reverse=True)[:count]
-    return points.mean(axis=0), [vector for _, vector in pairs], [value for value, _ in pairs]
+    variances, components = map(np.array, zip(*pairs, strict=True))
+    return points.mean(axis=0), components, variances
 
 
 @mistake("fit_pca", "decimal_points")
