@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from autograder.answers.forms import match_sides, read_answer
 from autograder.answers.numbers import Match
 from autograder.frozen import Question, Release
-from autograder.marking.questions import keys_that_follow, mark_question
+from autograder.marking.follow_through import keys_that_follow
+from autograder.marking.questions import mark_question
 from autograder.marking.result import Item
 from autograder.submission.answers import AnswerFile, Entry
 

@@ -107,11 +107,11 @@ def main(standard_library: list[str]) -> None:
     control = socket.socket(fileno=os.dup(0))
     try:
         from autograder.confinement import rules
-        from autograder.sandbox import worker
+        from autograder.sandbox import surroundings, worker
 
         system_calls = rules.system_call_filter()
         sys.path[:] = standard_library
-        worker.prepare()
+        surroundings.prepare()
         for module in _OFTEN_IMPORTED:
             importlib.import_module(module)
         mapped = limits.address_space()

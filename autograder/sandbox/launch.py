@@ -110,11 +110,11 @@ def silence_standard_streams() -> None:
 
 
 def main(standard_library: list[str]) -> None:
-    from autograder.sandbox import worker
+    from autograder.sandbox import surroundings, worker
 
     incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     sys.path[:] = standard_library
-    worker.prepare()
+    surroundings.prepare()
     limits.limit_this_process(limits.address_space())
     silence_standard_streams()
     worker.serve(incoming, outgoing)

@@ -3,19 +3,14 @@
 import __future__
 
 import ast
-import builtins
 import functools
 import inspect
-import io
 import os
 import random
-import site
 import sys
 import traceback
 import types
-import warnings
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, BinaryIO
 
 import msgspec
@@ -38,66 +33,17 @@ from autograder.sandbox.messages import (
     frame,
 )
 from autograder.sandbox.statements import FILE_NAME, is_stub, statements
+from autograder.sandbox.surroundings import Printed, encodable
 from autograder.sandbox.values import pack, snapshot, unpack
 
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 _decoder = msgspec.msgpack.Decoder(ToWorker)
-_real_print = print
-
-
-class _Printed(io.TextIOBase):
-    """Keeps the start of what is printed, and makes a flood after that cost almost nothing."""
-
-    def __init__(self) -> None:
-        self.buffer = Path(os.devnull).open("wb")  # noqa: SIM115
-        self.reset()
-
-    def reset(self) -> None:
-        self.text, self.room = "", MAX_PRINTED
-        builtins.print = _real_print
-
-    def write(self, text: str) -> int:
-        self.text += text[: self.room]
-        self.room = max(self.room - len(text), 0)
-        if not self.room:
-            vars(builtins)["print"] = _print_to_files_only
-        return len(text)
-
-    def fileno(self) -> int:
-        return self.buffer.fileno()
-
-    def reconfigure(self, **settings: object) -> None:
-        """Scripts call this to print Unicode on Windows."""
-
-    def take(self) -> str:
-        text, self.text = self.text, ""
-        return text and _encodable(text)
-
-
-def _print_to_files_only(*values: object, file: Any = None, **options: Any) -> None:
-    if file is not None:
-        _real_print(*values, file=file, **options)
-
-
-class _OnlyNumPy:
-    """Refuses other imports, so that no mark depends on what a computer has installed."""
-
-    @staticmethod
-    def allows(name: str) -> bool:
-        top = name.partition(".")[0]
-        return top in ("numpy", "__main__") or top in sys.stdlib_module_names or top[:1] == "_"
-
-    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
-        if not self.allows(name):
-            raise ModuleNotFoundError(
-                f"marked code may import only NumPy and the standard library, not {name}"
-            )
 
 
 class _Worker:
     def __init__(self, incoming: BinaryIO, outgoing: BinaryIO) -> None:
         self.incoming, self.outgoing = incoming, outgoing
-        self.printed = _Printed()
+        self.printed = Printed()
         sys.modules["submission"] = module = types.ModuleType("submission")
         self.names = vars(module)
         self.last_results: dict[str, object] = {}
@@ -218,31 +164,13 @@ def serve(incoming: BinaryIO, outgoing: BinaryIO) -> None:
         worker.answer(worker.receive())
 
 
-def prepare() -> None:
-    """Leave only what student code may use. Call it once everything else is imported."""
-    np.linalg.svd(np.ones((64, 64)) @ np.ones((64, 64)))  # Makes BLAS take its memory now.
-    site.setquit()
-    warnings.formatwarning = _warning_without_a_path
-    for name in [name for name in sys.modules if not _OnlyNumPy.allows(name)]:
-        del sys.modules[name]
-    sys.meta_path.insert(0, _OnlyNumPy())
-
-
-def _warning_without_a_path(message: object, category: type, *place: object, **more: object) -> str:
-    return f"{category.__name__}: {message}\n"
-
-
 def _describe(error: BaseException) -> Error:
     if isinstance(error, MemoryError):
         traceback.clear_frames(error.__traceback__)
     frames = traceback.walk_tb(error.__traceback__)
     lines = [line for where, line in frames if where.f_code.co_filename == FILE_NAME]
     if isinstance(error, SyntaxError) and error.filename == FILE_NAME:
-        return Error(type(error).__name__, _encodable(error.msg), (error.lineno or 1,))
+        return Error(type(error).__name__, encodable(error.msg), (error.lineno or 1,))
     stopped = isinstance(error, MemoryError)
-    name, text = type(error).__name__[:60], _encodable(str(error)[:500])
+    name, text = type(error).__name__[:60], encodable(str(error)[:500])
     return Error(name, text, tuple(lines[-5:]), "memory" if stopped else None)
-
-
-def _encodable(text: str) -> str:
-    return text.encode(errors="replace").decode()

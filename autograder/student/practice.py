@@ -12,7 +12,7 @@ from autograder.answers.exact import Unreadable
 from autograder.answers.forms import how_to_write, read_answer
 from autograder.errors import UserError
 from autograder.frozen import Cell, Question
-from autograder.marking.questions import judge_answer
+from autograder.marking.cells import judge_answer
 from autograder.marking.result import CellResult
 from autograder.stored import FORMAT, as_json, read_json
 from autograder.student.command import CHECKER

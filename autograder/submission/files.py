@@ -29,14 +29,9 @@ class Submission:
 
 
 def read_submission(folder: Path, frozen: Frozen) -> Submission:
-    if folder.is_symlink():
-        return Submission(
-            flags=(Flag.NOT_READ.saying("the submission is a link, which was not followed"),)
-        )
-    if not folder.is_dir():
-        return Submission(
-            flags=(Flag.NOT_READ.saying("this is a loose file; put it in a student's folder"),)
-        )
+    if folder.is_symlink() or not folder.is_dir():
+        what = "a link, which was not followed" if folder.is_symlink() else "a loose file"
+        return Submission(flags=(Flag.NOT_READ.saying(f"this is {what}, not a student's folder"),))
     scripts: list[Script] = []
     sheets: list[AnswerFile] = []
     flags: list[str] = []
@@ -48,9 +43,8 @@ def read_submission(folder: Path, frozen: Frozen) -> Submission:
                 code, answers = read_notebook(code, frozen, MAX_BYTES[".py"])
         except (OSError, NotANotebook) as error:
             if suffix == ".ipynb" or _is_named(path, frozen.assignment):
-                flags.append(
-                    Flag.NOT_READ.saying(f"{file}: {getattr(error, 'strerror', None) or error}")
-                )
+                reason = getattr(error, "strerror", None) or error  # Without the marker's own path.
+                flags.append(Flag.NOT_READ.saying(f"{file}: {reason}"))
             continue
         may_be_code = suffix != ".txt" or path.name.lower().endswith(".py.txt")
         is_named = path.name.lower().startswith(frozen.assignment)
@@ -58,11 +52,7 @@ def read_submission(folder: Path, frozen: Frozen) -> Submission:
             scripts.append(Script(file, code))
         if suffix != ".py":
             sheet = read_answers(answers, frozen.cell_names(), file)
-            if (
-                sheet.given
-                or path.name.lower() == FILE_NAME
-                or (sheet.student and suffix != ".txt")
-            ):
+            if sheet.given or sheet.student or path.name.lower() == FILE_NAME:
                 sheets.append(sheet)
     script = _choose_script(scripts, frozen, flags)
     chosen = _choose_answers(sheets, flags)
@@ -85,9 +75,8 @@ def _choose_script(scripts: list[Script], frozen: Frozen, flags: list[str]) -> S
     written = {script: _functions_written(script.source, frozen) for script in scripts}
     chosen = max(scripts, key=written.__getitem__)
     known = {*code_lines(chosen.source), *code_lines(frozen.stubs)}
-    if others := [
-        s.file for s in scripts if written[s] and not known.issuperset(code_lines(s.source))
-    ]:
+    others = [s.file for s in scripts if written[s] and not known >= set(code_lines(s.source))]
+    if others:
         details = f"{chosen.file} was marked, but there is other code in {others[0]}"
         flags.append(Flag.TWO_FILES.saying(details))
     return chosen
@@ -95,12 +84,10 @@ def _choose_script(scripts: list[Script], frozen: Frozen, flags: list[str]) -> S
 
 def _choose_answers(sheets: list[AnswerFile], flags: list[str]) -> AnswerFile:
     chosen = max(sheets, key=lambda s: (len(s.given), bool(s.student)), default=AnswerFile())
-    if others := [
-        sheet.file for sheet in sheets if not sheet.given.items() <= chosen.given.items()
-    ]:
-        flags.append(
-            Flag.TWO_FILES.saying(f"{chosen.file} was marked, but {others[0]} has other answers")
-        )
+    others = [sheet.file for sheet in sheets if not sheet.given.items() <= chosen.given.items()]
+    if others:
+        details = f"{chosen.file} was marked, but {others[0]} has other answers"
+        flags.append(Flag.TWO_FILES.saying(details))
     return chosen
 
 
@@ -115,11 +102,8 @@ def _likeliest_first(folder: Path, assignment: str, flags: list[str]) -> list[Pa
         folder = own
     found = list(islice(_walk(folder), _MAX_ENTRIES))
     paths = [path for path in found if path.suffix.lower() in MAX_BYTES]
-    if (
-        archives := [path.name for path in found if path.suffix.lower() == ".zip"]
-        if not paths
-        else []
-    ):
+    archives = [path.name for path in found if path.suffix.lower() == ".zip"]
+    if archives and not paths:
         flags.append(Flag.NOT_READ.saying(f"{archives[0]}: unpack it first"))
     paths.sort(key=lambda p: (not _is_named(p, assignment), len(p.parts), len(p.name), p.name))
     if len(found) == _MAX_ENTRIES or len(paths) > MAX_FILES:

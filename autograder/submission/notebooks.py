@@ -76,9 +76,8 @@ def _rescued(text: str, script: str, answered: set[str], frozen: Frozen) -> str:
         return "\n".join([ANSWERS_MAGIC, *kept])
     defined = re.findall(r"(?m)^def +(\w+) *\(", text)[:20]
     is_new = not any(versions(script, frozen.stubs, name) for name in defined)
-    return (
-        text if is_new and (defined or re.match(r"\s*(import|from \w+ import) \w+$", text)) else ""
-    )
+    is_import = re.match(r"\s*(import|from \w+ import) \w+$", text)
+    return text if is_new and (defined or is_import) else ""
 
 
 def split_cells(cells: Iterable[str], names: Collection[str]) -> tuple[str, str]:

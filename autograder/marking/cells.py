@@ -1,0 +1,31 @@
+"""One typed answer against one key."""
+
+from msgspec.structs import replace
+
+from autograder.answers.forms import Answer, match_sides
+from autograder.answers.numbers import NEAR_MISSES, Match, explain
+from autograder.answers.sealed import match_sealed
+from autograder.frozen import Cell, Key
+from autograder.marking.result import CellResult, Status
+
+
+def judge_answer(cell: Cell, answer: Answer, key: Key, salt: str = "") -> CellResult:
+    """One readable answer against one key, with the cell's slips named."""
+
+    def matches(against: Key, label: str) -> list[Match]:
+        if isinstance(against, str):
+            return match_sides(answer, against, cell.form)
+        return match_sealed(answer, against or {}, f"{salt}:{cell.name}:{label}")
+
+    sides = matches(key, "")
+    result = CellResult(cell.name, 0, cell.points, "wrong", "", answer.read_as, explain(sides))
+    if min(sides) is Match.RIGHT:
+        return replace(result, score=cell.points, status="right")
+    for slip in cell.slips:
+        if min(matches(slip.key, slip.name)) is Match.RIGHT:
+            return replace(result, mistake=slip.name, message=slip.hint)
+    if min(sides) in NEAR_MISSES:
+        score = cell.points // 2 if min(sides) >= Match.TOO_FEW_PLACES else 0
+        status: Status = "partial" if score else "wrong"
+        return replace(result, score=score, status=status, mistake=NEAR_MISSES[min(sides)][0])
+    return result

@@ -1,0 +1,210 @@
+"""Marks a question's cells in order, following the student's roundings, signs and slips."""
+
+import random
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+from msgspec.structs import replace
+
+from autograder.answers import exact
+from autograder.answers.exact import Unreadable
+from autograder.answers.forms import Answer, Form, Side, match_sides, opposite, read_answer
+from autograder.answers.numbers import Match
+from autograder.definitions import questions as authored
+from autograder.definitions.judging import WRONG_SHAPE
+from autograder.frozen import Cell, Question, Release
+from autograder.marking.cells import judge_answer
+from autograder.marking.result import CellResult
+from autograder.submission.answers import AnswerFile
+from autograder.text import printable
+
+_SHORT_DECIMAL = "If this is rounded, give at least 2 decimal places."
+SIGN_MISMATCH = (
+    "hand-sign-mismatch",
+    "Either sign of the direction is right, but this answer must use the sign that you chose.",
+)
+
+
+class _Basis(StrEnum):
+    """What a right answer was worked from, and what the student is told."""
+
+    EXACT = "Right."
+    ROUNDED = "Right, working from your own earlier values."
+    MISTAKEN = "This follows correctly from your earlier answer, so it earns follow-through marks."
+
+
+@dataclass
+class _Values:
+    """What a later cell may take this one to be."""
+
+    exact: list[str]  # The key, in the student's choice of sign.
+    accepted: list[Side] = field(default_factory=list)
+    mistaken: list[Side] = field(default_factory=list)
+
+
+def keys_that_follow(release: Release, question: Question) -> Iterator[tuple[Cell, list[str]]]:
+    """Each cell that follows from others, worked from their keys. `verify` compares these."""
+    marker = CellMarker(release, question)
+    marker.values = {cell.name: _Values([str(cell.key)]) for cell in question.cells}
+    return ((c, list(marker.follow(c, lambda values: []))) for c in question.cells if c.uses)
+
+
+class CellMarker:
+    def __init__(self, release: Release, question: Question) -> None:
+        self.release, self.question = release, question
+        self.cells = {cell.name: cell for cell in question.cells}
+        self.values: dict[str, _Values] = {}
+
+    @cached_property
+    def rules(self) -> dict[str, authored.Cell]:
+        """The cells as their author wrote them. Most right answers never need this."""
+        questions = self.release.code.declared(authored.Question)
+        build = next(q.build for q in questions if q.name == self.question.name)
+        numbers = authored.Numbers(random.Random(0), self.question.numbers)
+        return {cell.name: cell for cell in build(numbers)[1]}
+
+    def mark(self, cell: Cell, answers: AnswerFile) -> CellResult:
+        entry = answers.entries.get(cell.name)
+        typed, line = (entry.text, entry.line) if entry else ("", None)
+        blank = CellResult(cell.name, 0, cell.points, "not attempted", message="No answer yet.")
+        if isinstance(cell.key, str):
+            self.values[cell.name] = _Values(self.exact_keys(cell))
+        try:
+            if entry and entry.problem:
+                raise Unreadable(entry.problem)
+            result = self.judge(cell, read_answer(typed, cell.form)) if typed else blank
+        except Unreadable as error:
+            result = replace(blank, status="unreadable", message=printable(str(error)))
+        return replace(result, typed=printable(typed, 500), line=line)
+
+    def judge(self, cell: Cell, answer: Answer) -> CellResult:
+        if cell.key is None:
+            sides = (side for side in answer.sides if not isinstance(side, str))
+            is_short = any(number.places == 1 for side in sides for number in side)
+            message = _SHORT_DECIMAL if is_short else ""
+            return CellResult(cell.name, 0, cell.points, "read", "", answer.read_as, message)
+        if not isinstance(cell.key, str):
+            return judge_answer(cell, answer, cell.key, self.release.frozen.id)
+        if cell.any_example:
+            return self.judge_example(cell, answer)
+        values = self.values[cell.name]
+        best = judge_answer(cell, answer, values.exact[0])
+        for key, basis in self.candidates(cell):
+            result = judge_answer(cell, answer, key)
+            if result.status == "right":
+                self.remember(cell, answer, key, basis)
+                return replace(result, message=basis.value)
+            best = result if result.score > best.score else best
+        if cell.key not in values.exact and judge_answer(cell, answer, cell.key).status == "right":
+            best = replace(best, mistake=SIGN_MISMATCH[0], message=SIGN_MISMATCH[1])
+        # Made-up zeros and ones would make the later cells trivial.
+        if best.mistake or not _is_trivial(answer.sides[-1]):
+            values.mistaken = list(answer.sides)
+        return best
+
+    def judge_example(self, cell: Cell, answer: Answer) -> CellResult:
+        accepts = self.rules[cell.name].accepts
+        assert accepts
+        if all(accepts(_value(side, cell.form)) for side in answer.sides):
+            return CellResult(
+                cell.name, cell.points, cell.points, "right", "", answer.read_as, "Right."
+            )
+        message = "This example does not do what the question asks."
+        return CellResult(cell.name, 0, cell.points, "wrong", "", answer.read_as, message)
+
+    def exact_keys(self, cell: Cell) -> list[str]:
+        assert isinstance(cell.key, str)
+        if cell.form.kind == "direction":
+            return [cell.key, f"-{cell.key}"]
+        if all(self.values[name].exact == [self.cells[name].key] for name in cell.uses):
+            return [cell.key]
+        return list(self.follow(cell, lambda values: [])) or [cell.key]
+
+    def remember(self, cell: Cell, answer: Answer, key: str, basis: _Basis) -> None:
+        """Note a right answer for the cells after it, with any choice of sign that it makes."""
+        values, own = self.values[cell.name], [key]
+        sides = list(answer.sides)
+        if answer.either_sign:
+            own, sides = [key, f"-{key}"], [*sides, *map(opposite, sides)]
+        elif cell.form.kind == "direction":
+            as_vector = Form("vector", cell.form.shape)
+            own = [key if match_sides(answer, key, as_vector)[0] is Match.RIGHT else f"-{key}"]
+        kept = values.mistaken if basis is _Basis.MISTAKEN else values.accepted
+        kept += [*sides, *(_side(each, cell.form) for each in own)]
+        if basis is _Basis.EXACT:
+            values.exact = own
+            for name in cell.uses:
+                self.settle_sign(name, cell, key)
+
+    def settle_sign(self, name: str, cell: Cell, key: str) -> None:
+        """Where a direction left its sign open, the first answer that uses it settles it."""
+        earlier = self.values[name]
+        for option in earlier.exact if len(earlier.exact) > 1 else ():
+            earlier.exact = [option]
+            as_vector = Form("vector", self.cells[name].form.shape)
+            if key in self.exact_keys(cell):
+                earlier.accepted = [
+                    side
+                    for side in earlier.accepted
+                    if match_sides(Answer((side,), ""), option, as_vector) == [Match.RIGHT]
+                ]
+                return
+
+    def candidates(self, cell: Cell) -> Iterator[tuple[str, _Basis]]:
+        """Each key that the answer may match. The true key is first."""
+        yield from ((key, _Basis.EXACT) for key in self.values[cell.name].exact)
+        if cell.uses:
+            yield from ((key, _Basis.ROUNDED) for key in self.follow(cell, lambda v: v.accepted))
+        if any(self.values[name].mistaken for name in cell.uses):
+            keys = self.follow(cell, lambda values: values.accepted + values.mistaken)
+            yield from ((key, _Basis.MISTAKEN) for key in keys)
+
+    def follow(self, cell: Cell, own: Callable[[_Values], list[Side]]) -> Iterator[str]:
+        """The cell worked from each mix of exact values and the student's `own` ones."""
+        forms = [self.cells[name].form for name in cell.uses]
+        choices = [
+            _distinct(
+                [*(_side(key, form) for key in self.values[name].exact), *own(self.values[name])]
+            )
+            for name, form in zip(cell.uses, forms, strict=True)
+        ]
+        follows = self.rules[cell.name].follows
+        assert follows
+        for sides in product(*choices):
+            try:
+                key = authored.written(follows(*map(_value, sides, forms)))
+                read_answer(key, cell.form)
+            except WRONG_SHAPE:
+                continue  # Nothing follows from these values: a row that does not exist, say.
+            yield key
+
+
+def _side(key: str, form: Form) -> Side:
+    return read_answer(key, form).sides[0]
+
+
+def _distinct(sides: list[Side]) -> list[Side]:
+    """At most six, so that a long chain cannot multiply the work."""
+    by_value = {s if isinstance(s, str) else tuple(n.value for n in s): s for s in sides}
+    return list(by_value.values())[:6]
+
+
+def _is_trivial(side: Side) -> bool:
+    return not isinstance(side, str) and all(number.value in (0, 1, -1) for number in side)
+
+
+def _value(side: Side, form: Form) -> Any:
+    """A side in the types that authors write keys in."""
+    if isinstance(side, str):
+        return {int(row) for row in side.split(",")} if form.kind == "rows" else side
+    entries = tuple(exact.evaluated(number.value) for number in side)
+    if None in entries:
+        raise Unreadable(exact.TOO_BIG)
+    if form.kind == "matrix":
+        width = form.shape[1]
+        return tuple(entries[at : at + width] for at in range(0, len(entries), width))
+    return entries[0] if form.kind == "number" else entries
