@@ -18,6 +18,7 @@ def decimal(value: Fraction) -> str:
 def flipped_labels(numbers: Numbers) -> tuple[str, list[Cell]]:
     """Flipped labels."""
     flip = Fraction(numbers.integer("flip", 12, 44), 100)
+    numbers.require(flip != Fraction(3, 10))  # The handout works that one.
     limit = 2 * flip * (1 - flip)
     statement = (
         "A fixed rule gives each input the label A or B. Then each label is flipped with the "
