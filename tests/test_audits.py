@@ -61,3 +61,15 @@ def test_the_demo_and_its_marks_without_avx2(tmp_path):
     assert {name: sum(score for _, score in each) for name, each in found.items()} == scores(
         demo / "marks"
     )
+
+
+def test_a_mistake_that_nearly_always_raises_gets_an_input_that_names_it(tiny_course):
+    content = tiny_course / "reference/tiny/content.py"
+    replace_in(content, "sum(values[: len(values) - 1])", "{6: values[0]}[len(values)]")
+    replace_in(
+        tiny_course / "assignments/tiny/checks.py",
+        "draw.integer(2, 6)",
+        "6 if draw.integer(0, 24) == 13 else 2",
+    )
+    for seed in "123":
+        assert faults(verify(load_assignment(tiny_course, "tiny"), seed, pool_size=1)) == []

@@ -1,6 +1,5 @@
 """Draws each check's inputs once, with witnesses for the known mistakes, and freezes them."""
 
-import contextlib
 import copy
 import hashlib
 import random
@@ -50,6 +49,9 @@ class _Job:
             return frozen.RAISED
         is_wrong = difference(unpack(output), unpack(expected), slack_for(inputs), self.align)
         return output if is_wrong else None
+
+    def raises(self, mistake: Mistake, inputs: bytes) -> bool:
+        return self.wrong_output(mistake, inputs, pack(None)) == frozen.RAISED
 
     def exposes(self, mistake: Mistake, inputs: bytes) -> bool:
         if self.check.test is None:
@@ -124,25 +126,35 @@ def _draw(job: _Job, seed: int, count: int) -> list[bytes]:
 
 
 def _witnesses(job: _Job, mistake: Mistake, have: list[bytes], shrink_anyway: bool) -> list[bytes]:
+    """Enough further inputs for the mistake to be caught and named."""
     found: list[bytes] = []
     missing = WITNESSES - sum(job.exposes(mistake, inputs) for inputs in set(have))
+
+    def is_new_witness(inputs: bytes) -> bool:
+        is_taken = inputs in found or (missing > 0 and inputs in have)
+        return not is_taken and job.exposes(mistake, inputs)
+
     for attempt in range(max(missing, shrink_anyway)):
-
-        def is_new_witness(inputs: Arguments) -> bool:
-            packed = pack(inputs)
-            is_taken = packed in found or (missing > 0 and packed in have)
-            return not is_taken and job.exposes(mistake, packed)
-
-        phases = [hypothesis.Phase.generate, hypothesis.Phase.shrink][: 1 if attempt else 2]
-        with contextlib.suppress(NoSuchExample):  # `verify` reports a mistake that gets through.
-            witness = hypothesis.find(
-                strategy(job.check.inputs, _salt(job.seed + 2 * attempt)),
-                is_new_witness,
-                settings=hypothesis.settings(_SETTINGS, max_examples=300, phases=phases),
-                random=random.Random(job.seed + attempt),
-            )
-            found.append(pack(witness))
+        found += _find(job, attempt, is_new_witness)
+    # Code that raises on every input cannot be told from other broken code.
+    if job.check.test is None and all(job.raises(mistake, inputs) for inputs in have + found):
+        found += _find(job, WITNESSES, lambda inputs: not job.raises(mistake, inputs))
     return found
+
+
+def _find(job: _Job, attempt: int, is_wanted: Callable[[bytes], bool]) -> list[bytes]:
+    """One input, shrunk on the first attempt; or none, which `verify` will report if it matters."""
+    phases = [hypothesis.Phase.generate, hypothesis.Phase.shrink][: 1 if attempt else 2]
+    try:
+        witness = hypothesis.find(
+            strategy(job.check.inputs, _salt(job.seed + 2 * attempt)),
+            lambda inputs: is_wanted(pack(inputs)),
+            settings=hypothesis.settings(_SETTINGS, max_examples=300, phases=phases),
+            random=random.Random(job.seed + attempt),
+        )
+    except NoSuchExample:
+        return []
+    return [pack(witness)]
 
 
 def _case(job: _Job, inputs: bytes) -> frozen.Case:
