@@ -30,11 +30,13 @@ AUTOGRADER = (sys.executable, "-m", "autograder")
 @dataclass(frozen=True)
 class Cost:
     seconds: float
-    megabytes: float  # The peak of resident memory, summed over all of its processes.
+    # Peaks, summed over all of its processes. The first counts a shared page once for each.
+    resident_mb: float
+    proportional_mb: float
 
 
 def cost(*command: object, cwd: Path) -> Cost:
-    start, peak = time.perf_counter(), 0
+    start, resident, proportional, samples = time.perf_counter(), 0, 0, 0
     nowhere = subprocess.DEVNULL
     environment = peers.environment(cwd, Path(sys.executable))
     del environment["PYTHONPYCACHEPREFIX"]
@@ -43,12 +45,15 @@ def cost(*command: object, cwd: Path) -> Cost:
     )
     while True:
         with contextlib.suppress(psutil.TimeoutExpired):
-            if process.wait(0.1):
+            if process.wait(0.25):
                 raise SystemExit(f"Failed: {command}")
-            return Cost(time.perf_counter() - start, peak / 1e6)
+            return Cost(time.perf_counter() - start, resident / 1e6, proportional / 1e6)
         with contextlib.suppress(psutil.Error):
             family = [process, *process.children(recursive=True)]
-            peak = max(peak, sum(member.memory_info().rss for member in family))
+            resident = max(resident, sum(member.memory_info().rss for member in family))
+            if (samples := samples + 1) % 4 == 0:  # This figure is slow to read.
+                shares = (member.memory_full_info().pss for member in family)
+                proportional = max(proportional, sum(shares))
 
 
 def calls_of(release: Release) -> list[tuple[str, bytes]]:
@@ -108,7 +113,8 @@ def main() -> None:
             )
             print(
                 f"grade, {size}: {ours[size].seconds:.1f} s, "
-                f"{1000 * ours[size].seconds / size:.1f} ms each, {ours[size].megabytes:.0f} MB"
+                f"{1000 * ours[size].seconds / size:.1f} ms each, "
+                f"RSS {ours[size].resident_mb:.0f} MB, PSS {ours[size].proportional_mb:.0f} MB"
             )
         each, bare = ours[200].seconds / 200, floor(release, root / "class-200")
         print(
