@@ -136,9 +136,13 @@ def _witnesses(job: _Job, mistake: Mistake, have: list[bytes], shrink_anyway: bo
 
     for attempt in range(max(missing, shrink_anyway)):
         found += _find(job, attempt, is_new_witness)
-    # Code that raises on every input cannot be told from other broken code.
-    if job.check.test is None and all(job.raises(mistake, inputs) for inputs in have + found):
-        found += _find(job, WITNESSES, lambda inputs: not job.raises(mistake, inputs))
+    # Code that raises on nearly every input cannot be told from other broken code.
+    if job.check.test is None:
+        runs = [inputs for inputs in {*have, *found} if not job.raises(mistake, inputs)]
+        if len(runs) < WITNESSES and not any(job.exposes(mistake, inputs) for inputs in runs):
+            found += _find(
+                job, WITNESSES, lambda x: job.exposes(mistake, x) and not job.raises(mistake, x)
+            )
     return found
 
 
