@@ -57,13 +57,14 @@ def class_list(
             folder,
             *[Flag.TWO_SUBMISSIONS.saying(f"{printable(folder.name)} is one of them")] * is_shared,
         )
+    present = {folder.name for folder in folders}
     for path in sorted(marks.glob("students/*/result.json")):
         person = roster.find(name := path.parent.name)
         is_listed = name.casefold() in entries or (person and person.id.casefold() in counts)
         if not is_listed:
             result = read_json(path, Result)
             # With a new prefix or roster, the same folder can have a new name.
-            if result.has_work and result.folder not in {folder.name for folder in folders}:
+            if result.has_work and result.folder not in present:
                 add(name, None)
     taken = {other for entry in entries.values() for other in entry.other_ids}
     for person in roster.people:

@@ -18,12 +18,12 @@ from autograder.definitions.checks import Check, Function, Mistake
 from autograder.definitions.inputs import Arguments, strategy
 from autograder.definitions.judging import difference, property_failure, slack_for
 from autograder.errors import UserError
+from autograder.marking.naming import SEVERAL
 from autograder.sandbox.values import pack, unpack
 
 # For each tier, public and hidden.
 VALUE_CASES = 14
 PROPERTY_CASES = 6
-WITNESSES = 3  # A mistake is named only on several inputs.
 
 _SETTINGS = hypothesis.settings(
     database=None,
@@ -128,7 +128,7 @@ def _draw(job: _Job, seed: int, count: int) -> list[bytes]:
 def _witnesses(job: _Job, mistake: Mistake, have: list[bytes], shrink_anyway: bool) -> list[bytes]:
     """Enough further inputs for the mistake to be caught and named."""
     found: list[bytes] = []
-    missing = WITNESSES - sum(job.exposes(mistake, inputs) for inputs in set(have))
+    missing = SEVERAL - sum(job.exposes(mistake, inputs) for inputs in set(have))
 
     def is_new_witness(inputs: bytes) -> bool:
         is_taken = inputs in found or (missing > 0 and inputs in have)
@@ -139,9 +139,9 @@ def _witnesses(job: _Job, mistake: Mistake, have: list[bytes], shrink_anyway: bo
     # Code that raises on nearly every input cannot be told from other broken code.
     if job.check.test is None:
         runs = [inputs for inputs in {*have, *found} if not job.raises(mistake, inputs)]
-        if len(runs) < WITNESSES and not any(job.exposes(mistake, inputs) for inputs in runs):
+        if len(runs) < SEVERAL and not any(job.exposes(mistake, inputs) for inputs in runs):
             found += _find(
-                job, WITNESSES, lambda x: job.exposes(mistake, x) and not job.raises(mistake, x)
+                job, SEVERAL, lambda x: job.exposes(mistake, x) and not job.raises(mistake, x)
             )
     return found
 
