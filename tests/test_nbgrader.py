@@ -26,10 +26,17 @@ from tests.helpers import ROOT, autograder, folder_of, grades, run, scores
 
 pytestmark = pytest.mark.xdist_group("nbgrader")
 BIN = Path(sys.executable).parent
+# Kernels are stopped at once, here and in `EXECUTE`. Asked to shut down, ipykernel sometimes
+# closes a socket that it is still using, and prints a traceback that is not ours.
 SETTINGS = """c = get_config()
+c.Execute.shutdown_kernel = "immediate"
 c.CourseDirectory.course_id = "ml"
 c.Exchange.root = {exchange!r}
 c.LateSubmissionPlugin.penalty_method = "zero"
+"""
+EXECUTE = """import nbclient, nbformat
+book = nbformat.read("knn.ipynb", 4)
+nbformat.write(nbclient.execute(book, shutdown_kernel="immediate"), "knn.ipynb")
 """
 
 
@@ -254,7 +261,7 @@ def test_the_notebook_runs_from_top_to_bottom(course, tmp_path):
         (folder.parent / "z-right", "right"),
     ):
         work = shutil.copytree(source, tmp_path / says)
-        run(BIN / "jupyter", "execute", "--inplace", work / "knn.ipynb", cwd=work, env=environment)
+        run(sys.executable, "-c", EXECUTE, cwd=work, env=environment)
         book = Notebook(work / "knn.ipynb")
         assert says in str(book.cell("check-knn_classify")["outputs"])
         assert str(book.cell("figures")["outputs"]).count("display_data") == 3 * (says == "right")
