@@ -3,6 +3,9 @@
 import pytest
 
 from autograder.audit.code import Bench
+from autograder.marking.mark import Owner, mark
+from autograder.submission.files import read_submission
+from tests.helpers import submit
 
 CALLS_BY_KEYWORD = """
 def knn_regress(points, targets, queries, k):
@@ -38,6 +41,48 @@ near = nearest_neighbours
 def knn_regress(points, targets, queries, k):
     return [targets[near(points, query, k) + []].mean() for query in queries]
 """),
+    "a default argument": ("knn", "distance", """
+def distance(a, b):
+    return np.abs(a - b).sum()
+def pairwise_distances(queries, points, metric=distance):
+    return np.array([[metric(q, p) for p in points] for q in queries])
+"""),
+    "a table of functions": ("knn", "distance", """
+def distance(a, b):
+    return np.abs(a - b).sum()
+METRICS = {"usual": np.vectorize(distance, signature="(n),(n)->()")}
+def pairwise_distances(queries, points):
+    return np.array([METRICS["usual"](points, query) for query in queries])
+"""),
+    "a decorator": ("knn", "distance", """
+def on_arrays(function):
+    return lambda *given: function(*map(np.asarray, given))
+@on_arrays
+def distance(a, b):
+    return np.abs(a - b).sum()
+def pairwise_distances(queries, points):
+    return np.array([[distance(q, p) for p in points] for q in queries])
+"""),
+    "three axes": ("knn", "distance", """
+def distance(a, b):
+    return np.abs(a - b).sum(axis=-1)
+def pairwise_distances(queries, points):
+    return distance(queries[:, None], points[None])
+"""),
+    "an added parameter, at its default": ("knn", "distance", """
+def distance(a, b, power=2, *, weights=None):
+    return (np.abs(a - b) ** power).sum()
+def pairwise_distances(queries, points, power=2):
+    return np.array([[distance(q, p, power, weights=None) for p in points] for q in queries])
+"""),
+    "an added default": ("knn", "nearest_neighbours", """
+def nearest_neighbours(points, query, k=1):
+    return np.arange(k)
+def knn_regress(points, targets, queries, k):
+    if k == 1:
+        return [targets[nearest_neighbours(points, q)[0]] for q in queries]
+    return [targets[nearest_neighbours(points, q, k)].mean() for q in queries]
+"""),
 }  # fmt: skip
 
 
@@ -51,6 +96,53 @@ def test_only_the_helper_loses_points(released, launch, case):
     name, helper, code = CASES[case]
     release = released(name)
     assert list(losses(release, launch, release.code.reference() + code)) == [helper]
+
+
+def test_an_added_option_that_works_is_left_to_the_students_own_function(knn, launch):
+    code = """
+def distance(a, b, squared=False):
+    return ((a - b) ** 2).sum()
+def majority_vote(labels):
+    return labels[0]
+def knn_classify(points, labels, queries, k):
+    gaps = [[distance(q, p, squared=True) for p in points] for q in queries]
+    return [majority_vote(labels[row[:k]]) for row in np.argsort(gaps, kind="stable")]
+"""
+    assert list(losses(knn, launch, knn.code.reference() + code)) == ["distance", "majority_vote"]
+
+
+SHARED = {
+    "_length": """
+def _length(gap): return np.abs(gap).sum(axis=-1)
+def _between(a, b): return _length(a - b)
+def distance(a, b): return _length(a - b)
+def pairwise_distances(queries, points): return _between(queries[:, None], points)
+""",
+    "pairwise_distances": """
+def distance(a, b): return pairwise_distances(a[None], b[None])[0, 0]
+def pairwise_distances(queries, points): return np.abs(queries[:, None] - points).sum(axis=2)
+""",
+    "distance": """
+def distance(a, b, axis=None): return np.abs(a - b).sum(axis=axis)
+def pairwise_distances(queries, points): return distance(queries[:, None], points, axis=2)
+""",
+    None: """
+def distance(a, b): return np.abs(a - b).sum()
+def pairwise_distances(queries, points): return [[distance(q, p) for q in queries] for p in points]
+""",
+}
+
+
+@pytest.mark.parametrize("helper", SHARED)
+def test_a_slip_that_the_judge_cannot_isolate_is_flagged(knn, launch, tmp_path, helper):
+    folder = submit(knn, tmp_path / "ann", knn.code.reference() + SHARED[helper])
+    result = mark(knn, read_submission(folder, knn.frozen), Owner("ann"), launch)
+    wrong = [item.id for item in result.items if item.status != "right"]
+    assert wrong == ["distance", "pairwise_distances"]
+    flags = [flag.partition(",")[0] for flag in result.flags]
+    assert flags == [f"shared code: distance and pairwise_distances rely on {helper}"] * bool(
+        helper
+    )
 
 
 def test_a_syntax_error_spares_keyword_callers_and_later_constants(knn, launch):

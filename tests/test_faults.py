@@ -9,7 +9,6 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-import numpy as np
 import psutil
 import pytest
 from hypothesis import given, settings
@@ -286,7 +285,8 @@ def test_no_replies_can_crash_the_judge_or_earn_a_mark(released, problems, line,
 @pytest.mark.parametrize(
     "call",
     [
-        "np.zeros((9, 9, 9))",
+        "np.zeros((2, 2, 2, 2))",
+        "np.zeros((1100, 1, 1)), np.zeros((1, 1100))",
         "np.zeros(9999)",
         "np.zeros((0, 9))",
         "np.array([10**9])",
@@ -297,7 +297,7 @@ def test_no_replies_can_crash_the_judge_or_earn_a_mark(released, problems, line,
 def test_the_judge_does_only_small_work_for_a_stand_in(tiny, launch, call):
     source = with_body("import numpy as np", "average", f"return total({call})")
     with Session(launch, source, ["average"]) as session:
-        (reply,) = session.call("average", [pack(())], {"total": np.size})
+        (reply,) = session.call("average", [pack(())], {"total": lambda first, *others: 0})
     assert reply.error.text == "total could not answer this call"
 
 

@@ -33,9 +33,9 @@ def with_mistake(assignment: Assignment, source: str, mistake: Mistake) -> str:
     names = {node.name for node in right.body if isinstance(node, ast.FunctionDef)}
     for node in ast.walk(tree):
         if isinstance(node, ast.Name) and node.id in names:
-            node.id = f"right_{node.id}"
+            node.id = f"{node.id}_for_{mistake.exercise}"
         elif isinstance(node, ast.FunctionDef) and node.name in names:
-            node.name = f"right_{node.name}"
+            node.name = f"{node.name}_for_{mistake.exercise}"
     wrong.name, wrong.decorator_list = mistake.exercise, []
     wrong.body = wrong.body[1:] if ast.get_docstring(wrong) else wrong.body
     return f"{source}\n\n{ast.unparse(tree)}\n"

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from autograder.frozen import Release, Sheet
 from autograder.marking.code import mark_code
+from autograder.marking.code_flags import code_flags
 from autograder.marking.questions import mark_question
 from autograder.marking.result import Item, Note, Result
 from autograder.sandbox.launch import Launcher
@@ -15,7 +16,6 @@ from autograder.stored import FORMAT
 from autograder.submission.answers import AnswerFile
 from autograder.submission.files import Submission
 from autograder.submission.flags import Flag
-from autograder.submission.scripts import versions
 
 
 @dataclass(frozen=True)
@@ -38,19 +38,8 @@ def mark(
     frozen, answers = release.frozen, submission.answers
     items, notes = mark_code(release, submission.script, launch, only)
     flags = list(submission.flags)
-    if submission.script and not any(item.status != "not attempted" for item in items):
-        flags.append(Flag.NOT_STARTED.saying("no function has been written"))
-    if any(item.status == "timed out" for item in items):
-        flags.append(Flag.TIMED_OUT.saying("some code was stopped for taking too long"))
-    if (script := submission.script) and script.file.endswith(".ipynb"):
-        # A kernel uses the cell that was run last, but we use the one that is lowest on the page.
-        flags += [
-            Flag.DEFINED_TWICE.saying(f"of the versions of {item.id}, the last was marked")
-            for item in items
-            if item.status != "right" and len(versions(script.source, frozen.stubs, item.id)) > 1
-        ]
-    if notes and any(item.status != "right" for item in items):
-        flags.append(Flag.NOT_LOADED.saying(f"{notes[0].message}"))
+    if submission.script:
+        flags += code_flags(submission.script, frozen.stubs, items, notes)
     if about_answers := [Note(answers.file, *problem) for problem in answers.problems]:
         flags.append(Flag.ANSWER_FILE.saying(f"{about_answers[0].text}"))
     notes += about_answers

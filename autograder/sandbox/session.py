@@ -1,6 +1,7 @@
 """The judge's side: calls a student's functions, and survives whatever they do."""
 
 import inspect
+import math
 import os
 import signal
 from collections.abc import Callable, Mapping, Sequence
@@ -30,6 +31,7 @@ StandIns = Mapping[str, Callable[..., Any]]
 
 _MAX_ASK_BYTES = 20_000  # Bounds the work that a stand-in can be made to do.
 _MAX_WHOLE = 2000  # A label or an index can set the size of an array.
+_MAX_BROADCAST = 1_000_000
 _LOAD_ATTEMPTS = 5
 _START_SECONDS = 120
 _TOO_SLOW = Error("Timeout", "It took too long, so it was stopped.", stopped="time")
@@ -176,7 +178,7 @@ def _stand_in(function: Callable[..., Any], arguments: bytes) -> bytes:
         return answer
     try:
         with np.errstate(all="ignore"):
-            answer = frame(Reply(pack(function(*map(_bounded, map(stacked, unpack(arguments)))))))
+            answer = frame(Reply(pack(function(*_bounded(arguments)))))
     except Exception:
         return _CANNOT_ANSWER  # The exception's own text could quote the reference solution.
     if len(arguments) + len(answer) <= _MAX_REMEMBERED_BYTES and len(_remembered) < _MAX_REMEMBERED:
@@ -184,15 +186,21 @@ def _stand_in(function: Callable[..., Any], arguments: bytes) -> bytes:
     return answer
 
 
-def _bounded(value: Any) -> Any:
-    """More axes, or empty arrays with a long side, could broadcast to something huge."""
-    if isinstance(value, np.ndarray):
+def _bounded(arguments: bytes) -> list[Any]:
+    values = [stacked(value) for value in unpack(arguments)]
+    if not all(map(_is_small, values)):
+        raise ValueError("not small numbers")
+    arrays = [value for value in values if isinstance(value, np.ndarray)]
+    if any(a.ndim == 3 for a in arrays) and math.prod(a.size for a in arrays) > _MAX_BROADCAST:
+        raise ValueError("too large once broadcast")
+    return values
+
+
+def _is_small(value: Any) -> bool:
+    if isinstance(value, np.ndarray):  # An empty one can still have a long side.
         is_whole = value.dtype.kind == "i"
-        if value.size and value.ndim <= 2 and not (is_whole and value.max() > _MAX_WHOLE):
-            return value
-    elif isinstance(value, float) or (isinstance(value, int) and abs(value) <= _MAX_WHOLE):
-        return value
-    raise ValueError("not small numbers")
+        return value.size > 0 and value.ndim <= 3 and not (is_whole and value.max() > _MAX_WHOLE)
+    return isinstance(value, float) or (isinstance(value, int) and abs(value) <= _MAX_WHOLE)
 
 
 def _death(status: int) -> Error:

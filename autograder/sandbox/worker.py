@@ -4,13 +4,13 @@ import __future__
 
 import ast
 import functools
-import inspect
 import os
 import random
 import sys
 import traceback
 import types
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import Any, BinaryIO
 
 import msgspec
@@ -32,6 +32,7 @@ from autograder.sandbox.messages import (
     ToWorker,
     frame,
 )
+from autograder.sandbox.stand_ins import in_the_style_of, standing_in
 from autograder.sandbox.statements import FILE_NAME, is_stub, statements
 from autograder.sandbox.surroundings import Printed, encodable
 from autograder.sandbox.values import pack, snapshot, unpack
@@ -102,17 +103,11 @@ class _Worker:
 
     def answer(self, request: Calls) -> None:
         self.begin()
-        before = dict(self.names)
-        for name, parameters in request.stand_ins.items():
-            own = before.get(name)
-            aliases = [alias for alias, value in before.items() if value is own and callable(own)]
-            self.names.update(dict.fromkeys([name, *aliases], self.stand_in(name, own, parameters)))
-        swapped = [name for name, value in self.names.items() if value is not before.get(name)]
-        for arguments in request.arguments:
-            self.send(self.call(request.function, arguments))
-        for name in swapped:
-            del self.names[name]
-        self.names.update({name: before[name] for name in swapped if name in before})
+        with ExitStack() as stack:
+            for name, parameters in request.stand_ins.items():
+                stack.enter_context(standing_in(self.names, name, parameters, self.asker(name)))
+            for arguments in request.arguments:
+                self.send(self.call(request.function, arguments))
 
     def call(self, function: str, packed: bytes) -> Reply:
         arguments = unpack(packed)
@@ -127,33 +122,19 @@ class _Worker:
         except BaseException as error:
             return Reply(error=_describe(error), printed=self.printed.take())
 
-    def stand_in(self, name: str, own: Any, parameters: tuple[str, ...]) -> Callable[..., Any]:
+    def asker(self, name: str) -> Callable[..., Any]:
         @functools.lru_cache(maxsize=4096)
         def reply_to(arguments: bytes) -> Any:
             self.send(Ask(name, arguments))
             return self.receive()
 
-        def ask_the_judge(*arguments: object, **keywords: object) -> Any:
-            if keywords:  # The student may have renamed the parameters.
-                names = list(inspect.signature(own).parameters if own else parameters)
-                arguments += tuple(keywords[name] for name in names[len(arguments) :])
+        def ask_the_judge(*arguments: object) -> Any:
             reply = reply_to(pack(arguments))
             if reply.error:
                 raise RuntimeError(f"{name} {reply.error.text}")
-            return _in_the_style_of(self.last_results.get(name), unpack(reply.value))
+            return in_the_style_of(self.last_results.get(name), unpack(reply.value))
 
         return ask_the_judge
-
-
-def _in_the_style_of(own: Any, value: Any) -> Any:
-    """Callers may rely on their own function's types: `.index` on a list, or `.item()`."""
-    if isinstance(value, np.ndarray):
-        return type(own)(value.tolist()) if type(own) in (list, tuple) else value
-    if isinstance(value, tuple):
-        if type(own) not in (list, tuple) or len(own) != len(value):
-            return value
-        return type(own)(map(_in_the_style_of, own, value))
-    return value if value is None or type(own) in (int, float) else np.asarray(value)[()]
 
 
 def serve(incoming: BinaryIO, outgoing: BinaryIO) -> None:

@@ -13,6 +13,7 @@ class Flag(StrEnum):
     NOT_READ = "not read"
     TWO_FILES = "two files"
     DEFINED_TWICE = "defined twice"
+    SHARED_CODE = "shared code"
     NOT_LOADED = "code did not all load"
     TIMED_OUT = "timed out"
     ANSWER_FILE = "answer file"

@@ -28,6 +28,25 @@ def versions(source: str, stubs: str, name: str) -> set[str]:
     return texts(source) - texts(stubs)
 
 
+def calls_by_function(source: str) -> dict[str, set[str]]:
+    """For each top-level function, in order, the others that it seems to call."""
+    words: dict[str, set[str]] = {}
+    inside: set[str] = set()
+    for line in code_lines(source):
+        if NEW_BLOCK.match(line):
+            inside = set()
+        if start := re.match(r"def +(\w+)", line):
+            words[start[1]] = inside
+        if not line.lstrip().startswith(">>>"):
+            inside.update(re.findall(r"\b(\w+)\(", line))
+    return {name: {word for word in called if word in words} for name, called in words.items()}
+
+
+def has_options(source: str, name: str) -> bool:
+    """Does a parameter of this function have a default value?"""
+    return bool(re.search(rf"^def +{name}\([^)=]{{0,1000}}=", source, re.MULTILINE))
+
+
 def code_lines(source: str) -> list[str]:
     """Without comments and blank lines. nbgrader adds brackets to the stubs, so those go too."""
     lines = (line.partition("#")[0].rstrip() for line in source.split("\n"))

@@ -1,0 +1,72 @@
+"""In the worker: lets the judge answer in place of one of the student's functions."""
+
+import inspect
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+
+Function = Callable[..., Any]
+
+
+@contextmanager
+def standing_in(
+    names: dict[str, Any], name: str, parameters: tuple[str, ...], ask: Function
+) -> Iterator[None]:
+    """Meanwhile, calls of `name` go to `ask`, which takes `parameters` by position."""
+    own = names.get(name)
+    if isinstance(own, FunctionType) and not own.__closure__:
+        # Changing the function itself reaches its aliases too, such as `metric=distance`.
+        kept = FunctionType(own.__code__, own.__globals__, name, own.__defaults__)
+        kept.__kwdefaults__ = own.__kwdefaults__
+        own.__code__ = _forward.__code__
+        own.__kwdefaults__ = {"_to": _by_position(kept, parameters, ask)}
+        yield
+        own.__code__, own.__kwdefaults__ = kept.__code__, kept.__kwdefaults__
+    else:
+        names[name] = _by_position(own, parameters, ask)
+        yield
+        names[name] = own
+        if own is None:
+            del names[name]
+
+
+def in_the_style_of(own: Any, value: Any) -> Any:
+    """Callers may rely on their own function's types: `.index` on a list, or `.item()`."""
+    if isinstance(value, np.ndarray):
+        return type(own)(value.tolist()) if type(own) in (list, tuple) else value
+    if isinstance(value, tuple):
+        if type(own) not in (list, tuple) or len(own) != len(value):
+            return value
+        return type(own)(map(in_the_style_of, own, value))
+    return value if value is None or type(own) in (int, float) else np.asarray(value)[()]
+
+
+def _forward(*arguments: object, _to: Function, **keywords: object) -> Any:
+    return _to(*arguments, **keywords)
+
+
+def _by_position(own: Any, parameters: tuple[str, ...], ask: Function) -> Function:
+    """A student may have renamed the parameters, given them defaults, or added more."""
+
+    @cache
+    def signature() -> inspect.Signature:
+        kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
+        as_set = inspect.Signature([inspect.Parameter(name, kind) for name in parameters])
+        return inspect.signature(own) if callable(own) else as_set
+
+    def call(*arguments: object, **keywords: object) -> Any:
+        if not keywords and (own is None or len(arguments) == len(parameters)):
+            return ask(*arguments)
+        given = signature().bind(*arguments, **keywords)
+        for added in list(signature().parameters.values())[len(parameters) :]:
+            value = given.arguments.get(added.name, added.default)
+            if value is not added.default and not np.array_equal(value, added.default):
+                return own(*arguments, **keywords)  # Only the student knows what this means.
+        given.apply_defaults()
+        return ask(*[*given.args, *given.kwargs.values()][: len(parameters)])
+
+    return call
