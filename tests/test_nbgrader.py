@@ -15,11 +15,14 @@ import time
 import urllib.request
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import nbformat
 import pytest
 from nbgrader.api import Gradebook
 
+from autograder.errors import UserError
+from autograder.platforms.permissions import refuse_if_readable
 from autograder.release.leaks import refuse_leaks
 from autograder.release.solution import write_solution
 from tests.helpers import ROOT, autograder, folder_of, grades, run, scores
@@ -340,8 +343,24 @@ def test_it_refuses_where_other_users_can_read_the_release(course, tiny):
             path.chmod(0o755)
         private = course[0].parent / "private"
         said = autograder("nbgrader", out, Path(name, "course"), cwd=private, status=1).text
-        assert f'chmod o-rwx "{out / "staff"}"' in said
+        assert f'o-rwx "{out / "staff"}"' in said
         assert not Path(name, "course").exists()
+
+
+def test_a_group_that_other_accounts_start_in_is_not_private(monkeypatch):
+    with tempfile.TemporaryDirectory(dir="/tmp") as name:
+        secret = Path(name, "solution.py")
+        secret.touch()
+        secret.chmod(0o640)
+        secret.parent.chmod(0o750)
+        student = SimpleNamespace(pw_uid=os.getuid() + 1000, pw_gid=secret.stat().st_gid + 1)
+        monkeypatch.setattr("pwd.getpwall", lambda: [student])
+        refuse_if_readable([secret.parent])
+        student.pw_gid -= 1
+        with pytest.raises(UserError, match="chmod go-rwx"):
+            refuse_if_readable([secret.parent])
+        secret.parent.chmod(0o700)
+        refuse_if_readable([secret.parent])
 
 
 def test_it_follows_a_courses_root_and_notices_an_ignored_checker(course, tiny, tmp_path):

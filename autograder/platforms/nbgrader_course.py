@@ -16,6 +16,7 @@ from autograder.definitions.assignment import SECRET, course_root, engine_course
 from autograder.errors import UserError
 from autograder.frozen import Release, open_release
 from autograder.output import files_in, write
+from autograder.platforms.permissions import refuse_if_readable
 from autograder.release.leaks import refuse_leaks
 from autograder.release.notebook import PLACEHOLDER, Work, companions, notebook
 
@@ -42,7 +43,7 @@ def add_to_course(release_folder: Path, course: Path) -> str:
         if release_folder.resolve().is_relative_to(root / public):
             raise UserError(f"nbgrader hands out what is in {public}/. Move the release elsewhere.")
     courses = (course_root(), course_root(release_folder), engine_course())
-    _refuse_if_readable([release.code.root, *(each / SECRET for each in courses)])
+    refuse_if_readable([release.code.root, *(each / SECRET for each in courses)])
     _refuse_to_replace(source, release)
 
     marks = ClearSolutions(config=settings)
@@ -106,24 +107,4 @@ def _refuse_to_replace(source: Path, release: Release) -> None:
         raise UserError(
             f"{source} holds another assignment or another term's release, so it was left alone. "
             "Move it away, or use a new course folder."
-        )
-
-
-def _refuse_if_readable(secrets: list[Path]) -> None:
-    """On a shared JupyterHub, students are other users of this machine."""
-
-    def open_to_others(path: Path) -> bool:
-        way_in = all(folder.stat().st_mode & stat.S_IXOTH for folder in path.parents)
-        return way_in and bool(path.stat().st_mode & stat.S_IROTH)
-
-    exposed = [
-        folder
-        for folder in dict.fromkeys(secret.resolve() for secret in secrets)
-        if any(map(open_to_others, files_in(folder)))
-    ]
-    if exposed:
-        commands = "\n".join(f'  chmod o-rwx "{folder}"' for folder in exposed)
-        raise UserError(
-            "Other users of this computer can read the solutions, so nothing was added. Keep this "
-            f"package in a staff-only environment, and run:\n{commands}"
         )
