@@ -123,3 +123,30 @@ def test_an_open_sign_is_settled_by_the_first_code(released):
         mixed = flipped | {"code_q": key["code_q"]}
         cells = marked(pca, question, direction=direction, **mixed)
         assert (cells["code_p"].score, cells["code_q"].score) == (2, 0)
+
+
+@pytest.mark.parametrize(
+    ("typed", "is_warned"),
+    [("24+13+38 = 75/3 = 25", True), ("2/3 = 0.67", False), ("3*1.414 = 4.24", False)],
+)
+def test_part_b_warns_of_a_chain_that_cannot_be_right(knn, typed, is_warned):
+    public = as_students_have_it(knn)
+    cell = marked(public, variants(public, "regression")[0], regress_mean=typed)["regress_mean"]
+    assert ("not equal" in cell.message) == is_warned
+
+
+def test_a_prediction_follows_from_a_wrong_share(knn):
+    for question in variants(knn, "vote_in_a_plane", 10):
+        is_a = keys(question)["plane_k5"] == "A"
+        share, other = ("3/5", "B") if is_a else ("2/5", "A")
+        assert marked(knn, question, plane_k5=other)["plane_k5"].score == 0
+        assert marked(knn, question, plane_share5=share, plane_k5=other)["plane_k5"].score == 1
+
+
+def test_an_example_may_be_rounded_like_any_other_answer(released):
+    pca = released("pca")
+    question = next(q for q in variants(pca, "same_code") if q.numbers["direction"][1] == 3)
+    (p, _), (x, y) = question.numbers["direction"], question.numbers["point"]
+    for error, score in ((0, 2), (0.01, 0)):
+        typed = f"({x + 1}, {y - p / 3 + error:.2f})"
+        assert marked(pca, question, same_code=typed)["same_code"].score == score

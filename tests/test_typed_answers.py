@@ -47,6 +47,9 @@ def test_each_recorded_answer_gets_its_verdict(case):
             r"\frac{\frac{4}{3}}{2}", r"2\cdot\frac13", "1-1/3", "(1/3)(2)",
             "2 out of 3", r"2\left(\frac13\right)", "(200/3)%", "x <= 2/3", r"\frac{1+\frac13}{2}",
         ]),
+        ("3*sqrt(2)", "right", ["3*1.414 = 4.24", "√18 (about 4.24)", "√18 (≈4.24)", "x̄ = 4.24"]),
+        ("3*sqrt(2)", "wrong", ["3*1.414", "3*1.5 = 4.24", "4.241 = 4.24", "106/25 = 4.24"]),
+        ("38/5", "right", ["s² = 7.6", "s^2 = 38/5"]),
         ("sqrt(2)/2", "right", ["½√2", "√2/2", "√½", "2^-0.5", r"\frac12\sqrt2", "(1/2)√2"]),
         ("(3+sqrt(5))/2", "right", ["0.5 (3 + sqrt(5))", r"\frac12\left(3+\sqrt5\right)"]),
         ("-4", "right", ["-2^2", "-2²", "- 4", "-(4)", "—4", "-4."]),
@@ -72,6 +75,9 @@ def test_other_spellings(key, status, spellings):
     ("typed", "readings"),
     [
         ("1,234", ["1.234", "1234"]),
+        ("-1,234", ["-1.234", "-1234"]),
+        ("-1 4/9", ["-(1 + 4/9)", "-1 * 4/9"]),
+        ("-1.(4)", ["-1.444...", "-1. * 4"]),
         ("1/2√2", ["(1/2) × √2", "1/(2 × √2)"]),
         ("1 1/2", ["1 + 1/2", "1 * 1/2"]),
     ],
@@ -152,7 +158,8 @@ def test_a_sealed_key_gives_the_recorded_verdicts():
                 r"\frac{1}{\sqrt5}\begin{pmatrix}2\\-1\end{pmatrix}", "(2/√5, -1/√5)ᵀ",
                 "(0,89, -0,45)",
                 "d = (2, -1)/√5 ≈ (0.89, -0.45)", "np.array([2, -1])/np.sqrt(5)", "[2/√5 -1/√5]",
-                "2/sqrt(5), -1/sqrt(5)", "-(0.89, -0.45)",
+                "2/sqrt(5), -1/sqrt(5)", "-(0.89, -0.45)", "(2, -1)/2.24 = (0.89, -0.45)",
+                "(x, y) = (0.89, -0.45)",
             ],
             ["(2, -1)", "(0.89, 0.45)", "(-0.45, 0.89)", "(0.9, -0.4)"],
             ["0.89", "(1, 2, 3)", "(0,89,-0,45)", "(a, b)", "2 sqrt(5) 1"],
@@ -188,3 +195,18 @@ def test_other_forms(form, key, right, wrong, unreadable):
 
     expected = dict.fromkeys(right, True) | dict.fromkeys(wrong, False) | dict.fromkeys(unreadable)
     assert {typed: status(typed) for typed in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("typed", "form", "advice"),
+    [
+        ("10.5 (gini = 0)", NUMBER, "no note in brackets"),
+        ("15 (lowest error)", NUMBER, '"lowest" is not a number'),
+        ("(8, five)", Form("vector", (2,)), "in the form (_, _)"),
+        ("5th", Form("rows", (1,)), "just one row number"),
+    ],
+)
+def test_the_advice_fits_what_was_typed_and_what_is_asked(typed, form, advice):
+    with pytest.raises(Unreadable) as refusal:
+        read_answer(typed, form)
+    assert advice in str(refusal.value)

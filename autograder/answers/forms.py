@@ -8,8 +8,8 @@ from typing import Literal
 
 from autograder.answers import exact, spelling
 from autograder.answers.exact import Unreadable
-from autograder.answers.numbers import Match, match_number
-from autograder.answers.reading import Number, describe, read_number
+from autograder.answers.numbers import Match, is_rounded_working, match_number
+from autograder.answers.reading import EXAMPLES, Number, describe, read_number
 
 # One side of a chain: numbers in reading order, or a word or set of rows in a fixed spelling.
 Side = tuple[Number, ...] | str
@@ -30,6 +30,23 @@ class Answer:
     read_as: str
     either_sign: bool = False  # A direction that was written with ±.
 
+    @property
+    def judged(self) -> list[Side]:
+        """The sides that must each be right."""
+        *others, last = self.sides
+        kept = (
+            side
+            for side in others
+            if isinstance(side, str) or isinstance(last, str) or not is_rounded_working(side, last)
+        )
+        return [*kept, last]
+
+    @property
+    def contradicts_itself(self) -> bool:
+        """Are its sides so different that they cannot all be right, whatever the key is?"""
+        *others, last = self.judged
+        return not all(max(_match(side, last), _match(last, side)) for side in others)
+
 
 @lru_cache(maxsize=4096)
 def read_answer(typed: str, form: Form) -> Answer:
@@ -38,9 +55,7 @@ def read_answer(typed: str, form: Form) -> Answer:
         word = _read_word(typed, form.options)
         return Answer((word,), word)
     if form.kind == "rows":
-        rows = _read_rows(typed)
-        if form.shape and "," in rows:
-            raise Unreadable("Write just one row number.")
+        rows = _read_rows(typed, just_one=bool(form.shape))
         return Answer((rows,), f"row{'s' * (',' in rows)} {rows}")
     if form.kind == "number":
         numbers = [read_number(side) for side in spelling.sides(typed)]
@@ -55,7 +70,7 @@ def match_sides(answer: Answer, key: str, form: Form) -> list[Match]:
     """How each side of the answer matches a key, which is written as a student would type it."""
     wanted = read_answer(key, form).sides[0]
     choices = [wanted, opposite(wanted)] if form.kind == "direction" else [wanted]
-    return max(([_match(side, choice) for side in answer.sides] for choice in choices), key=min)
+    return max(([_match(side, choice) for side in answer.judged] for choice in choices), key=min)
 
 
 def opposite(side: Side) -> Side:
@@ -91,10 +106,13 @@ def _read_word(typed: str, options: tuple[str, ...]) -> str:
     raise Unreadable(f"Write just one of these: {how_to_write(Form('word', options=options))}.")
 
 
-def _read_rows(typed: str) -> str:
+def _read_rows(typed: str, just_one: bool) -> str:
     chain = spelling.sides(typed)
     text = re.sub(r"\b(rows?|points?|and)(?![a-z])|[#,;:()\[\]{}]", " ", chain[0])
-    if len(chain) > 1 or not re.fullmatch(r"( *[0-9]{1,3}(?![0-9]))+ *", text):
+    is_readable = len(chain) == 1 and re.fullmatch(r"( *[0-9]{1,3}(?![0-9]))+ *", text)
+    if just_one and (not is_readable or len(text.split()) > 1):
+        raise Unreadable("Write just one row number, such as 5.")
+    if not is_readable:
         raise Unreadable("Write row numbers only, with commas between them, such as 2, 5, 6.")
     rows = sorted(map(int, text.split()))
     if len(set(rows)) < len(rows):
@@ -106,7 +124,8 @@ def _read_array(text: str, form: Form) -> tuple[Number, ...]:
     text = re.sub(r" ?(\^[({]?(t|top)[)}]?|\.t)(?= ?($|[/*]))", "", text)
     if form.kind == "direction":
         text = text.removeprefix("±").strip()
-    problem = Unreadable(f"Write this in the form {how_to_write(form)}.")
+    advice = f"Write this in the form {how_to_write(form)}."
+    problem = Unreadable(advice)
     for before, inside, after in _framings(text):
         entries = _entries(inside, form.shape)
         if entries is None:
@@ -117,7 +136,7 @@ def _read_array(text: str, form: Form) -> tuple[Number, ...]:
             factor = f"({before.strip(' *')})*" if before.strip(" -+") else before
             return tuple(read_number(f"{factor}({entry}){after}") for entry in entries)
         except Unreadable as error:
-            problem = error
+            problem = Unreadable(str(error).replace(EXAMPLES, advice))
     raise problem
 
 

@@ -1,6 +1,6 @@
 """Decides whether a typed number is a key: exactly, or as a correct rounding."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal
@@ -54,7 +54,8 @@ def mark_number(typed: str, key: Expr) -> Verdict:
     key = sympify(key, strict=True)
     try:
         chain = [read_number(side) for side in spelling.sides(typed)]
-        matches = [match_number(number, key) for number in chain]
+        judged = [n for n in chain[:-1] if not is_rounded_working([n], chain[-1:])] + chain[-1:]
+        matches = [match_number(number, key) for number in judged]
         read_as = ", which is ".join(describe(number) for number in chain)
     except Unreadable as error:
         return Verdict("unreadable", "", str(error))
@@ -71,6 +72,15 @@ def explain(sides: Iterable[Match]) -> str:
     if Match.RIGHT in matches:
         return "Only part of this is right. Each side of = must be the answer, exact or rounded."
     return "This is not the right answer."
+
+
+def is_rounded_working(side: Sequence[Number], last: Sequence[Number]) -> bool:
+    """Is it a sum on decimals that the last side rounds, as in `3*1.414 = 4.24`?"""
+    return (
+        any(number.places is None and "." in number.shown for number in side)
+        and any((number.places or 0) >= LEAST_PLACES for number in last)
+        and all(match_number(b, a.value) is Match.RIGHT for a, b in zip(side, last, strict=True))
+    )
 
 
 def match_number(number: Number, key: Expr) -> Match:

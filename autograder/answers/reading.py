@@ -60,14 +60,14 @@ def _without_commas(text: str) -> str:
         return text
 
     def rewrite(match: re.Match[str]) -> str:
-        digits = match[0]
+        sign, digits = match.groups("")
         if re.fullmatch(r"[1-9]\d{0,2},\d{3}", digits):
-            raise _two_readings(digits.replace(",", "."), digits.replace(",", ""))
+            raise _two_readings(match[0].replace(",", "."), match[0].replace(",", ""))
         if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", digits):
-            return digits.replace(",", "")
-        return digits.replace(",", ".")
+            return sign + digits.replace(",", "")
+        return sign + digits.replace(",", ".")
 
-    return re.sub(r"[\d.]+(?:,[\d.]+)+", rewrite, text)
+    return re.sub(r"(^- ?)?([\d.]+(?:,[\d.]+)+)", rewrite, text)
 
 
 def _refuse_two_readings(text: str) -> None:
@@ -76,12 +76,16 @@ def _refuse_two_readings(text: str) -> None:
     )
     if mixed:
         whole, top, bottom = mixed.groups()
-        raise _two_readings(f"{whole} + {top}/{bottom}", f"{whole} * {top}/{bottom}")
+        added, multiplied = f"{whole} + {top}/{bottom}", f"{whole} * {top}/{bottom}"
+        if text[: mixed.start()].strip("( ") == "-":
+            raise _two_readings(f"-({added})", f"-{multiplied}")
+        raise _two_readings(added, multiplied)
     # In "0.67 (2/3)" the brackets may hold the same answer again, or a second guess.
-    if again := re.fullmatch(r"(.*[\d)}%]) \( ?(-?(?:[^-+()]|\([^()]*\))+)\)", text):
+    again = re.fullmatch(r"(.*[\d)}%]) \( ?(-?(?:[^-+()]|\([^()]*\))+)\)", text)
+    if again and _first_word(again[2]) in ("", "x"):
         first, second = (part.strip() for part in again.groups())
         raise _two_readings(f"{first} = {second}", f"{first} * ({second})")
-    if recurring := re.search(r"(\d+\.\d*)\((\d+)\)", text):
+    if recurring := re.search(r"((?:^-)?\d+\.\d*)\((\d+)\)", text):
         start, part = recurring.groups()
         raise _two_readings(f"{start}{part * 3}...", f"{start} * {part}")
 
@@ -95,9 +99,14 @@ def _explain(text: str) -> str:
         return "The brackets do not match. Each opening bracket needs its closing one."
     if re.search(r"±|\bor\b|[,;]|\.\d+\.\d|\d \d", text):
         return f"This looks like more than one answer. {EXAMPLES}"
-    if word := re.search(r"[^\W\d]+", re.sub(rf"{spelling.FUNCTIONS}|\de", "", text)):
-        return f'"{word[0][:20]}" is not a number, so leave out words and units. {EXAMPLES}'
+    if word := _first_word(text):
+        return f'"{word[:20]}" is not a number, so leave out words and units. {EXAMPLES}'
     return f"This is not a complete number. {EXAMPLES}"
+
+
+def _first_word(text: str) -> str:
+    found = re.search(r"[^\W\d]+", re.sub(rf"{spelling.FUNCTIONS}|\de", "", text))
+    return found[0] if found else ""
 
 
 def _tight(number: Number) -> str:

@@ -49,7 +49,7 @@ def match_sealed(answer: Answer, table: Table, salt: str) -> list[Match]:
         decimal, places = judged_decimal(side[0])
         return allow_dots(side[0], look_up(f"{decimal} to {places}"))
 
-    return [match(side) for side in answer.sides]
+    return [match(side) for side in answer.judged]
 
 
 def _spell_exact(side: Side) -> str | None:

@@ -55,6 +55,7 @@ _REWRITES = [
         (r"\s*per ?cent\b", "%"),
         (r"\bout of\b|\bover\b", "/"),
         (r"<=|\ble(q)?\b", "≤"),
+        (r"(?<=[^\W\d])[\u0302\u0304\u0305]", ""),  # The bar or hat on a label, such as x̄.
         (r"\*\*", "^"),
         (r"\s+", " "),
         (r"=( ?=)+", "="),
@@ -66,7 +67,8 @@ _NOTE = re.compile(
     r"|rounded|exact(?:ly)?)\)?\.?$"
 )
 _LABEL = re.compile(
-    rf"^(?!(?:{FUNCTIONS})(?![a-z]))[^\W\d][\w{{}} ]{{0,30}}(?:[(\[][^()]{{0,30}}[)\]])? ?[=≤]"
+    rf"^(?!(?:{FUNCTIONS})(?![a-z]))[^\W\d][\w{{}} ]{{0,30}}"
+    r"(?:\^2|\^?[(\[][^()]{0,30}[)\]])? ?[=≤]|^\([a-z](?:, ?[a-z])+\) ?="
 )
 
 
@@ -93,6 +95,9 @@ def sides(typed: str) -> list[str]:
     text = _LABEL.sub("", text).strip().removeprefix("=")
     if not text.strip():
         raise Unreadable("There is no answer here yet.")
+    text = re.sub(r"(?<=\S) ?\( ?=([^()=]*)\)$", r"=\1", text)  # As in `√18 (about 4.24)`.
+    if re.search(r"\([^()=]*=[^()]*\)", text):
+        raise Unreadable("Write just the answer, with no note in brackets.")
     return [side.strip() for side in text.split("=")]
 
 

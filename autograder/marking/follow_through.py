@@ -13,7 +13,8 @@ from msgspec.structs import replace
 from autograder.answers import exact
 from autograder.answers.exact import Unreadable
 from autograder.answers.forms import Answer, Form, Side, match_sides, opposite, read_answer
-from autograder.answers.numbers import Match
+from autograder.answers.numbers import Match, match_number
+from autograder.answers.reading import Number
 from autograder.definitions import questions as authored
 from autograder.definitions.judging import WRONG_SHAPE
 from autograder.frozen import Cell, Question, Release
@@ -23,6 +24,7 @@ from autograder.submission.answers import AnswerFile
 from autograder.text import printable
 
 _SHORT_DECIMAL = "If this is rounded, give at least 2 decimal places."
+_UNEQUAL = "The sides of = are not equal, so this cannot be right. Write just your final answer."
 SIGN_MISMATCH = (
     "hand-sign-mismatch",
     "Either sign of the direction is right, but this answer must use the sign that you chose.",
@@ -85,7 +87,7 @@ class CellMarker:
         if cell.key is None:
             sides = (side for side in answer.sides if not isinstance(side, str))
             is_short = any(number.places == 1 for side in sides for number in side)
-            message = _SHORT_DECIMAL if is_short else ""
+            message = _UNEQUAL if answer.contradicts_itself else _SHORT_DECIMAL if is_short else ""
             return CellResult(cell.name, 0, cell.points, "read", "", answer.read_as, message)
         if not isinstance(cell.key, str):
             return judge_answer(cell, answer, cell.key, self.release.frozen.id)
@@ -109,7 +111,8 @@ class CellMarker:
     def judge_example(self, cell: Cell, answer: Answer) -> CellResult:
         accepts = self.rules[cell.name].accepts
         assert accepts
-        if all(accepts(_value(side, cell.form)) for side in answer.sides):
+        readings = [(side, _unrounded(side)) for side in answer.judged]
+        if all(any(accepts(_value(side, cell.form)) for side in both) for both in readings):
             return CellResult(
                 cell.name, cell.points, cell.points, "right", "", answer.read_as, "Right."
             )
@@ -191,6 +194,18 @@ def _distinct(sides: list[Side]) -> list[Side]:
     """At most six, so that a long chain cannot multiply the work."""
     by_value = {s if isinstance(s, str) else tuple(n.value for n in s): s for s in sides}
     return list(by_value.values())[:6]
+
+
+def _unrounded(side: Side) -> Side:
+    """With 14.67 read as 44/3: each decimal as a simple fraction that rounds to it, if one does."""
+
+    def simplest(number: Number) -> Number:
+        if number.places is None:
+            return number
+        near = number.value.limit_denominator(12)
+        return Number(near, number.shown) if match_number(number, near) is Match.RIGHT else number
+
+    return side if isinstance(side, str) else tuple(map(simplest, side))
 
 
 def _is_trivial(side: Side) -> bool:

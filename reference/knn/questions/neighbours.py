@@ -82,6 +82,12 @@ def share_of_b(labels: list[str], rows: set[int]) -> Fraction:
     return Fraction(sum(labels[row - 1] == "B" for row in three_rows(rows)), 3)
 
 
+def outcome_of_share(share: Any) -> str:
+    if not 0 <= share <= 1:
+        raise ValueError("Nothing follows from this.")
+    return "B" if 2 * share > 1 else "A" if 2 * share < 1 else "tie"
+
+
 def line_of_points(numbers: Numbers, count: int) -> tuple[list[int], Fraction, list[int], str]:
     """Values of x, a query with no tied distances, the rows nearest first, and the working."""
     xs = sorted(numbers.sample("xs", range(1, 17), count))
@@ -133,7 +139,9 @@ def vote_on_a_line(numbers: Numbers) -> tuple[str, list[Cell]]:
         ),
         prediction_cell(
             "line_k3", labels, order, 3,
-            follows=lambda line_rows: outcome(labels, three_rows(line_rows)),
+            follows=lambda line_rows, line_share: outcome_of_share(
+                line_share if line_rows == set(order[:3]) else share_of_b(labels, line_rows)
+            ),
         ),
         prediction_cell("line_k4", labels, order, 4),
     ]  # fmt: skip
@@ -168,7 +176,11 @@ def vote_in_a_plane(numbers: Numbers) -> tuple[str, list[Cell]]:
             follows=lambda plane_rows: share_of_b(labels, plane_rows),
         ),
         share_cell("plane_share5", labels, order, 5),
-        *(prediction_cell(f"plane_k{k}", labels, order, k) for k in (1, 4, 5)),
+        *(prediction_cell(f"plane_k{k}", labels, order, k) for k in (1, 4)),
+        prediction_cell(
+            "plane_k5", labels, order, 5,
+            follows=lambda plane_share5: outcome_of_share(plane_share5),
+        ),
     ]  # fmt: skip
 
 

@@ -48,6 +48,9 @@ RAW_NEIGHBOUR = Slip(
     "hand-not-normalised", "This is the nearest row in raw units. Compare z-scores instead."
 )
 ACCURACY = Slip("hand-accuracy", "This counts the right predictions. Count the wrong ones.")
+SHARE_NOT_COUNT = Slip(
+    "hand-share-not-count", "This is the share that are wrong. Give their number."
+)
 ERROR_COUNT = Slip(
     "hand-error-count", "This is the number of mistakes. Divide it by the number of points."
 )

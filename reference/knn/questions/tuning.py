@@ -228,7 +228,7 @@ def real_penguins(numbers: Numbers) -> tuple[str, list[Cell]]:
     statement = (
         "Load `penguins.csv` as the handout shows. Your validation points are the rows where "
         f"`np.arange(342) % {step} == {start}`, and all the other rows are your training points. "
-        f"Use all four features, and K = {k}."
+        f"Use all four features, and K = {k}. Give each answer as one whole number."
     )
     return statement, [
         Cell(
@@ -236,7 +236,7 @@ def real_penguins(numbers: Numbers) -> tuple[str, list[Cell]]:
             f"How many of the {size} validation points does `knn_classify` get wrong in raw units?",
             raw,
             f"In raw units {raw} are wrong, because body mass in grams decides who is nearest.",
-            slips={slips.ACCURACY: size - raw},
+            slips={slips.ACCURACY: size - raw, slips.SHARE_NOT_COUNT: Fraction(raw, size)},
         ),
         Cell(
             "penguins_scaled",
@@ -245,6 +245,6 @@ def real_penguins(numbers: Numbers) -> tuple[str, list[Cell]]:
             scaled,
             f"With the training points' mean and scale for both sets, the count is {scaled}.",
             points=2,
-            slips={slips.ACCURACY: size - scaled},
+            slips={slips.ACCURACY: size - scaled, slips.SHARE_NOT_COUNT: Fraction(scaled, size)},
         ),
     ]
