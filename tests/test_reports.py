@@ -58,6 +58,9 @@ def test_an_unclear_roster_is_refused(tmp_path, text, message):
         "ann,total,1.5,x",
         "ann,total,-1,x",
         "ann,total,1,",
+        "ann,sum,1,x",
+        'ann,total,1,"open\nann,average,1,x',
+        'ann,total,1,"open\nann,average,1,"closed"',
     ],
 )
 def test_a_bad_override_names_its_line(tiny, tmp_path, line):
@@ -90,6 +93,28 @@ def test_the_roster_and_overrides_through_regrades(tiny, tmp_path):
     (marks / "overrides.csv").write_text("student,item,score,reason\n")
     autograder(*command)
     assert items(marks, "ann")["a_sum"]["score"] == 0
+
+
+def test_a_reason_may_hold_quotes_and_several_lines(tiny, tmp_path):
+    path = tmp_path / "overrides.csv"
+    path.write_text('student,item,score,reason\nann,total,1,"a\nb"\nann,average,2,"c" is fine\n')
+    decisions = read_overrides(path, tiny.frozen, {"ann": "ann"}.get)["ann"]
+    assert decisions.scores == {"total": (1, "a b"), "average": (2, "c is fine")}
+
+
+def test_an_override_is_neither_forgotten_nor_left_on_changed_work(tiny, tmp_path):
+    work, marks, path = tmp_path / "class", tmp_path / "marks", tmp_path / "decided.csv"
+    command = ("grade", folder_of(tiny), work, "--out", marks)
+    submit(tiny, work / "ann", sum="")
+    path.write_text("student,item,score,reason\nann,a_sum,7,On paper\n")
+    assert "0 flagged" in autograder(*command, "--overrides", path).text
+    assert "decided.csv" in autograder(*command, status=1).text
+    submit(tiny, work / "ann")
+    for _ in range(2):
+        assert "ann: old override" in autograder(*command, "--overrides", path).text
+    path.write_text("student,item,score,reason\nann,a_sum,7,Late\n")
+    assert "0 flagged" in autograder(*command, "--overrides", path).text
+    assert scores(marks) == {"ann": 97}
 
 
 def test_the_pages_in_a_browser(knn, tmp_path):

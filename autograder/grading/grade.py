@@ -15,7 +15,9 @@ from autograder.output import updating, write
 from autograder.parallel import run_all
 from autograder.reports import class_report, spreadsheets
 from autograder.reports.rows import Row
+from autograder.text import printable
 
+_OVERRIDES_NOTE = "overrides-from.txt"
 Track = Callable[[Iterable[Row], int], Iterable[Row]]
 
 
@@ -56,6 +58,8 @@ def grade(
         write(new / "grades.csv", spreadsheets.grades(release.frozen, rows, roster.headings))
         write(new / "changes.csv", spreadsheets.changes(rows))
         write(new / "index.html", class_report.page(release.frozen, rows))
+        if decisions and options.overrides not in (None, out / overrides.FILE_NAME):
+            write(new / _OVERRIDES_NOTE, f"{printable(str(options.overrides))}\n")
         _keep_commits((out, submissions), new)
     if options.overrides is None and not (out / overrides.FILE_NAME).exists():
         write(out / overrides.FILE_NAME, ",".join(overrides.COLUMNS) + "\n")
@@ -75,6 +79,11 @@ def _read_decisions(
     found = read(own) if own.exists() else {}
     if given and found and found != read(given):
         raise UserError(f"Both {own} and {given} hold overrides. Keep them in one file.")
+    if not given and not found and (note := out / _OVERRIDES_NOTE).exists():
+        raise UserError(
+            f"These marks were made with --overrides {note.read_text(encoding='utf-8').strip()}. "
+            f"Give it again, or move its lines to {own}, so that no decision is lost."
+        )
     return read(given) if given else found
 
 

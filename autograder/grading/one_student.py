@@ -69,7 +69,7 @@ class StudentMarker:
             owner = Owner(entry.id, entry.other_ids, self.class_ids, bool(decisions.accepted_sheet))
             result = _mark_safely(self.release, entry.folder, owner, self.launch)
             result = replace(result, flags=(*entry.flags, *result.flags), folder=entry.folder_name)
-        result = apply_overrides(result, decisions)
+        result = apply_overrides(result, decisions, before)
         folder = self.new / "students" / entry.id
         write(folder / "result.json", as_json(result, indent=1))
         write(folder / "feedback.html", feedback.page(self.release.frozen, result))

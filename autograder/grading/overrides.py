@@ -10,6 +10,7 @@ from autograder.errors import UserError
 from autograder.frozen import Frozen
 from autograder.grading.tables import read_table
 from autograder.marking.result import Item, Override, Result
+from autograder.submission.flags import Flag, kind_of
 from autograder.text import printable
 
 FILE_NAME = "overrides.csv"
@@ -30,6 +31,7 @@ def read_overrides(
 ) -> dict[str, Decisions]:
     table = read_table(path, lambda names: names.issuperset(COLUMNS), ", ".join(COLUMNS))
     most = frozen.points_by_item()
+    holders = {cell.name: q.name for q in frozen.part_a + frozen.sheets[0] for cell in q.cells}
     found: dict[str, Decisions] = {}
     for line, row in table.rows:
         name, item, score, reason = (row[table.column(column) or 0] for column in COLUMNS)
@@ -42,6 +44,10 @@ def read_overrides(
         if (item, score.casefold()) == (PART_B, "accept"):
             decisions.accepted_sheet.append(printable(reason))
             continue
+        if item in holders and item not in most:
+            raise UserError(
+                f"{where}: {item} is part of {holders[item]}. Override that, as a whole."
+            )
         if item not in most:
             raise UserError(f"{where}: {printable(item)!r} is not one of {', '.join(most)}.")
         points = _number(score)
@@ -55,19 +61,39 @@ def read_overrides(
     return found
 
 
-def apply_overrides(result: Result, decisions: Decisions) -> Result:
+def apply_overrides(result: Result, decisions: Decisions, before: Result | None) -> Result:
     """Earlier overrides are undone first, so a deleted line stops counting."""
+    earlier = {item.id: item for item in before.items} if before else {}
 
     def decided(item: Item) -> Item:
         automatic = item.override.automatic_score if item.override else item.score
         if item.id not in decisions.scores:
             return replace(item, score=automatic, override=None)
         score, reason = decisions.scores[item.id]
-        return replace(item, score=score, override=Override(automatic, reason))
+        old, decided_on = earlier.get(item.id), None
+        if old and old.override and (old.score, old.override.reason) == (score, reason):
+            decided_on = old.override.decided_on
+        override = Override(automatic, reason, automatic if decided_on is None else decided_on)
+        return replace(item, score=score, override=override)
 
     items = tuple(map(decided, result.items))
-    score = None if result.score is None else sum(item.score for item in items)
-    return replace(result, items=items, score=score, decision=" ".join(decisions.accepted_sheet))
+    flags = [flag for flag in result.flags if kind_of(flag) != Flag.OLD_OVERRIDE]
+    flags += [
+        Flag.OLD_OVERRIDE.saying(
+            f"{item.id} was set to {item.score} when it earned {override.decided_on}, "
+            f"but it now earns {override.automatic_score}"
+        )
+        for item in items
+        if (override := item.override)
+        and override.automatic_score not in (override.decided_on, item.score)
+    ]
+    return replace(
+        result,
+        items=items,
+        score=None if result.score is None else sum(item.score for item in items),
+        flags=tuple(flags),
+        decision=" ".join(decisions.accepted_sheet),
+    )
 
 
 def _number(text: str) -> float | None:

@@ -3,8 +3,9 @@
 import csv
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from autograder.errors import UserError
@@ -37,18 +38,15 @@ def read_table(path: Path, is_header: Callable[[set[str]], object], needs: str) 
     text = decode(path.read_bytes())
     readings = []
     for delimiter in ",;\t|":
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-        try:
-            rows = [(reader.line_num, [" ".join(cell.split()) for cell in row]) for row in reader]
-        except csv.Error as error:
-            raise UserError(f"{path}, line {reader.line_num}, cannot be read: {error}.") from error
+        rows = list(_rows(path, text, delimiter))
         for at, (_, row) in enumerate(rows[:20]):
             if is_header({simplified(cell) for cell in row}):
-                readings.append((row, rows[at + 1 :]))
+                readings.append((row, rows[at + 1 :], delimiter))
                 break
     if not readings:
         raise UserError(f"{path} needs a header row with {needs}. Save it as CSV.")
-    header, rows = max(readings, key=lambda reading: len(reading[0]))
+    header, rows, delimiter = max(readings, key=lambda reading: len(reading[0]))
+    _refuse_open_quotes(path, text, delimiter)
     while not header[-1]:
         header.pop()
     for line, row in rows:
@@ -59,3 +57,24 @@ def read_table(path: Path, is_header: Callable[[set[str]], object], needs: str) 
             )
     padded = [(line, (row + [""] * len(header))[: len(header)]) for line, row in rows]
     return Table(header, [(line, row) for line, row in padded if any(row) and row != header])
+
+
+def _rows(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    try:
+        yield from ((reader.line_num, [" ".join(cell.split()) for cell in row]) for row in reader)
+    except csv.Error as error:
+        raise UserError(f"{path}, line {reader.line_num}, cannot be read: {error}.") from error
+
+
+def _refuse_open_quotes(path: Path, text: str, delimiter: str) -> None:
+    """A cell may run over several lines, but a forgotten quote must not swallow other rows."""
+    lines = text.split("\n")
+    ends = [0, *(line for line, _ in _rows(path, text, delimiter))]
+    for start, end in pairwise(ends):
+        row = csv.reader(lines[start:end], delimiter=delimiter, skipinitialspace=True, strict=True)
+        try:
+            if end - start > 1:
+                next(row)
+        except csv.Error:
+            raise UserError(f'{path}, line {start + 1}, has a " that is not closed.') from None

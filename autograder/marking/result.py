@@ -49,6 +49,7 @@ class CellResult(msgspec.Struct, frozen=True):
 class Override(msgspec.Struct, frozen=True):
     automatic_score: int
     reason: str
+    decided_on: int | None = None  # The automatic score when this decision was first applied.
 
 
 class Item(msgspec.Struct, frozen=True):

@@ -24,6 +24,7 @@ class Flag(StrEnum):
     OTHER_ID = "other id"
     UNKNOWN = "unknown"
     TWO_SUBMISSIONS = "two submissions"
+    OLD_OVERRIDE = "old override"
     NOT_REGRADED = "not regraded"
     GRADER_FAULT = "grader fault"
 
