@@ -66,6 +66,7 @@ class _Marker:
         item, helpers = self.attempt(exercise, self.endless)
         suspects = self.broken + (self.slow if item.status == "timed out" else [])
         if item.status != "right" and set(suspects) - set(self.endless):
+            self.session.forget()
             retried, used = self.attempt(exercise, suspects)
             is_better = retried.score > item.score or (
                 retried.score == item.score and not item.mistake

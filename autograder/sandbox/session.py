@@ -34,9 +34,12 @@ _MAX_WHOLE = 2000  # A label or an index can set the size of an array.
 _MAX_BROADCAST = 1_000_000
 _LOAD_ATTEMPTS = 5
 _START_SECONDS = 120
+_QUICK_LOAD_SECONDS = 1
 _TOO_SLOW = Error("Timeout", "It took too long, so it was stopped.", stopped="time")
 _GARBLED = Error("Stopped", "It interfered with the checker, so it was stopped.", stopped="death")
 _CANNOT_ANSWER = frame(Reply(error=Error("Error", "could not answer this call")))
+# The worker then tries the student's own function, unless that has had to be stopped.
+_DO_NOT_TRY = frame(Reply(error=Error("Error", "could not answer this call", stopped="time")))
 # A class works on the same frozen inputs, so it asks the same small questions again and again.
 _remembered: dict[tuple[Callable[..., Any], bytes], bytes] = {}
 _MAX_REMEMBERED, _MAX_REMEMBERED_BYTES = 20_000, 160
@@ -59,6 +62,7 @@ class Session:
         self._launch, self._source, self._functions = launch, source, tuple(functions)
         self._process: Process | None = None
         self._skipped: list[Error] = []
+        self._had_to_stop: set[str] = set()
         self.seconds = 0.0
         self.asked: set[str] = set()  # The stand-ins that the latest `call` used.
 
@@ -68,6 +72,7 @@ class Session:
         except BaseException:
             self._stop()
             raise
+        self._loads_quickly = self.seconds < _QUICK_LOAD_SECONDS
         self.loaded = msgspec.structs.replace(loaded, problems=(*loaded.problems, *self._skipped))
         return self
 
@@ -97,30 +102,42 @@ class Session:
                 replies.append(message)
         except _Stopped as stopped:
             self._stop()
+            self._had_to_stop.add(function)
             replies += [Reply(error=stopped.error)] * (len(arguments) - len(replies))
         return replies
+
+    def forget(self) -> None:
+        """Run the file afresh, so that its caches hold nothing from earlier calls."""
+        if self._process and self._loads_quickly:
+            self._load()
 
     def _start(self) -> Loaded:
         """Load the file. A top-level statement that stops the worker is left out next time."""
         while len(self._skipped) < _LOAD_ATTEMPTS:
             self._process, self._buffer = self._launch(), bytearray()
             self._stopwatch = limits.Stopwatch(self._process.pid)
-            skip = tuple(error.lines[0] for error in self._skipped)
-            self._process.write(frame(Load(self._source, self._functions, skip, len(skip) >= 3)))
             self._greet()
-            line, end = 1, self.seconds + limits.FUNCTION_SECONDS
-            try:
-                while isinstance(
-                    message := self._receive(min(end, self.seconds + limits.CALL_SECONDS)), Running
-                ):
-                    line = message.line
-                if isinstance(message, Loaded):
-                    return message
-                raise _Stopped(_GARBLED)
-            except _Stopped as stopped:
-                self._stop()
-                self._skipped.append(msgspec.structs.replace(stopped.error, lines=(line,)))
+            if isinstance(outcome := self._load(), Loaded):
+                return outcome
+            self._skipped.append(outcome)
         return Loaded()
+
+    def _load(self) -> Loaded | Error:
+        assert self._process
+        skip = tuple(error.lines[0] for error in self._skipped)
+        self._process.write(frame(Load(self._source, self._functions, skip, len(skip) >= 3)))
+        line, end = 1, self.seconds + limits.FUNCTION_SECONDS
+        try:
+            while isinstance(
+                message := self._receive(min(end, self.seconds + limits.CALL_SECONDS)), Running
+            ):
+                line = message.line
+            if isinstance(message, Loaded):
+                return message
+            raise _Stopped(_GARBLED)
+        except _Stopped as stopped:
+            self._stop()
+            return msgspec.structs.replace(stopped.error, lines=(line,))
 
     def _greet(self) -> None:
         """Wait for the worker's first word. Starting Python is not the student's time."""
@@ -164,23 +181,24 @@ class Session:
         if self._buffer or ask.function not in stand_ins:
             raise _Stopped(_GARBLED)
         self.asked.add(ask.function)
-        if len(ask.arguments) > _MAX_ASK_BYTES:
-            return _CANNOT_ANSWER
-        return _stand_in(stand_ins[ask.function], ask.arguments)
+        is_small = len(ask.arguments) <= _MAX_ASK_BYTES
+        if is_small and (answer := _stand_in(stand_ins[ask.function], ask.arguments)):
+            return answer
+        return _DO_NOT_TRY if ask.function in self._had_to_stop else _CANNOT_ANSWER
 
     def _stop(self) -> int:
         process, self._process = self._process, None
         return process.stop() if process else 0
 
 
-def _stand_in(function: Callable[..., Any], arguments: bytes) -> bytes:
+def _stand_in(function: Callable[..., Any], arguments: bytes) -> bytes | None:
     if answer := _remembered.get((function, arguments)):
         return answer
     try:
         with np.errstate(all="ignore"):
             answer = frame(Reply(pack(function(*_bounded(arguments)))))
     except Exception:
-        return _CANNOT_ANSWER  # The exception's own text could quote the reference solution.
+        return None  # The exception's own text could quote the reference solution.
     if len(arguments) + len(answer) <= _MAX_REMEMBERED_BYTES and len(_remembered) < _MAX_REMEMBERED:
         _remembered[function, arguments] = answer
     return answer

@@ -1,7 +1,7 @@
 """In the worker: lets the judge answer in place of one of the student's functions."""
 
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from types import FunctionType
@@ -10,6 +10,10 @@ from typing import Any
 import numpy as np
 
 Function = Callable[..., Any]
+
+
+class Unanswered(RuntimeError):
+    """The call is outside what the judge answers, so the student's own function gets it."""
 
 
 @contextmanager
@@ -35,14 +39,25 @@ def standing_in(
 
 
 def in_the_style_of(own: Any, value: Any) -> Any:
-    """Callers may rely on their own function's types: `.index` on a list, or `.item()`."""
+    """Callers may rely on their own function's types: `.index` on a list, or a mask of bools."""
     if isinstance(value, np.ndarray):
+        if _holds_bools(own) and np.isin(value, (0, 1)).all():
+            value = value.astype(bool)
+        if isinstance(own, np.matrix):
+            return value.view(np.matrix)
         return type(own)(value.tolist()) if type(own) in (list, tuple) else value
     if isinstance(value, tuple):
-        if type(own) not in (list, tuple) or len(own) != len(value):
+        if not isinstance(own, list | tuple) or len(own) != len(value):
             return value
-        return type(own)(map(in_the_style_of, own, value))
+        make = getattr(own, "_make", type(own))  # A named tuple has this.
+        return make(map(in_the_style_of, own, value))
     return value if value is None or type(own) in (int, float) else np.asarray(value)[()]
+
+
+def _holds_bools(own: Any) -> bool:
+    while isinstance(own, list | tuple) and own:
+        own = own[0]
+    return isinstance(own, bool) or getattr(own, "dtype", None) == np.bool_
 
 
 def _forward(*arguments: object, _to: Function, **keywords: object) -> Any:
@@ -58,15 +73,23 @@ def _by_position(own: Any, parameters: tuple[str, ...], ask: Function) -> Functi
         as_set = inspect.Signature([inspect.Parameter(name, kind) for name in parameters])
         return inspect.signature(own) if callable(own) else as_set
 
-    def call(*arguments: object, **keywords: object) -> Any:
+    def as_documented(arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Sequence[Any]:
         if not keywords and (own is None or len(arguments) == len(parameters)):
-            return ask(*arguments)
+            return arguments
         given = signature().bind(*arguments, **keywords)
         for added in list(signature().parameters.values())[len(parameters) :]:
             value = given.arguments.get(added.name, added.default)
             if value is not added.default and not np.array_equal(value, added.default):
-                return own(*arguments, **keywords)  # Only the student knows what this means.
+                raise Unanswered(f"only the student knows what {added.name} means")
         given.apply_defaults()
-        return ask(*[*given.args, *given.kwargs.values()][: len(parameters)])
+        return [*given.args, *given.kwargs.values()][: len(parameters)]
+
+    def call(*arguments: object, **keywords: object) -> Any:
+        try:
+            return ask(*as_documented(arguments, keywords))
+        except Unanswered:
+            if own is None:
+                raise
+        return own(*arguments, **keywords)
 
     return call

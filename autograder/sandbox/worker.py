@@ -32,7 +32,7 @@ from autograder.sandbox.messages import (
     ToWorker,
     frame,
 )
-from autograder.sandbox.stand_ins import in_the_style_of, standing_in
+from autograder.sandbox.stand_ins import Unanswered, in_the_style_of, standing_in
 from autograder.sandbox.statements import FILE_NAME, is_stub, statements
 from autograder.sandbox.surroundings import Printed, encodable
 from autograder.sandbox.values import pack, snapshot, unpack
@@ -47,6 +47,7 @@ class _Worker:
         self.printed = Printed()
         sys.modules["submission"] = module = types.ModuleType("submission")
         self.names = vars(module)
+        self.blank = dict(self.names)
         self.last_results: dict[str, object] = {}
 
     def send(self, message: ToJudge) -> None:
@@ -67,6 +68,8 @@ class _Worker:
 
     def load(self, request: Load) -> None:
         self.begin()
+        self.names.clear()
+        self.names.update(self.blank)
         lines: dict[str, int] = {}
         stubs: dict[str, int] = {}
         problems = []
@@ -115,7 +118,8 @@ class _Worker:
         try:
             result = self.names[function](*arguments)
             value = pack(result)
-            self.last_results[function] = result
+            if result is not None:
+                self.last_results[function] = result
             if len(value) > MAX_MESSAGE_BYTES - 10 * MAX_PRINTED:
                 value = pack(object())
             return Reply(value, None, snapshot(arguments) != before, self.printed.take())
@@ -131,7 +135,8 @@ class _Worker:
         def ask_the_judge(*arguments: object) -> Any:
             reply = reply_to(pack(arguments))
             if reply.error:
-                raise RuntimeError(f"{name} {reply.error.text}")
+                refusal = RuntimeError if reply.error.stopped else Unanswered
+                raise refusal(f"{name} {reply.error.text}")
             return in_the_style_of(self.last_results.get(name), unpack(reply.value))
 
         return ask_the_judge
@@ -140,9 +145,9 @@ class _Worker:
 def serve(incoming: BinaryIO, outgoing: BinaryIO) -> None:
     worker = _Worker(incoming, outgoing)
     worker.send(Running(0))  # Tells the judge that anything from here on is the student's doing.
-    worker.load(worker.receive())
     while True:
-        worker.answer(worker.receive())
+        request = worker.receive()
+        (worker.load if isinstance(request, Load) else worker.answer)(request)
 
 
 def _describe(error: BaseException) -> Error:
