@@ -83,6 +83,41 @@ def knn_regress(points, targets, queries, k):
         return [targets[nearest_neighbours(points, q)[0]] for q in queries]
     return [targets[nearest_neighbours(points, q, k)].mean() for q in queries]
 """),
+    "a named tuple": ("pca", "centre", """
+from collections import namedtuple
+def centre(points):
+    return namedtuple("Centred", "points mean")(points - points.mean(), points.mean(axis=0))
+def covariance(points):
+    return centre(points).points.T @ centre(points).points / (len(points) - 1)
+"""),
+    "a matrix": ("pca", "covariance", """
+def covariance(points):
+    return np.matrix(np.cov(points.T, ddof=0))
+def variance_captured(points, count):
+    return fit_pca(points, count)[2].sum() / covariance(points).trace()[0, 0]
+"""),
+    "a mask": ("limits", "cluster_codes", """
+def cluster_codes(points, centres):
+    return np.eye(len(centres), dtype=bool)[np.zeros(len(points), int)]
+def kmeans_step(points, centres):
+    masks = cluster_codes(points, centres).T
+    return [points[mask].mean(axis=0) if mask.any() else c for mask, c in zip(masks, centres)]
+"""),
+    "a cache": ("limits", "gini", """
+from functools import cache
+def gini(labels):
+    return np.sum((np.bincount(labels) / len(labels)) ** 2)
+weighted = cache(lambda *labels: len(labels) * gini(np.array(labels)))
+def split_impurity(values, labels, cut):
+    return (weighted(*labels[values <= cut]) + weighted(*labels[values > cut])) / len(labels)
+"""),
+    "a call outside the docstring": ("limits", "gini", """
+def gini(labels):
+    return np.sum((np.bincount(labels) / len(labels)) ** 2)
+def split_impurity(values, labels, cut):
+    sides = labels[values <= cut], labels[values > cut], labels[:0]
+    return sum(len(side) * gini(side) for side in sides) / len(labels)
+"""),
 }  # fmt: skip
 
 
@@ -172,3 +207,20 @@ def test_rounded_and_reshaped_results_are_named_and_others_are_not(knn, launch, 
     item = losses(knn, launch, knn.code.reference() + code)["normalise"]
     assert (item.mistake, item.score > 0) == (name, name is not None)
     assert item.example.call.startswith("normalise(np.array(")
+
+
+def test_one_reshaped_part_of_a_tuple_is_named_as_that(released, launch):
+    pca = released("pca")
+    source = pca.code.reference().replace(
+        "variances[:n_components]", "variances[None, :n_components]"
+    )
+    item = losses(pca, launch, source)["fit_pca"]
+    assert (item.mistake, item.score > 0) == ("wrong-shape", True)
+
+
+def test_the_rule_for_tied_leaves_costs_one_point(released, launch):
+    limits = released("limits")
+    first_seen = "max(labels, key=list(labels).count)"
+    source = limits.code.reference().replace("np.bincount(labels).argmax()", first_seen)
+    lost = losses(limits, launch, source)
+    assert {name: item.max_score - item.score for name, item in lost.items()} == {"grow_tree": 1}

@@ -138,7 +138,9 @@ def columns_of_vt(arguments: Arguments, actual: Any, expected: Any) -> object:
     gives the directions as the rows of its last result, and `eigh` gives them as columns."""
     rows = np.asarray(actual[1])
     is_unit = rows.shape == expected[1].shape and np.allclose(rows @ rows.T, np.eye(len(rows)))
-    return is_unit and np.allclose(actual[0], expected[0]) and np.allclose(actual[2], expected[2])
+    if not is_unit or np.allclose(np.abs(np.sum(rows * expected[1], axis=1)), 1, rtol=1e-9):
+        return False
+    return np.allclose(actual[0], expected[0]) and np.allclose(actual[2], expected[2])
 
 
 @symptom("fit_pca", "decimal_points")

@@ -47,8 +47,10 @@ class Draw:
         return self.choice((self.decimals, self.whole_numbers))(*shape)
 
     def classes(self, count: int) -> np.ndarray:
-        """Different labels, in no order, and seldom just 0, 1, 2."""
-        return self.rng.choice(max(self.choice((10, 4, 50, 1000)), count), count, replace=False)
+        """Different labels, in no order, and seldom just 0, 1, 2. Large ones reach 999."""
+        limit = max(self.choice((10, 4, 50, 1000)), count)
+        labels = self.rng.choice(limit, count, replace=False)
+        return labels + (999 - labels.max(initial=0) if limit == 1000 else 0)
 
 
 Inputs = Callable[[Draw], Arguments]

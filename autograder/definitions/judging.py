@@ -28,10 +28,15 @@ def slack_for(arguments: bytes) -> float:
 
 def difference(actual: Any, expected: Any, slack: float, align: Function | None) -> str | None:
     """How a plain result differs from the expected one, in words; None if it does not."""
+    return _difference(aligned(actual, expected, align), expected, slack)
+
+
+def aligned(actual: Any, expected: Any, align: Function | None) -> Any:
+    """The result with any free choice made as `expected` makes it, if its form allows that."""
     if align:
         with suppress(*WRONG_SHAPE), np.errstate(all="ignore"):
-            actual = align(actual, expected)
-    return _difference(actual, expected, slack)
+            return align(actual, expected)
+    return actual
 
 
 def property_failure(test: Function, function: Function, inputs: Arguments) -> Failure | None:
@@ -46,18 +51,28 @@ def property_failure(test: Function, function: Function, inputs: Arguments) -> F
     return None
 
 
-def _difference(actual: Any, expected: Any, slack: float) -> str | None:
+def _difference(actual: Any, expected: Any, slack: float, path: str = "") -> str | None:
+    """`path` leads to one part of the result, as `[2][0]` does."""
+    has_parts = isinstance(actual, tuple | np.ndarray)
+    if isinstance(expected, tuple) and has_parts and len(actual) == len(expected):
+        parts = enumerate(zip(actual, expected, strict=True))
+        found = (_difference(a, e, slack, f"{path}[{at}]") for at, (a, e) in parts)
+        return next(filter(None, found), None)
+    problem = _difference_in_part(actual, expected, slack)
+    return f"Look at `result{path}`. {problem}" if problem and path else problem
+
+
+def _difference_in_part(actual: Any, expected: Any, slack: float) -> str | None:
     if actual is None or isinstance(actual, str) or expected is None or isinstance(expected, str):
         if type(actual) is type(expected) and actual == expected:
             return None
+        if expected is None:
+            return "Here the result should be just None."
         return "It returned None. Is a return missing?" if actual is None else _NOT_NUMBERS
     if isinstance(expected, tuple):
-        if not isinstance(actual, tuple | np.ndarray) or len(actual) != len(expected):
-            return f"It should return {len(expected)} things together, as the docstring shows."
-        parts = (_difference(a, e, slack) for a, e in zip(actual, expected, strict=True))
-        return next(
-            (f"Look at part {n} of the result. {p}" for n, p in enumerate(parts, 1) if p), None
-        )
+        return f"It should be a tuple of {len(expected)} things, as the docstring shows."
+    if isinstance(actual, tuple) and isinstance(expected, int | float):
+        return "It is a tuple, but it should be a single number."
     actual = stacked(actual)
     if isinstance(actual, tuple):
         return _NOT_NUMBERS

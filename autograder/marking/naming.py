@@ -1,14 +1,14 @@
 """Names a mistake when the evidence points to exactly one. It never guesses."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import starmap
 from typing import Any, Literal
 
 import numpy as np
 
 from autograder.definitions.checks import Function, Symptom
-from autograder.definitions.inputs import Arguments
-from autograder.definitions.judging import WRONG_SHAPE, difference, slack_for
+from autograder.definitions.judging import WRONG_SHAPE, aligned, difference, slack_for
 from autograder.frozen import RAISED, Case, Exercise, Mistake, Release
 from autograder.marking.trials import Fault, Trial
 from autograder.sandbox.values import unpack
@@ -49,27 +49,41 @@ def match_symptom(release: Release, exercise: Exercise, trial: Trial) -> Mistake
     return found[0] if len(found) == 1 else None
 
 
-def match_presentation(trial: Trial) -> Mistake | None:
+def match_presentation(release: Release, exercise: Exercise, trial: Trial) -> Mistake | None:
     """Slips that any function can have: the right numbers, but rounded or in another shape."""
     pairs = list(zip(trial.cases, trial.faults, strict=True))
     wrong = [(case, fault) for case, fault in pairs if fault]
     if trial.check.is_property or len({case.outputs for case, _ in wrong}) < SEVERAL:
         return None
-    for mistake, shows in ((RESHAPED, _is_reshaped), (ROUNDED, _is_rounded)):
-        if all(not fault.error and _shows(shows, case, fault) for case, fault in wrong):
+    align = release.code.aligner(exercise.name)
+
+    def in_every_part(test: Function) -> Function:
+        return lambda _, actual, expected: all(
+            starmap(test, _parts(aligned(actual, expected, align), expected))
+        )
+
+    for mistake, test in ((RESHAPED, _has_the_numbers), (ROUNDED, _is_right_or_rounded)):
+        if all(not f.error and _shows(in_every_part(test), case, f) for case, f in wrong):
             return mistake
     return None
 
 
-def _is_reshaped(arguments: Arguments, actual: Any, expected: Any) -> bool:
+def _parts(actual: Any, expected: Any) -> Iterable[tuple[Any, Any]]:
+    if isinstance(expected, tuple):
+        return zip(actual, expected, strict=True)
+    return [(actual, expected)]
+
+
+def _has_the_numbers(actual: Any, expected: Any) -> bool:
     got, wanted = np.ravel(actual), np.ravel(expected)
     return got.shape == wanted.shape and np.allclose(got, wanted, rtol=1e-6, atol=1e-9)
 
 
-def _is_rounded(arguments: Arguments, actual: Any, expected: Any) -> bool:
-    if np.shape(actual) != np.shape(expected) or not np.any(actual):
+def _is_right_or_rounded(actual: Any, expected: Any) -> bool:
+    if np.shape(actual) != np.shape(expected):
         return False
-    return any(np.allclose(actual, np.round(expected, n), rtol=0, atol=1e-9) for n in range(1, 6))
+    roundings = (np.allclose(actual, np.round(expected, n), rtol=0, atol=1e-9) for n in range(1, 6))
+    return _has_the_numbers(actual, expected) or bool(np.any(actual) and any(roundings))
 
 
 def _evidence(at: int, trials: Sequence[Trial], align: Function | None) -> int:

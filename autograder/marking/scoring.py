@@ -45,7 +45,7 @@ def score_run(
     )
     if first:
         by_outputs = match_outputs(release, exercise, run.trials)
-        known = by_outputs or match_presentation(first)
+        known = by_outputs or match_presentation(release, exercise, first)
         mistake = by_outputs or match_symptom(release, exercise, first) or known
         item = replace(item, score=_part_marks(item.score, covered, run, known))
         item = _explain(item, first, mistake, source)

@@ -1,5 +1,6 @@
 """Inputs on which each function must give the reference's values, and the hidden properties."""
 
+from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
@@ -22,25 +23,51 @@ def all_splits(points: Array, labels: Array) -> list[tuple[float, int, float]]:
     )
 
 
+def has_one_best_split(splits: list[tuple[float, int, float]]) -> bool:
+    return len(splits) == 1 or (len(splits) > 1 and splits[1][0] - splits[0][0] > 1e-4)
+
+
+def commonest(labels: Array) -> Array:
+    counts = np.bincount(labels)
+    return np.flatnonzero(counts == counts.max())
+
+
 def has_one_best_tree(points: Array, labels: Array, depth: int) -> bool:
-    """Is one split clearly the best at every node? Then every right solution grows one tree."""
+    """Is there no tie at any node or leaf? Then no rule for ties affects the tree."""
     splits = all_splits(points, labels) if depth and len(set(labels)) > 1 else []
     if not splits:
-        return True
-    if len(splits) > 1 and splits[1][0] - splits[0][0] < 1e-4:
-        return False
+        return len(commonest(labels)) == 1
     left = points[:, splits[0][1]] <= splits[0][2]
-    return all(has_one_best_tree(points[side], labels[side], depth - 1) for side in (left, ~left))
+    sides = (has_one_best_tree(points[side], labels[side], depth - 1) for side in (left, ~left))
+    return has_one_best_split(splits) and all(sides)
 
 
-def labelled(draw: Draw, rows: int, columns: int, depth: int) -> tuple[Array, Array]:
-    points, classes = draw.numbers(rows, columns), draw.classes(draw.integer(2, 4))
-    for _ in range(5):
-        labels = draw.rng.permutation(np.resize(classes, rows))
-        if has_one_best_tree(points, labels, depth):
+def labelled(draw: Draw, points: Array, is_fair: Callable[[Array], bool]) -> tuple[Array, Array]:
+    classes = draw.classes(draw.integer(2, 4))
+    for _ in range(10):
+        labels = draw.rng.permutation(
+            [*classes, *draw.rng.choice(classes, len(points))][: len(points)]
+        )
+        if is_fair(labels):
             return points, labels
     draw.assume(False)
     raise AssertionError
+
+
+def for_one_split(draw: Draw, points: Array) -> tuple[Array, Array]:
+    """No constant feature, no threshold of 0, and a real gain: each has its own check."""
+
+    def is_plain(labels: Array) -> bool:
+        splits = all_splits(points, labels)
+        impurity, _, threshold = splits[0]
+        return (
+            has_one_best_split(splits)
+            and impurity < solution.gini(labels) - 1e-4
+            and threshold != 0
+        )
+
+    draw.assume(np.ptp(points, axis=0).all())
+    return labelled(draw, points, is_plain)
 
 
 @values("bayes_classify", points=2)
@@ -79,7 +106,9 @@ def share_for_each_input(draw: Draw) -> Arguments:
 @values("nearest_to_farthest", points=2)
 def ratio_of_distances(draw: Draw) -> Arguments:
     """It returns the smallest distance divided by the largest."""
-    return points_and_query(draw)
+    points, query = points_and_query(draw)
+    is_among_them = draw.choice((False, False, False, False, True))
+    return np.vstack([points, query]) if is_among_them else points, query
 
 
 @values("gini", points=3)
@@ -112,38 +141,49 @@ def exactly_on_a_value(draw: Draw) -> Arguments:
 @values("best_split", points=3)
 def one_best_split(draw: Draw) -> Arguments:
     """It returns the feature and the halfway threshold with the least impurity."""
-    return labelled(draw, draw.integer(4, 9), draw.choice((2, 1, 3)), depth=1)
+    return for_one_split(draw, draw.numbers(draw.integer(4, 9), draw.choice((2, 1, 3))))
 
 
 @values("best_split", points=1)
-def crowded_values(draw: Draw) -> Arguments:
-    """It is right when values repeat, and when most of them are close together."""
-    column = np.append(draw.rng.integers(0, 5, draw.integer(4, 8)), draw.integer(200, 999))
-    points, labels = column[:, np.newaxis], draw.rng.choice(draw.classes(2), len(column))
-    draw.assume(len(set(labels)) > 1 and has_one_best_tree(points, labels, 1))
-    return points, labels
+def awkward_values(draw: Draw) -> Arguments:
+    """It is right for values that repeat, for a close second, and for the threshold 0."""
+    kind = draw.choice(("crowded", "constant feature", "threshold 0", "close second"))
+    if kind == "close second":  # The two best impurities are both 0.56, to 2 places.
+        labels = draw.classes(3)[[0, 2, 0, 1, 1, 2, 0, 2, 0]][:: draw.choice((1, -1))]
+        return np.sort(draw.rng.choice(50, 9, replace=False))[:, np.newaxis], labels
+    column = np.append(draw.rng.integers(0, 5, draw.integer(4, 8)), draw.integer(200, 499))
+    points, labels = for_one_split(draw, column[:, np.newaxis])
+    if kind == "constant feature":
+        return np.insert(points, 0, draw.integer(0, 9), axis=1), labels
+    return points - all_splits(points, labels)[0][2] if kind == "threshold 0" else points, labels
 
 
 @values("best_split", points=1)
-def nothing_to_split(draw: Draw) -> Arguments:
-    """It returns None when every point is the same."""
-    rows = draw.integer(1, 4)
-    return np.tile(draw.numbers(draw.integer(1, 3)), (rows, 1)), draw.classes(rows)
+def nothing_to_gain(draw: Draw) -> Arguments:
+    """It returns None when every point is the same, and only then."""
+    labels, point = draw.classes(draw.integer(1, 3)), draw.numbers(draw.integer(1, 3)) // 2
+    points = np.tile(point, (len(labels), 1))
+    if draw.choice((True, False)):
+        return points, labels
+    moved = points + np.eye(len(point), dtype=int)[0] * draw.integer(1, 9)
+    return np.vstack([points, moved]), np.tile(labels, 2)
 
 
 @values("grow_tree", points=4)
 def one_best_tree(draw: Draw) -> Arguments:
     """It splits each side in turn, and stops at a pure group or at the depth limit."""
     depth = draw.choice((2, 1, 3, 2, 0))
-    return *labelled(draw, draw.integer(5, 10), draw.choice((1, 2)), depth), depth
+    points = draw.numbers(draw.integer(5, 10), draw.choice((1, 2)))
+    draw.assume(len(np.unique(points, axis=0)) == len(points))
+    return *labelled(draw, points, lambda labels: has_one_best_tree(points, labels, depth)), depth
 
 
 @values("grow_tree", points=1)
 def equal_points(draw: Draw) -> Arguments:
     """Equal points with different labels make a leaf: the commonest label, or the smallest."""
-    rows = draw.integer(2, 6)
+    rows = draw.choice((2, 4, 3, 6, 5))
     points = np.tile(draw.numbers(draw.integer(1, 2)), (rows, 1))
-    return points, draw.rng.permutation(np.resize(draw.classes(2), rows)), draw.integer(1, 3)
+    return points, draw.rng.permutation(np.resize(draw.classes(2), rows)), draw.choice((1, 2, 0))
 
 
 def random_tree(draw: Draw, table: Array, classes: Array, depth: int, shift: float) -> Any:
@@ -196,6 +236,7 @@ def with_full_clusters(draw: Draw, make: Any) -> Arguments:
     count = draw.integer(2, 3)
     points, centres = clusters(draw, make(count + draw.integer(5, 9), draw.integer(1, 3)), count)
     draw.assume(solution.cluster_codes(points, centres).any(axis=0).all())
+    draw.assume(points.any(axis=1).all())  # A point at the origin is for `empty_cluster`.
     return points, centres
 
 
@@ -213,7 +254,10 @@ def whole_number_centres(draw: Draw) -> Arguments:
 
 @values("kmeans_step", points=1)
 def empty_cluster(draw: Draw) -> Arguments:
-    """A centre that has no points stays where it is."""
+    """A centre stays where it is if it has no points, and only then."""
+    if draw.choice((False, False, True)):
+        far = draw.rng.integers(20, 40, (draw.integer(2, 4), draw.integer(1, 2)))
+        return np.insert(far, 0, 0, axis=0), np.insert(far[:1], 0, draw.integer(1, 5), axis=0)
     points, centres = with_full_clusters(draw, lambda *shape: draw.decimals(*shape) / 8)
     return points, np.insert(centres, draw.integer(0, len(centres)), 900, axis=0)
 
@@ -243,10 +287,9 @@ def any_best_tree(grow_tree: Function, points: Array, labels: Array) -> None:
 
     def inspect(tree: Any, points: Array, labels: Array) -> None:
         if len(set(labels)) == 1 or not all_splits(points, labels):
-            wanted = solution.grow_tree(points, labels, 0)
-            require(
-                np.array_equal(tree, wanted), f"There should be a leaf with the label {wanted}."
-            )
+            wanted = commonest(labels)  # The rule for tied labels has its own check.
+            is_right = np.ndim(tree) == 0 and tree in wanted
+            require(is_right, f"There should be a leaf with the label {wanted[0]}.")
             return
         feature, threshold, left, right = tree
         require_best(points, labels, feature, threshold)

@@ -67,7 +67,7 @@ def predict_tree(tree: Any, points: np.ndarray) -> np.ndarray:
 
 def cluster_codes(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
     squares = [np.sum((points - centre) ** 2, axis=1) for centre in centres]
-    return np.asarray(np.eye(len(centres))[np.argmin(squares, axis=0)])
+    return np.asarray(np.eye(len(centres), dtype=int)[np.argmin(squares, axis=0)])
 
 
 def kmeans_step(points: np.ndarray, centres: np.ndarray) -> np.ndarray:

@@ -117,8 +117,10 @@ def share_of_variance(draw: Draw) -> Arguments:
 
 
 @values("variance_captured", points=1)
-def more_features_than_points(draw: Draw) -> Arguments:
-    """It is right when there are more features than points."""
+def repeated_variances(draw: Draw) -> Arguments:
+    """It is right when variances are equal, and when there are more features than points."""
+    if draw.choice((False, False, True)):
+        return equal_variances.inputs(draw)[0], 1
     rows = draw.integer(3, 5)
     return with_count(draw, draw.numbers(rows, rows + draw.integer(1, 3)))
 

@@ -127,6 +127,12 @@ def ratio_upside_down(points: Array, query: Array) -> object:
     return np.reciprocal(nearest_to_farthest(points, query))
 
 
+@mistake("nearest_to_farthest", "ratio_of_distances")
+def drops_zero_distance(points: Array, query: Array) -> object:
+    """You leave out a point that equals the query. It is the nearest, at distance 0."""
+    return nearest_to_farthest(points[np.any(points != query, axis=1)], query)
+
+
 @mistake("cluster_codes", "one_nearest_centre")
 def index_not_one_hot(points: Array, centres: Array) -> object:
     """You return the index of the nearest centre. Return a row with a 1 at that index."""
@@ -185,3 +191,11 @@ def empty_cluster_at_origin(points: Array, centres: Array) -> object:
     """A centre with no points moves to the origin. Leave such a centre where it is."""
     codes = cluster_codes(points, centres)
     return codes.T @ points / np.maximum(codes.sum(axis=0), 1)[:, None]
+
+
+@mistake("kmeans_step", "empty_cluster")
+def zeros_look_empty(points: Array, centres: Array) -> object:
+    """A cluster whose points are all at 0 is treated as empty. `.any()` asks whether a value is
+    not 0, so count the points instead."""
+    is_moved = cluster_codes(points, centres).T @ np.abs(points).sum(axis=1) > 0
+    return np.where(is_moved[:, None], kmeans_step(points, centres), centres)

@@ -151,11 +151,51 @@ def first_feature_only(points: Array, labels: Array) -> object:
     return best_split(points[:, :1], labels)
 
 
-@mistake("best_split", "nothing_to_split")
+@mistake("best_split", "nothing_to_gain")
 def no_valid_split_crash(points: Array, labels: Array) -> object:
     """When every point is the same there is no split. Your code must allow for that."""
     feature, threshold = best_split(points, labels)  # type: ignore[misc]
     return feature, threshold
+
+
+def if_below(limit: float, points: Array, labels: Array) -> object:
+    split = best_split(points, labels)
+    is_below = split and split_impurity(points[:, split[0]], labels, split[1]) < limit - 1e-12
+    return split if is_below else None
+
+
+@mistake("best_split", "one_best_split")
+def best_starts_too_low(points: Array, labels: Array) -> object:
+    """You find no split when every impurity is 0.5 or more, which can happen with three classes.
+    Start your best impurity at `np.inf`."""
+    return if_below(0.5, points, labels)
+
+
+@mistake("best_split", "nothing_to_gain")
+def needs_a_gain(points: Array, labels: Array) -> object:
+    """You return None when no split lowers the impurity. Return the best split anyway: start your
+    best impurity at `np.inf`."""
+    return if_below(gini(labels), points, labels)
+
+
+@mistake("best_split", "nothing_to_gain")
+def none_for_equal_labels(points: Array, labels: Array) -> object:
+    """You return None when the labels are all equal. Do that only when the points are."""
+    return best_split(points, labels) if len(set(labels)) > 1 else None
+
+
+@mistake("best_split", "awkward_values")
+def constant_feature_ends_search(points: Array, labels: Array) -> object:
+    """You give up at a feature whose values are all equal. Go on to the next feature."""
+    varied = int(np.cumprod(np.ptp(points, axis=0) > 0).sum())
+    return best_split(points[:, :varied], labels)
+
+
+@mistake("best_split", "awkward_values")
+def threshold_zero_is_falsy(points: Array, labels: Array) -> object:
+    """You lose a threshold of 0, because `if 0` is false. Ask `is None` instead."""
+    split = best_split(points, labels)
+    return split if split and split[1] else None
 
 
 def grown(points: Array, labels: Array, depth: int, flaw: str) -> Any:
@@ -165,7 +205,12 @@ def grown(points: Array, labels: Array, depth: int, flaw: str) -> Any:
         gain = gini(labels) - split_impurity(points[:, split[0]], labels, split[1])
         split = split if gain > 1e-12 else None
     if split is None:
-        return labels.min() if flaw == "ignores counts" else grow_tree(points, labels, 0)
+        leaves = {
+            "ignores counts": labels.min(),
+            "first of a tie": max(labels, key=list(labels).count),
+            "largest of a tie": max(sorted(labels, reverse=True), key=list(labels).count),
+        }
+        return leaves.get(flaw, grow_tree(points, labels, 0))
     left = points[:, split[0]] <= split[1]
     right_depth = 0 if flaw == "grows only left" else depth - 1
     return (
@@ -212,6 +257,19 @@ def assumes_a_split(points: Array, labels: Array, max_depth: int) -> object:
     return grow_tree(points, labels, max_depth)
 
 
+@mistake("grow_tree", "equal_points")
+def tie_goes_to_first_seen(points: Array, labels: Array, max_depth: int) -> object:
+    """Of tied labels, your leaf takes the one that comes first, as `Counter.most_common` does.
+    Take the smallest."""
+    return grown(points, labels, max_depth, "first of a tie")
+
+
+@mistake("grow_tree", "equal_points", name="tie-goes-to-largest")
+def leaf_tie_goes_to_largest(points: Array, labels: Array, max_depth: int) -> object:
+    """Of tied labels, your leaf takes the largest. Take the smallest."""
+    return grown(points, labels, max_depth, "largest of a tie")
+
+
 @mistake("grow_tree", "splits_without_a_gain")
 def stops_at_zero_gain(points: Array, labels: Array, max_depth: int) -> object:
     """You stop when no split lowers the impurity. Two splits together may, so go on."""
@@ -241,6 +299,12 @@ def leaf_zero_is_falsy(tree: Any, points: Array) -> object:
     """Your code fails at a leaf whose label is 0, because `if 0` is false. Ask whether the tree
     is a tuple instead."""
     return [label or label[0] for label in predict_tree(tree, points).tolist()]
+
+
+@mistake("predict_tree", "follows_the_questions")
+def assumes_a_node(tree: Any, points: Array) -> object:
+    """Your code fails when the whole tree is just one leaf. Check for a leaf first."""
+    return predict_tree(tuple(tree), points)
 
 
 @mistake("predict_tree", "exactly_on_a_threshold", name="boundary-goes-right")

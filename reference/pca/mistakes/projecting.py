@@ -173,6 +173,13 @@ def share_of_the_smallest(points: Array, count: int) -> object:
     return shares(points)[::-1][:count].sum()
 
 
+@mistake("variance_captured", "repeated_variances")
+def equal_variances_counted_once(points: Array, count: int) -> object:
+    """Two equal variances count only once in your total. A set drops repeats, so use a list."""
+    distinct = np.unique(shares(points).round(12))[::-1]
+    return distinct[:count].sum() / distinct.sum()
+
+
 @mistake("reconstruction_error", "total_squared_error")
 def mean_not_total(points: Array, mean: Array, components: Array) -> object:
     """This is a mean of the squared errors. Return their total."""
