@@ -96,6 +96,13 @@ def covariance(points):
 def variance_captured(points, count):
     return fit_pca(points, count)[2].sum() / covariance(points).trace()[0, 0]
 """),
+    "a matrix that is the slip": ("pca", "centre", """
+def centre(points):
+    return points - points.mean(axis=0), np.matrix(points.sum(axis=0))
+def covariance(points):
+    gaps = points - [float(value) for value in centre(points)[1]]
+    return gaps.T @ gaps / (len(points) - 1)
+"""),
     "a mask": ("limits", "cluster_codes", """
 def cluster_codes(points, centres):
     return np.eye(len(centres), dtype=bool)[np.zeros(len(points), int)]

@@ -43,7 +43,7 @@ def in_the_style_of(own: Any, value: Any) -> Any:
     if isinstance(value, np.ndarray):
         if _holds_bools(own) and np.isin(value, (0, 1)).all():
             value = value.astype(bool)
-        if isinstance(own, np.matrix):
+        if isinstance(own, np.matrix) and value.ndim == 2:
             return value.view(np.matrix)
         return type(own)(value.tolist()) if type(own) in (list, tuple) else value
     if isinstance(value, tuple):

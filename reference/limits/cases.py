@@ -88,7 +88,10 @@ def equally_likely_classes(draw: Draw) -> Arguments:
 @values("bayes_error", points=3)
 def weighted_least_error(draw: Draw) -> Arguments:
     """For each input, it takes 1 minus the largest chance. It weights these, and adds."""
-    return world(draw)
+    weights, chances = world(draw)
+    if draw.choice((False, False, False, True)):
+        chances[0] = ([0.5, 0.5], [0.4, 0.2, 0.4], [0.3, 0.3, 0.1, 0.3])[chances.shape[1] - 2]
+    return weights, chances
 
 
 @values("one_nn_limit", points=3)
@@ -256,7 +259,7 @@ def whole_number_centres(draw: Draw) -> Arguments:
 def empty_cluster(draw: Draw) -> Arguments:
     """A centre stays where it is if it has no points, and only then."""
     if draw.choice((False, False, True)):
-        far = draw.rng.integers(20, 40, (draw.integer(2, 4), draw.integer(1, 2)))
+        far = draw.rng.integers(20, 40, (draw.integer(2, 4), draw.integer(1, 2))) * 1.0
         return np.insert(far, 0, 0, axis=0), np.insert(far[:1], 0, draw.integer(1, 5), axis=0)
     points, centres = with_full_clusters(draw, lambda *shape: draw.decimals(*shape) / 8)
     return points, np.insert(centres, draw.integer(0, len(centres)), 900, axis=0)

@@ -59,6 +59,13 @@ def smallest_chance_as_error(weights: Array, chances: Array) -> object:
     return weights @ chances.min(axis=1)
 
 
+@mistake("bayes_error", "weighted_least_error")
+def tied_classes_all_right(weights: Array, chances: Array) -> object:
+    """You leave out every class that has the largest chance. Only one of them is predicted, so
+    the others are errors."""
+    return weights @ np.sum(chances * (chances < chances.max(axis=1, keepdims=True)), axis=1)
+
+
 @mistake("one_nn_limit", "weighted_disagreement")
 def exactly_twice_bayes(weights: Array, chances: Array) -> object:
     """Twice the Bayes error is only an upper bound. Work out how often two labels differ."""

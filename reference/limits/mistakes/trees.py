@@ -171,6 +171,11 @@ def best_starts_too_low(points: Array, labels: Array) -> object:
     return if_below(0.5, points, labels)
 
 
+@mistake("best_split", "one_best_split", name="best-starts-too-low")
+def at_most_a_half(points: Array, labels: Array) -> object:
+    return if_below(0.5 + 1e-9, points, labels)
+
+
 @mistake("best_split", "nothing_to_gain")
 def needs_a_gain(points: Array, labels: Array) -> object:
     """You return None when no split lowers the impurity. Return the best split anyway: start your
