@@ -178,14 +178,13 @@ def at_most_a_half(points: Array, labels: Array) -> object:
 
 @mistake("best_split", "nothing_to_gain")
 def needs_a_gain(points: Array, labels: Array) -> object:
-    """You return None when no split lowers the impurity. Return the best split anyway: start your
-    best impurity at `np.inf`."""
+    """You return None when no split lowers the impurity. Return the best split anyway, even if
+    the labels are all equal. Start your best impurity at `np.inf`."""
     return if_below(gini(labels), points, labels)
 
 
-@mistake("best_split", "nothing_to_gain")
+@mistake("best_split", "nothing_to_gain", name="needs-a-gain")
 def none_for_equal_labels(points: Array, labels: Array) -> object:
-    """You return None when the labels are all equal. Do that only when the points are."""
     return best_split(points, labels) if len(set(labels)) > 1 else None
 
 
