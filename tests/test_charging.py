@@ -168,6 +168,11 @@ def pairwise_distances(queries, points): return np.abs(queries[:, None] - points
 def distance(a, b, axis=None): return np.abs(a - b).sum(axis=axis)
 def pairwise_distances(queries, points): return distance(queries[:, None], points, axis=2)
 """,
+    "error_rate": """
+def error_rate(predicted, actual): return np.mean(np.array(list(predicted)) == actual, axis=-1)
+def validation_errors(x, y, val_x, val_y, ks):
+    return [error_rate(iter(knn_classify(x, y, val_x, k)), val_y) for k in ks]
+""",
     None: """
 def distance(a, b): return np.abs(a - b).sum()
 def pairwise_distances(queries, points): return [[distance(q, p) for q in queries] for p in points]
@@ -180,11 +185,9 @@ def test_a_slip_that_the_judge_cannot_isolate_is_flagged(knn, launch, tmp_path, 
     folder = submit(knn, tmp_path / "ann", knn.code.reference() + SHARED[helper])
     result = mark(knn, read_submission(folder, knn.frozen), Owner("ann"), launch)
     wrong = [item.id for item in result.items if item.status != "right"]
-    assert wrong == ["distance", "pairwise_distances"]
+    assert len(wrong) == 2
     flags = [flag.partition(",")[0] for flag in result.flags]
-    assert flags == [f"shared code: distance and pairwise_distances rely on {helper}"] * bool(
-        helper
-    )
+    assert flags == [f"shared code: {wrong[0]} and {wrong[1]} rely on {helper}"] * bool(helper)
 
 
 def test_a_syntax_error_spares_keyword_callers_and_later_constants(knn, launch):
@@ -231,3 +234,21 @@ def test_the_rule_for_tied_leaves_costs_one_point(released, launch):
     source = limits.code.reference().replace("np.bincount(labels).argmax()", first_seen)
     lost = losses(limits, launch, source)
     assert {name: item.max_score - item.score for name, item in lost.items()} == {"grow_tree": 1}
+
+
+@pytest.mark.parametrize("rows", ["{} * 1.0", "tuple({})"])
+def test_a_helper_that_passes_but_does_not_fit_costs_one_point(knn, launch, rows):
+    found = 'np.argsort(distances, kind="stable")[:k]'
+    lost = losses(knn, launch, knn.code.reference().replace(found, rows.format(found)))
+    assert {name: item.max_score - item.score for name, item in lost.items()} == {"knn_classify": 1}
+    assert "works with our nearest_neighbours, but not with yours" in lost["knn_classify"].message
+
+
+def test_a_slip_at_equal_points_is_charged_to_distance(knn, launch):
+    code = """
+def distance(a, b):
+    return np.linalg.norm(a - b) or None
+def pairwise_distances(queries, points):
+    return np.array([[distance(q, p) for p in points] for q in queries])
+"""
+    assert list(losses(knn, launch, knn.code.reference() + code)) == ["distance"]

@@ -44,6 +44,7 @@ class _Marker:
     def __init__(self, release: Release, source: str, session: Session) -> None:
         self.release, self.source, self.session = release, source, session
         self.broken: list[str] = []
+        self.sound: list[str] = []
         self.slow: list[str] = []
         self.endless: list[str] = []
         self.charged: set[str] = set()
@@ -56,6 +57,8 @@ class _Marker:
             item = self.mark_unwritten(exercise)
         if item.status != "right" or any(check.waived for check in item.checks):
             self.broken.append(name)
+        else:
+            self.sound.append(name)
         if item.status == "timed out":
             self.endless.append(name)
         if self.session.seconds - started >= _SLOW_SECONDS:
@@ -75,8 +78,11 @@ class _Marker:
                 helpers = used  # There is no reference, so this only finds what to mend first.
             elif used and is_better:
                 item, helpers = retried, used
+            item = replace(item, unanswered=retried.unanswered)
         if helpers:
             item = self.mention(item, listed(helpers))
+        if self.release.is_staff and item.status not in ("right", "timed out") and not item.mistake:
+            item = self.look_for_a_misfit(exercise, item)
         if item.score and self.release.is_staff:
             rules = {check.name: check.rule for check in exercise.checks}
             self.charged |= {rule for c in item.checks if not c.passed and (rule := rules[c.name])}
@@ -85,11 +91,44 @@ class _Marker:
         line = item.line or self.session.loaded.written[exercise.name]
         return replace(item, line=min(max(line, 1), self.source.count("\n") + 1))
 
+    def look_for_a_misfit(self, exercise: Exercise, item: Item) -> Item:
+        """A helper can pass its own checks and still break its caller: by indices as floats, say.
+
+        That costs the first such caller 1 point. For the rest, the helper counts as broken.
+        """
+
+        def without(helpers: list[str]) -> tuple[Item, list[str]]:
+            self.session.forget(usual_types=helpers)
+            return self.attempt(exercise, self.broken + helpers)
+
+        if not self.sound:
+            return item
+        mended, used = without(self.sound)
+        misfits = [name for name in used if name in self.sound]
+        if mended.status != "right" or not misfits:
+            return item
+        misfits = next(([n] for n in misfits if without([n])[0].status == "right"), misfits)
+        self.broken += misfits
+        self.sound = [name for name in self.sound if name not in misfits]
+        message = (
+            f"It works with our {listed(misfits)}, but not with yours, so look at what yours "
+            f"returns here. This costs 1 point, once. {item.message}"
+        )
+        return replace(
+            item,
+            score=max(item.score, mended.score - 1),
+            status="partial",
+            message=message,
+            checks=mended.checks,
+        )
+
     def attempt(self, exercise: Exercise, replaced: list[str]) -> tuple[Item, list[str]]:
         """The mark with those earlier functions answered by the judge, and the ones it called."""
         stand_ins = {name: self.release.code.solution.get(name, _unavailable) for name in replaced}
         run = run_exercise(self.release, exercise, self.session, stand_ins)
         item = score_run(self.release, exercise, run, self.source, self.charged)
+        if item.status != "right" and self.release.is_staff:
+            item = replace(item, unanswered=tuple(sorted(run.unanswered)))
         return item, [name for name in stand_ins if name in run.asked]
 
     def mention(self, item: Item, helpers: str) -> Item:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from autograder.definitions.typeset import listed
 from autograder.marking.result import Item, Note
 from autograder.submission.flags import Flag
-from autograder.submission.scripts import Script, calls_by_function, has_options, versions
+from autograder.submission.scripts import Script, calls_by_function, versions
 
 
 def code_flags(
@@ -23,7 +23,7 @@ def code_flags(
                 yield Flag.DEFINED_TWICE.saying(f"of the versions of {name}, the last was marked")
     if notes and wrong:
         yield Flag.NOT_LOADED.saying(notes[0].message)
-    written = [item.id for item in items if item.status not in ("right", "not attempted")]
+    written = [item for item in items if item.status not in ("right", "not attempted")]
     if len(written) > 1 and (shared := _shared_code(script.source, stubs, written)):
         helper, users = shared
         yield Flag.SHARED_CODE.saying(
@@ -31,18 +31,17 @@ def code_flags(
         )
 
 
-def _shared_code(source: str, stubs: str, wrong: list[str]) -> tuple[str, list[str]] | None:
+def _shared_code(source: str, stubs: str, wrong: list[Item]) -> tuple[str, list[str]] | None:
     """A function that several wrong ones rely on, and that the judge could not answer for."""
     calls, order = calls_by_function(source), list(calls_by_function(stubs))
     users: dict[str, list[str]] = {}
-    for name in wrong:
-        earlier = order[: order.index(name)]
-        answered_for = {e for e in earlier if e not in wrong or not has_options(source, e)}
-        reached, waiting = {name}, [name]
+    for item in wrong:
+        answered_for = set(order[: order.index(item.id)])
+        reached, waiting = {item.id, *item.unanswered}, [item.id]
         while waiting:
             found = calls.get(waiting.pop(), set()) - answered_for - reached
             reached |= found
             waiting += found
         for helper in sorted(reached):
-            users.setdefault(helper, []).append(name)
+            users.setdefault(helper, []).append(item.id)
     return next(((helper, names) for helper, names in users.items() if len(names) > 1), None)

@@ -70,6 +70,7 @@ class Item(msgspec.Struct, frozen=True):
     checks: tuple[CheckResult, ...] = ()
     cells: tuple[CellResult, ...] = ()
     override: Override | None = None
+    unanswered: tuple[str, ...] = ()  # Wrong helpers that it calls in a way of its own.
 
 
 class Note(msgspec.Struct, frozen=True):

@@ -48,6 +48,7 @@ class Run:
     changed: bytes | None  # The first call after which an argument was different.
     printed: str
     asked: frozenset[str]
+    unanswered: frozenset[str]
 
 
 class _Raised(Exception):
@@ -63,7 +64,7 @@ def run_exercise(
     calls = list(dict.fromkeys(call for case in cases for call in case.calls))
     replies = dict(zip(calls, session.call(exercise.name, calls, stand_ins), strict=True))
     values = {call: None if reply.error else reply.value for call, reply in replies.items()}
-    asked = frozenset(session.asked)
+    asked, unanswered = frozenset(session.asked), frozenset(session.unanswered)
     tests = {c.name: c.test for c in release.code.checks(exercise.name) if c.test}
     align = release.code.aligner(exercise.name)
 
@@ -88,7 +89,8 @@ def run_exercise(
         for check in exercise.checks
     )
     changed = next((call for call, reply in replies.items() if reply.changed_arguments), None)
-    return Run(trials, changed, "".join(r.printed[:MAX_PRINTED] for r in replies.values()), asked)
+    printed = "".join(reply.printed[:MAX_PRINTED] for reply in replies.values())
+    return Run(trials, changed, printed, asked, unanswered)
 
 
 def judge_property(test: Function, inputs: bytes, reply_to: Function) -> Fault | None:

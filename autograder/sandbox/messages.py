@@ -27,6 +27,7 @@ class Load(_Message, frozen=True):
     functions: tuple[str, ...]
     skip_lines: tuple[int, ...]
     definitions_only: bool
+    usual_types: tuple[str, ...] = ()  # Stand-ins that stop copying the student's own types.
 
 
 class Running(_Message, frozen=True):

@@ -64,7 +64,9 @@ class Session:
         self._skipped: list[Error] = []
         self._had_to_stop: set[str] = set()
         self.seconds = 0.0
-        self.asked: set[str] = set()  # The stand-ins that the latest `call` used.
+        # The stand-ins that the latest `call` used, and those that could not always answer.
+        self.asked: set[str] = set()
+        self.unanswered: set[str] = set()
 
     def __enter__(self) -> Self:
         try:
@@ -82,7 +84,7 @@ class Session:
     def call(self, function: str, arguments: Sequence[bytes], stand_ins: StandIns) -> list[Reply]:
         """One reply for each call. If the worker is stopped, every later call shares that error."""
         replies: list[Reply] = []
-        self.asked = set()
+        self.asked, self.unanswered = set(), set()
         try:
             if self.seconds > limits.SUBMISSION_SECONDS:
                 raise _Stopped(_TOO_SLOW)
@@ -106,10 +108,10 @@ class Session:
             replies += [Reply(error=stopped.error)] * (len(arguments) - len(replies))
         return replies
 
-    def forget(self) -> None:
+    def forget(self, usual_types: Sequence[str] = ()) -> None:
         """Run the file afresh, so that its caches hold nothing from earlier calls."""
         if self._process and self._loads_quickly:
-            self._load()
+            self._load(tuple(usual_types))
 
     def _start(self) -> Loaded:
         """Load the file. A top-level statement that stops the worker is left out next time."""
@@ -122,10 +124,11 @@ class Session:
             self._skipped.append(outcome)
         return Loaded()
 
-    def _load(self) -> Loaded | Error:
+    def _load(self, usual_types: tuple[str, ...] = ()) -> Loaded | Error:
         assert self._process
         skip = tuple(error.lines[0] for error in self._skipped)
-        self._process.write(frame(Load(self._source, self._functions, skip, len(skip) >= 3)))
+        request = Load(self._source, self._functions, skip, len(skip) >= 3, usual_types)
+        self._process.write(frame(request))
         line, end = 1, self.seconds + limits.FUNCTION_SECONDS
         try:
             while isinstance(
@@ -184,6 +187,7 @@ class Session:
         is_small = len(ask.arguments) <= _MAX_ASK_BYTES
         if is_small and (answer := _stand_in(stand_ins[ask.function], ask.arguments)):
             return answer
+        self.unanswered.add(ask.function)
         return _DO_NOT_TRY if ask.function in self._had_to_stop else _CANNOT_ANSWER
 
     def _stop(self) -> int:

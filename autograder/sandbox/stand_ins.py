@@ -80,7 +80,7 @@ def _by_position(own: Any, parameters: tuple[str, ...], ask: Function) -> Functi
         for added in list(signature().parameters.values())[len(parameters) :]:
             value = given.arguments.get(added.name, added.default)
             if value is not added.default and not np.array_equal(value, added.default):
-                raise Unanswered(f"only the student knows what {added.name} means")
+                return ["an option that only the student knows"]  # The judge will refuse this.
         given.apply_defaults()
         return [*given.args, *given.kwargs.values()][: len(parameters)]
 

@@ -70,6 +70,8 @@ class _Worker:
         self.begin()
         self.names.clear()
         self.names.update(self.blank)
+        for name in request.usual_types:
+            self.last_results.pop(name, None)
         lines: dict[str, int] = {}
         stubs: dict[str, int] = {}
         problems = []

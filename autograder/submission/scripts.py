@@ -42,11 +42,6 @@ def calls_by_function(source: str) -> dict[str, set[str]]:
     return {name: {word for word in called if word in words} for name, called in words.items()}
 
 
-def has_options(source: str, name: str) -> bool:
-    """Does a parameter of this function have a default value?"""
-    return bool(re.search(rf"^def +{name}\([^)=]{{0,1000}}=", source, re.MULTILINE))
-
-
 def code_lines(source: str) -> list[str]:
     """Without comments and blank lines. nbgrader adds brackets to the stubs, so those go too."""
     lines = (line.partition("#")[0].rstrip() for line in source.split("\n"))

@@ -68,8 +68,9 @@ def decimal_points(draw: Draw) -> Arguments:
 
 @values("distance", points=1)
 def whole_number_points(draw: Draw) -> Arguments:
-    """The distance is right for points with whole-number coordinates."""
-    return tuple(draw.whole_numbers(2, draw.integer(1, 5)))
+    """The distance is right for whole-number coordinates, and for two equal points."""
+    a, b = draw.whole_numbers(2, draw.integer(1, 5))
+    return a, draw.choice((b, b, b, a))
 
 
 @values("pairwise_distances", points=2)
@@ -83,10 +84,11 @@ def decimal_tables(draw: Draw) -> Arguments:
 
 @values("pairwise_distances", points=1)
 def whole_number_tables(draw: Draw) -> Arguments:
-    """The distances keep their decimals when the points are whole numbers."""
+    """The distances keep their decimals when one table or both hold whole numbers."""
     queries = draw.integer(1, 5)
     table = draw.whole_numbers(queries + draw.integer(1, 5), draw.choice((2, 3, 4, 1)))
-    return table[:queries], table[queries:]
+    first, second = draw.choice(((0, 0), (0, 0), (0, 0), (0.5, 0), (0, 0.5)))
+    return table[:queries] + first, table[queries:] + second
 
 
 @values("nearest_neighbours", points=2)
@@ -100,7 +102,8 @@ def any_query(draw: Draw) -> Arguments:
 
 @values("nearest_neighbours", points=1)
 def extremes(draw: Draw) -> Arguments:
-    """It is right when K is the number of points, and for points at distance 0 or very far away."""
+    """It is right when K is the number of points, for points at distance 0 or very far away, and
+    for a decimal query among whole numbers."""
     if draw.choice((False, False, True)):
         far = draw.rng.integers(950, 1000, (4, draw.choice((3, 8, 30))))
         draw.assume(clear_of_ties(far[1:], -far[0], 3))
@@ -110,6 +113,8 @@ def extremes(draw: Draw) -> Arguments:
     k = rows
     if draw.choice((False, True)) and rows > 1:
         query, k = draw.choice(points), draw.integer(1, rows - 1)
+    elif draw.choice((False, True)):
+        points, query = [*draw.rng.integers(-3, 4, (rows, len(query)))], np.full(len(query), 0.9)
     draw.assume(clear_of_ties(np.array(points), query, rows))
     return np.array(points), query, k
 
@@ -223,9 +228,8 @@ def varied_columns(draw: Draw, table: Array) -> Array:
 @values("fit_normaliser", points=2)
 def mean_and_spread(draw: Draw) -> Arguments:
     """It returns the mean and the standard deviation (over n) of each column."""
-    return (
-        varied_columns(draw, any_scale(draw, draw.choice((3, 2, 4, 7)), draw.choice((2, 3, 1, 4)))),
-    )
+    table = any_scale(draw, draw.choice((3, 2, 4, 7)), draw.choice((2, 3, 1, 4)))
+    return (varied_columns(draw, draw.choice((table, table, np.vstack([table, table[0]])))),)
 
 
 @values("fit_normaliser", points=1)
@@ -246,7 +250,10 @@ def decimal_values(draw: Draw) -> Arguments:
     """Each value becomes (value - mean) / scale, with the mean and scale that are given."""
     table = draw.decimals(4 + draw.choice((3, 2, 5)), draw.choice((2, 3, 1, 5)))
     varied_columns(draw, table[4:])
-    return fitted_elsewhere(draw, table)
+    points, mean, scale = fitted_elsewhere(draw, table)
+    if len(scale) > 1 and draw.choice((False, False, True)):
+        scale[-1] = 1  # As for a column that was constant in training.
+    return points, mean, scale
 
 
 @values("normalise", points=1)
@@ -268,6 +275,8 @@ def one_error_for_each_k(draw: Draw) -> Arguments:
     ks = draw.rng.choice(
         [1, 3, 5, 4, 2], draw.choice((2, 3, 1)), replace=False, p=[0.3, 0.3, 0.3, 0.05, 0.05]
     )
+    if rows == 7:  # Seven labels of two or three classes can have a clear winner.
+        ks = np.append(ks, rows)
     points, labels, queries = training_set(draw, rows, ks, draw.integer(3, 5))
     return points, labels, queries, draw.rng.choice(labels, len(queries)), ks
 
@@ -290,9 +299,8 @@ def several_best_ks(draw: Draw) -> Arguments:
     """Of Ks that share the least error, it returns the smallest."""
     tied, others = draw.integer(2, 3), draw.integer(0, 3)
     errors = np.concatenate([np.ones(tied), draw.rng.integers(2, 7, others)]) / 8
-    return draw.rng.choice(np.arange(1, 30), len(errors), replace=False), draw.rng.permutation(
-        errors
-    )
+    ks = draw.rng.choice(np.arange(1, draw.choice((30, 30, 999))), len(errors), replace=False)
+    return ks, draw.rng.permutation(errors)
 
 
 @values("choose_k", points=1)

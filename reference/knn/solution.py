@@ -46,7 +46,9 @@ def normalise(points: np.ndarray, mean: np.ndarray, scale: np.ndarray) -> np.nda
 
 
 def error_rate(predicted: np.ndarray, actual: np.ndarray) -> float:
-    return float(np.mean(predicted != actual))
+    # With the axis, this too can stand in for a version that is given a whole table.
+    share: float = np.mean(predicted != actual, axis=-1)
+    return share
 
 
 def validation_errors(

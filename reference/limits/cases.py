@@ -178,7 +178,10 @@ def one_best_tree(draw: Draw) -> Arguments:
     depth = draw.choice((2, 1, 3, 2, 0))
     points = draw.numbers(draw.integer(5, 10), draw.choice((1, 2)))
     draw.assume(len(np.unique(points, axis=0)) == len(points))
-    return *labelled(draw, points, lambda labels: has_one_best_tree(points, labels, depth)), depth
+    _, labels = labelled(draw, points, lambda labels: has_one_best_tree(points, labels, depth))
+    if np.abs(points).max() < 500 and draw.choice((False, False, False, True)):
+        return points - all_splits(points, labels)[0][2], labels, depth  # The threshold is 0.
+    return points, labels, depth
 
 
 @values("grow_tree", points=1)

@@ -57,8 +57,9 @@ def several_features(draw: Draw) -> Arguments:
 
 @values("covariance", points=1)
 def one_feature(draw: Draw) -> Arguments:
-    """With one column, the result is a 1 by 1 matrix."""
-    return (well_separated(draw, draw.numbers(draw.integer(2, 6), 1)),)
+    """With one column, the result is a 1 by 1 matrix. A column that never changes gives zeros."""
+    points = well_separated(draw, draw.numbers(draw.integer(2, 6), 1))
+    return (draw.choice((points, points, points, np.insert(points, 1, 5, axis=1))),)
 
 
 @values("fit_pca", points=5)
@@ -99,7 +100,9 @@ def decimal_codes(draw: Draw) -> Arguments:
 @values("encode", points=1)
 def whole_number_codes(draw: Draw) -> Arguments:
     """It is right for whole-number points, and for a single point."""
-    return projection(draw, draw.whole_numbers(draw.integer(2, 4), draw.integer(1, 4)))
+    table = draw.whole_numbers(draw.integer(2, 4), draw.integer(1, 4))
+    points, mean, components = projection(draw, table)
+    return points, mean + 0.5, components
 
 
 @values("decode", points=4)
