@@ -20,6 +20,7 @@ app = typer.Typer(
     help="Release and mark assignments on k-nearest neighbours, decision trees and PCA.",
     no_args_is_help=True,
     add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
     pretty_exceptions_enable=False,
 )
 ReleaseFolder = Annotated[Path, Argument(metavar="RELEASE", help="What `release --out` made.")]

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pytest
@@ -6,12 +7,13 @@ from msgspec.structs import replace
 
 from autograder.audit.specimens import with_body
 from autograder.definitions.assignment import load_assignment
+from autograder.definitions.questions import choice
 from autograder.errors import UserError
 from autograder.frozen import open_release
 from autograder.marking.showing import show_call
 from autograder.release.build import release
 from autograder.release.leaks import refuse_leaks
-from autograder.release.sheets import numbers_in
+from autograder.release.sheets import draw_question, numbers_in
 from autograder.stored import as_json
 from tests.helpers import NAMES, ROOT, autograder, contents, folder_of, replace_in, scores, submit
 
@@ -153,6 +155,9 @@ def test_students_install_the_versions_that_the_project_does(tiny):
     ("old", "new", "message"),
     [
         ("points=30", "points=31", "has 101 points"),
+        ('"own_mean"', '"Own mean"', "cannot be called"),
+        ('@values("total"', '@values("totl"', "no stub has that name"),
+        ("return some_values(draw)", "return some_values(draw)[0]", "not a tuple"),
         ("Fraction(sum(xs), 7)", "sum(xs) / 7", "not exact"),
         ("Fraction(sum(xs), 6)", "Fraction(sum(xs), 7)", "No fair variant of a_mean"),
         ("def a_sum(numbers):", "def a_sum(numbers:", "content.py, line"),
@@ -188,6 +193,8 @@ def test_a_hidden_case_that_is_public_by_chance_is_no_leak(tiny, tmp_path):
     [
         ("def a_mean(", "def the_mean("),
         ('"xs", 7', '"values", 7'),
+        ('"own_mean"', '"the_mean"'),
+        ('"xs", 7, 1, 99)', '"xs", 7, 1, 99)\n    xs = [x + 1 for x in xs]'),
         ('{"mean-is-median": ("It stays.", "That can be true of the median.")}', "{}"),
     ],
 )
@@ -198,3 +205,34 @@ def test_an_edit_that_would_change_released_numbers_is_refused(
     replace_in(tiny_course / "reference/tiny/content.py", old, new)
     with pytest.raises(UserError, match="release"):
         make(tiny_course, out)
+
+
+def test_a_renamed_function_and_a_public_question_are_refused(tiny, tiny_course, tmp_path):
+    out = shutil.copytree(folder_of(tiny), tmp_path / "release")
+    for path in tiny_course.glob("*/tiny/*.*"):
+        path.write_text(path.read_text().replace("average", "middle"))
+    with pytest.raises(UserError, match="middle has replaced average"):
+        make(tiny_course, out)
+    (tiny_course / "reference/tiny/content.py").rename(tiny_course / "assignments/tiny/content.py")
+    with pytest.raises(UserError, match="which students get"):
+        make(tiny_course, tmp_path / "new")
+
+
+@pytest.mark.parametrize("seed", "abcd")
+def test_each_option_keeps_its_letter_through_mends(seed):
+    def released(earlier, right, **wrong):
+        asked = choice("q", "", "?", right, "So.", {k: (v, "No.") for k, v in wrong.items()})
+        made = draw_question(asked, seed, earlier and earlier.numbers)
+        letters = {
+            text: letter for letter, text in re.findall(r"\((\w)\)\*\* (.*)", made.statement)
+        }
+        (cell,) = made.cells
+        assert cell.key == letters[right]
+        assert {s.name: s.key for s in cell.slips} == {k: letters[v] for k, v in wrong.items()}
+        return made, letters
+
+    first, letters = released(None, "up", sinks="down", stays="level")
+    reworded, now = released(first, "rises", new="sideways", stays="level", sinks="falls")
+    wanted = {"rises": letters["up"], "falls": letters["down"], "level": letters["level"]}
+    assert now == wanted | {"sideways": "d"}
+    assert released(reworded, "falls", stays="level", sinks="rises", new="sideways")[1] == now

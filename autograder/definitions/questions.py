@@ -7,7 +7,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
+from itertools import product
+from string import ascii_lowercase
 from typing import Any, Literal, TypeVar
+from zlib import crc32
 
 from sympy import Expr
 
@@ -140,12 +143,8 @@ def choice(
     """A concept question. `wrong` maps each misconception's name to its option and its reply."""
 
     def build(numbers: Numbers) -> tuple[str, list[Cell]]:
-        order = numbers.sample("order", range(len(wrong) + 1), len(wrong) + 1)
-        if len(order) > len(wrong) + 1:
-            raise UserError(f"{name} has lost an option since release. Reword it instead.")
-        order = [*order, *range(len(order), len(wrong) + 1)]  # An option added after release.
-        letters = ["abcdef"[place] for place in order]
         texts = [right, *(option for option, _ in wrong.values())]
+        letters = _letters(name, numbers, ["", *wrong], texts)
         listed = sorted(
             f"- **({letter})** {text}" for letter, text in zip(letters, texts, strict=True)
         )
@@ -157,6 +156,26 @@ def choice(
         return "\n".join([ask, "", *listed]), [cell]
 
     return Question(name, title, part, "concept", build, practise=part == "practice")
+
+
+def _letters(question: str, numbers: Numbers, roles: list[str], texts: list[str]) -> list[str]:
+    """A letter for each option. After release it follows the option's text, or else its role."""
+    options = [[crc32(text.encode()), role] for text, role in zip(texts, roles, strict=True)]
+    order = numbers.sample("order", range(len(options)), len(options))
+    released = numbers.once("options", lambda rng: options)
+    if len(released) > len(options):
+        raise UserError(f"{question} has lost an option since release. Reword it instead.")
+    places: dict[int, int] = {}
+    for part in (0, 1):
+        for (at, option), (place, old) in product(enumerate(options), enumerate(released)):
+            if option[part] == old[part] and at not in places and place not in places.values():
+                places[at] = place
+    free = (place for place in range(len(options)) if place not in places.values())
+    for at in range(len(options)):
+        places[at] = places[at] if at in places else next(free)
+    numbers.drawn["options"] = [options[at] for at in sorted(places, key=places.__getitem__)]
+    order = [*order, *range(len(order), len(options))]  # An option added after release.
+    return [ascii_lowercase[order[places[at]]] for at in range(len(options))]
 
 
 def written(value: Any) -> str:

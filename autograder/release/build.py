@@ -2,7 +2,6 @@
 
 import hashlib
 import secrets
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,13 +13,11 @@ from autograder.errors import UserError
 from autograder.frozen import FILE_NAME, Frozen
 from autograder.output import files_in, made_files, updating
 from autograder.parallel import run_all
-from autograder.release import folders, sheets
+from autograder.release import folders, guards, sheets
 from autograder.release.cases import freeze_exercise
 from autograder.release.leaks import refuse_leaks
 from autograder.stored import FORMAT, read_json
 
-TOTAL_POINTS = 100
-MOST_IN_PART_A = 10
 _PUBLIC_FOLDERS = ("student", "classroom50")
 
 
@@ -54,6 +51,7 @@ def draw(
     with_figures: bool = True,
 ) -> tuple[Frozen, dict[str, bytes]]:
     """The frozen release, and the handout's figures."""
+    guards.refuse_misplaced(assignment)
     # The term is mixed in so that one seed, used twice, still gives two terms different numbers.
     salted = f"{seed}:{assignment.name}:{term}"
     pictures = [p.name for p in assignment.declared(Picture)] if with_figures else []
@@ -86,7 +84,10 @@ def draw(
         seed,
         practice,
     )
-    _refuse_bad_totals(frozen)
+    guards.refuse_bad_totals(frozen)
+    guards.refuse_bad_names(frozen)
+    if earlier:
+        guards.refuse_unfair_changes(earlier, frozen)
     return frozen, dict(zip(pictures, drawn["figure"], strict=True))
 
 
@@ -138,23 +139,6 @@ def _refuse_to_undo_edits(installed: Assignment, staff: Path) -> None:
                     f"{path} differs from the course that came with this package. Run the command "
                     "inside your own course, so that no edit is undone."
                 )
-
-
-def _refuse_bad_totals(frozen: Frozen) -> None:
-    part_a = sum(question.points for question in frozen.part_a)
-    if part_a > MOST_IN_PART_A:
-        raise UserError(f"Part A has {part_a} points. It can be guessed at, so the most is 10.")
-    code = sum(exercise.points for exercise in frozen.exercises)
-    for sheet in frozen.sheets:
-        if (total := code + part_a + sum(q.points for q in sheet)) != TOTAL_POINTS:
-            raise UserError(
-                f"{frozen.assignment} has {total} points ({code} for code, {part_a} in Part A). "
-                f"Change some checks or cells so that it has {TOTAL_POINTS}."
-            )
-    items = [e.name for e in frozen.exercises] + [q.name for q in frozen.part_a + frozen.sheets[0]]
-    for names in (items, frozen.cell_names()):
-        if repeated := [name for name, count in Counter(names).items() if count > 1]:
-            raise UserError(f"The name {repeated[0]} is used twice in {frozen.assignment}.")
 
 
 def _public_files(release_folder: Path) -> dict[str, Path]:

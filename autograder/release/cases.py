@@ -2,10 +2,12 @@
 
 import copy
 import hashlib
+import inspect
 import random
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import hypothesis
@@ -96,6 +98,7 @@ def _freeze_check(job: _Job, is_public: bool, earlier: frozen.Check | None) -> f
     else:
         public, hidden = _draw(job, job.seed, count) if is_public else [], []
         hidden = _draw(job, job.seed + 1, count if is_public else 2 * count)
+    _refuse_misfits(job, public + hidden, are_released=earlier is not None)
     if not is_public:
         public, hidden = [], public + hidden
     shown = public if is_public else hidden
@@ -106,6 +109,21 @@ def _freeze_check(job: _Job, is_public: bool, earlier: frozen.Check | None) -> f
     return frozen.Check(
         check.name, check.claim, check.points, check.test is not None, check.rule, *tiers
     )
+
+
+def _refuse_misfits(job: _Job, drawn: list[bytes], are_released: bool) -> None:
+    function = partial(job.check.test, job.reference) if job.check.test else job.reference
+    signature = inspect.signature(function)
+    advice = "Rename it to draw new ones." if are_released else "Return a tuple of the arguments."
+    for inputs in map(unpack, drawn):
+        try:
+            if not isinstance(inputs, tuple):
+                raise TypeError("they are not a tuple")
+            signature.bind(*inputs)
+        except TypeError as error:
+            raise UserError(
+                f"The inputs of the check {job.check.name} do not fit: {error}. {advice}"
+            ) from error
 
 
 def _draw(job: _Job, seed: int, count: int) -> list[bytes]:
