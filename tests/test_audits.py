@@ -45,9 +45,9 @@ def test_verify_finds_a_planted_fault(tiny_course, file, old, new, fault):
 
 
 def test_mutants_show_an_instructor_a_weak_check(tiny_course):
-    autograder("verify", "--mutants", cwd=tiny_course)
+    autograder("verify", "--mutants", "--seed", 1, cwd=tiny_course)
     replace_in(tiny_course / "assignments/tiny/checks.py", "draw.integer(2, 6)", "1")
-    said = autograder("verify", "tiny", "--mutants", cwd=tiny_course, status=1).text
+    said = autograder("verify", "tiny", "--mutants", "--seed", 1, cwd=tiny_course, status=1).text
     assert 'survived: "return total(values) * values.size"' in said
 
 

@@ -109,7 +109,7 @@ def test_the_instructor_pages_example_works_in_a_copy_from_the_installed_package
             file.write(f"\n\n{code}")
     for name, old, new in re.findall(r"in `(\S+)`, change\s+`(.*?)`\s+to\s+`(.*?)`", page):
         replace_in(course / name, old, new)
-    run(command, "verify", "pca", cwd=course)
+    run(command, "verify", "pca", "--seed", 1, cwd=course)
     run(command, "release", "pca", "--term", "t", "--out", "release", cwd=course)
     moved = shutil.copytree(course / "release", tmp_path / "moved")
     outside = run(command, "release", "pca", "--term", "t", "--out", moved, cwd=tmp_path, status=1)

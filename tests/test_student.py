@@ -68,7 +68,8 @@ def test_a_traceback_shows_only_the_students_lines(knn, folder):
 
 def test_hypothesis_shrinks_a_live_failure(knn, folder):
     submit(knn, folder, specimens.with_body(knn.code.reference(), "distance", "return -1"))
-    said = run(sys.executable, "-m", "pytest", "-k", "live and detour", cwd=folder, status=1).text
+    options = ("-k", "live and detour", "--hypothesis-seed=0")
+    said = run(sys.executable, "-m", "pytest", *options, cwd=folder, status=1).text
     assert re.search(r"Smallest failing call: distance\(np.array\(\[-?\d\.\d\]\), ", said)
 
 
