@@ -9,7 +9,7 @@ from autograder.audit.verify import verify
 from autograder.definitions.assignment import load_assignment
 from autograder.definitions.checks import Mistake
 from benchmarks.fairness import marks, without_wide_instructions
-from tests.helpers import NAMES, ROOT, autograder, replace_in, scores
+from tests.helpers import NAMES, ROOT, autograder, folder_of, replace_in, scores, submit
 
 
 def faults(findings):
@@ -61,6 +61,18 @@ def test_the_demo_and_its_marks_without_avx2(tmp_path):
     assert {name: sum(score for _, score in each) for name, each in found.items()} == scores(
         demo / "marks"
     )
+
+
+def test_an_unclamped_expansion_costs_the_same_on_any_processor(knn, tmp_path):
+    expanded = """
+def pairwise_distances(q, p):
+    return np.sqrt((q**2).sum(axis=1)[:, None] + (p**2).sum(axis=1) - 2 * q @ p.T)
+"""
+    submit(knn, tmp_path / "class/ann", knn.code.reference() + expanded)
+    (tmp_path / "release").symlink_to(folder_of(knn))
+    for settings in ({}, without_wide_instructions()):
+        found = dict(marks(tmp_path, **settings)["ann"])
+        assert (found["pairwise_distances"], sum(found.values())) == (3, 99)
 
 
 def test_a_mistake_that_nearly_always_raises_gets_an_input_that_names_it(tiny_course):

@@ -15,8 +15,9 @@ def three_points(draw: Draw) -> Arguments:
 
 
 def one_table(draw: Draw) -> Arguments:
-    # Sevenths are not exact in binary, so rounding errors show on every processor.
-    return (draw.decimals(draw.integer(6, 16), draw.integer(2, 6)) / 7,)
+    # Sevenths are not exact in binary. On some processors, the rounding errors of an expanded
+    # square cancel unless there are 8 columns or more.
+    return (draw.decimals(draw.integer(6, 10), draw.choice((8, 2, 9, 10, 4))) / 7,)
 
 
 def votes(draw: Draw) -> Arguments:
@@ -32,7 +33,7 @@ def clear_vote(draw: Draw) -> Arguments:
 
 def labelled_points(draw: Draw) -> Arguments:
     (labels,) = clear_vote(draw)
-    points = draw.decimals(len(labels), draw.integer(1, 4))
+    points = draw.decimals(len(labels), draw.choice((8, 2, 9, 1)))  # Wide, as in `one_table`.
     draw.assume(len(np.unique(points, axis=0)) == len(points))
     return points, labels
 
@@ -91,8 +92,7 @@ def order_does_not_matter(majority_vote: Function, labels: Array) -> None:
 @holds("knn_classify", points=1, given=labelled_points)
 def one_neighbour_remembers(knn_classify: Function, points: Array, labels: Array) -> None:
     """With K = 1, each training point gets its own label."""
-    # Sevenths are not exact in binary, so rounding errors show on every processor.
-    predicted = knn_classify(points / 7, labels, points / 7, 1)
+    predicted = knn_classify(points / 7, labels, points / 7, 1)  # Not exact in binary.
     require(np.array_equal(predicted, labels), "A point should be its own nearest neighbour.")
 
 
