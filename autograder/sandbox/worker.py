@@ -75,7 +75,7 @@ class _Worker:
         lines: dict[str, int] = {}
         stubs: dict[str, int] = {}
         problems = []
-        for statement in statements(request.source):
+        for statement in _parsed(request.source):
             if isinstance(statement, SyntaxError):
                 problems.append(_describe(statement))
             elif is_stub(statement) and statement.name in self.names:  # type: ignore[attr-defined]
@@ -96,9 +96,7 @@ class _Worker:
     def run(self, statement: ast.stmt) -> list[Error]:
         self.send(Running(statement.lineno))
         try:
-            # Annotations are not evaluated: one may name a library that was refused.
-            flags = __future__.annotations.compiler_flag
-            exec(compile(ast.Module([statement], []), FILE_NAME, "exec", flags), self.names)
+            exec(_compiled(statement), self.names)
         except BaseException as error:
             problem = _describe(error)
             if problem.stopped:
@@ -150,6 +148,19 @@ def serve(incoming: BinaryIO, outgoing: BinaryIO) -> None:
     while True:
         request = worker.receive()
         (worker.load if isinstance(request, Load) else worker.answer)(request)
+
+
+@functools.cache  # The file is loaded afresh before each rerun.
+def _parsed(source: str) -> list[ast.stmt | SyntaxError]:
+    return list(statements(source))
+
+
+@functools.cache
+def _compiled(statement: ast.stmt) -> types.CodeType:
+    # Annotations are not evaluated: one may name a library that was refused.
+    flags = __future__.annotations.compiler_flag
+    code: types.CodeType = compile(ast.Module([statement], []), FILE_NAME, "exec", flags)
+    return code
 
 
 def _describe(error: BaseException) -> Error:
