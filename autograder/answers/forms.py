@@ -112,7 +112,8 @@ def _read_rows(typed: str, just_one: bool) -> str:
     is_readable = len(chain) == 1 and re.fullmatch(r"( *[0-9]{1,3}(?![0-9]))+ *", text)
     if just_one and (not is_readable or len(text.split()) > 1):
         raise Unreadable("Write just one row number, such as 5.")
-    if not is_readable:
+    is_run_together = not just_one and re.fullmatch(" *[0-9]{3} *", text)
+    if not is_readable or is_run_together:
         raise Unreadable("Write row numbers only, with commas between them, such as 2, 5, 6.")
     rows = sorted(map(int, text.split()))
     if len(set(rows)) < len(rows):

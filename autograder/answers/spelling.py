@@ -11,11 +11,15 @@ FUNCTIONS = "sqrt|cbrt|abs|square|pow|hypot|ratio|frac"
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LOWERED = "₀₁₂₃₄₅₆₇₈₉"
 _FRACTION_GLYPH = re.compile(rf"(?:([0-9.,]+) ?)?([¼-¾⅐-⅞]|[{_RAISED}]+[⁄/][{_LOWERED}]+)")
+_RECURRING = re.compile(
+    r"(?<![0-9])([0-9]*)\.([0-9]*?)"
+    r"(?:\\(?:overline|bar|dot) ?(\{[0-9]+\}|[0-9])|((?:[0-9][\u0304\u0305\u0307])+))(?![0-9\\])"
+)
 _SIGNS = str.maketrans(
     dict.fromkeys("−–—‐‑‒﹣", "-")
     | dict.fromkeys("×·⋅∙•∗✕✖⨯", "*")
     | dict.fromkeys("÷⁄∕", "/")
-    | dict.fromkeys("≈≃≅≒∼~", "=")
+    | dict.fromkeys("≈≃≅≒∼~→⇒", "=")
     | dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufe0f$`\"'“”‘’", "")
     | {"√": " sqrt ", "∛": " cbrt ", "。": ".", "⟨": "(", "⟩": ")"}
 )
@@ -26,6 +30,9 @@ _REWRITES = [
         (r"\\end\{[pb]?matrix\}", "]"),
         (r"\\\\(?![a-z(\[)\]])", ";"),
         (r"&", ","),
+        (r"^\s*<(.*,.*)>\s*$", r"(\1)"),
+        (r"\]\[", "], ["),
+        (r"-+>|=>|\\(rightarrow|implies|to)(?![a-z])", "="),
         (r"\\(left|right|big+[lr]?)(?![a-z])", ""),
         (r"\\(displaystyle|q?quad)(?![a-z])|\\[()\[\],;:! ]", " "),
         (r"\\(?:text|mathrm|mathbf|operatorname)\s*\{([^{}]*)\}", r" \1 "),
@@ -83,6 +90,7 @@ def plain(typed: str) -> str:
     if any(unicodedata.category(character) == "No" for character in _without_scripts(text)):
         raise Unreadable("Please write numbers with the ordinary digits 0 to 9.")
     text = unicodedata.normalize("NFKC", text).translate(_SIGNS).lower()
+    text = _RECURRING.sub(_spell_recurring, text)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     return text.strip()
@@ -112,3 +120,9 @@ def _spell_fraction(match: re.Match[str]) -> str:
     if not whole.isdigit():
         raise Unreadable("Please write this as one decimal or as one fraction.")
     return f"({whole}+{fraction})"
+
+
+def _spell_recurring(match: re.Match[str]) -> str:
+    whole, fixed, repeated = match[1], match[2], re.sub("[^0-9]", "", match[3] or match[4])
+    top = int(whole + fixed + repeated) - int(whole + fixed or "0")
+    return f"({top}/{'9' * len(repeated)}{'0' * len(fixed)})"

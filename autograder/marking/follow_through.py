@@ -9,6 +9,7 @@ from itertools import product
 from typing import Any
 
 from msgspec.structs import replace
+from sympy import Rational
 
 from autograder.answers import exact
 from autograder.answers.exact import Unreadable
@@ -23,6 +24,7 @@ from autograder.marking.result import CellResult
 from autograder.submission.answers import AnswerFile
 from autograder.text import printable
 
+_LARGEST_DENOMINATOR = 100
 _SHORT_DECIMAL = "If this is rounded, give at least 2 decimal places."
 _UNEQUAL = "The sides of = are not equal, so this cannot be right. Write just your final answer."
 SIGN_MISMATCH = (
@@ -111,8 +113,8 @@ class CellMarker:
     def judge_example(self, cell: Cell, answer: Answer) -> CellResult:
         accepts = self.rules[cell.name].accepts
         assert accepts
-        readings = [(side, _unrounded(side)) for side in answer.judged]
-        if all(any(accepts(_value(side, cell.form)) for side in both) for both in readings):
+        readings = map(_readings, answer.judged)
+        if all(any(accepts(_value(side, cell.form)) for side in each) for each in readings):
             return CellResult(
                 cell.name, cell.points, cell.points, "right", "", answer.read_as, "Right."
             )
@@ -196,16 +198,24 @@ def _distinct(sides: list[Side]) -> list[Side]:
     return list(by_value.values())[:6]
 
 
-def _unrounded(side: Side) -> Side:
-    """With 14.67 read as 44/3: each decimal as a simple fraction that rounds to it, if one does."""
+def _readings(side: Side) -> Iterator[Side]:
+    """As typed; then with fractions that round to its decimals, such as 44/3 for 14.67."""
+    yield side
+    if isinstance(side, str):
+        return
+    for bottom in range(3, _LARGEST_DENOMINATOR + 1) if any(map(_may_be_rounded, side)) else ():
+        near = tuple(_nearest(n, bottom) if _may_be_rounded(n) else n for n in side)
+        if all(match_number(n, x.value) is Match.RIGHT for n, x in zip(side, near, strict=True)):
+            yield near
 
-    def simplest(number: Number) -> Number:
-        if number.places is None:
-            return number
-        near = number.value.limit_denominator(12)
-        return Number(near, number.shown) if match_number(number, near) is Match.RIGHT else number
 
-    return side if isinstance(side, str) else tuple(map(simplest, side))
+def _may_be_rounded(number: Number) -> bool:
+    """2.50 is a half, and not something that rounds to a half."""
+    return number.places is not None and number.value.q > 4
+
+
+def _nearest(number: Number, bottom: int) -> Number:
+    return Number(Rational((number.value * bottom + Rational(1, 2)) // 1, bottom), number.shown)
 
 
 def _is_trivial(side: Side) -> bool:
