@@ -1,6 +1,7 @@
 """Follow-through, signs and roundings, on real sheets."""
 
 import math
+from collections import Counter
 from fractions import Fraction
 
 import numpy as np
@@ -10,6 +11,7 @@ import sympy
 from autograder.marking.questions import mark_question
 from autograder.release.public import as_students_have_it
 from autograder.submission.answers import read_answers
+from tests.helpers import NAMES
 
 
 def marked(release, question, **typed):
@@ -150,3 +152,21 @@ def test_an_example_may_be_rounded_like_any_other_answer(released):
     for error, score in ((0, 2), (0.01, 0)):
         typed = f"({x + 1}, {y - p / 3 + error:.2f})"
         assert marked(pca, question, same_code=typed)["same_code"].score == score
+
+
+def test_a_points_projection_has_the_same_code_to_any_number_of_places(released):
+    pca = released("pca")
+    for question in variants(pca, "same_code", 20):
+        direction, point = (np.array(question.numbers[name]) for name in ("direction", "point"))
+        x, y = direction * (direction @ point) / (direction @ direction)
+        for typed in (f"({x:.2f}, {y:.2f})", f"({x:.4f}, {y:.4f})", f"({x}, {y})"):
+            is_another = not np.allclose((x, y), point)
+            assert marked(pca, question, same_code=typed)["same_code"].score == 2 * is_another
+        assert marked(pca, question, same_code=f"({x + 0.03:.2f}, {y:.3f})")["same_code"].score == 0
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_no_answer_in_part_b_is_right_on_most_sheets(released, name):
+    sheets = released(name).frozen.sheets
+    found = Counter((cell.name, cell.key) for sheet in sheets for q in sheet for cell in q.cells)
+    assert {answer: count for answer, count in found.items() if count > 0.65 * len(sheets)} == {}

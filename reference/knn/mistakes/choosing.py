@@ -153,6 +153,17 @@ def returns_last_sorted_k(ks: Array, errors: Array) -> object:
 
 
 @mistake("choose_k", "one_best_k", trivial=True)
+def returns_first_k(ks: Array, errors: Array) -> object:
+    """You always return the first or the smallest K. Use `errors` to choose."""
+    return ks[0]
+
+
+@mistake("choose_k", "one_best_k", name="returns-first-k", trivial=True)
+def returns_first_sorted_k(ks: Array, errors: Array) -> object:
+    return ks.min()
+
+
+@mistake("choose_k", "one_best_k", trivial=True)
 def returns_error_not_k(ks: Array, errors: Array) -> object:
     """You return the least error. Return the K that has it."""
     return errors.min()

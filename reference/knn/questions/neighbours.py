@@ -47,7 +47,9 @@ def distance_cell(name: str, prompt: str, a: Sequence[int], b: Sequence[int]) ->
     return Cell(name, prompt, sqrt(total), f"{working}{with_decimal(sqrt(total))}$.", 2, wrong)
 
 
-def share_cell(name: str, labels: list[str], order: list[int], k: int, **extra: Any) -> Cell:
+def share_cell(
+    name: str, labels: list[str], order: list[int], k: int, start: str = "", **extra: Any
+) -> Cell:
     count = sum(labels[row - 1] == "B" for row in order[:k])
     wrong = {
         slips.COUNT_NOT_FRACTION: Fraction(count),
@@ -58,13 +60,17 @@ def share_cell(name: str, labels: list[str], order: list[int], k: int, **extra: 
         wrong[slips.ODDS] = Fraction(count, max(k - count, 1))
     working = f"{votes(labels, order, k)} The share of B is ${with_decimal(Fraction(count, k))}$."
     prompt = f"With K = {k}, what is the share of class B?"
+    working = f"{start} {working}".strip()
     return Cell(name, prompt, Fraction(count, k), working, slips=wrong, **extra)
 
 
-def prediction_cell(name: str, labels: list[str], order: list[int], k: int, **extra: Any) -> Cell:
+def prediction_cell(
+    name: str, labels: list[str], order: list[int], k: int, start: str = "", **extra: Any
+) -> Cell:
     key = outcome(labels, order[:k])
     working = f"{votes(labels, order, k)} So {'it is a tie' if key == 'tie' else f'{key} wins'}."
-    return Cell(name, f"With K = {k}, what is predicted?", key, working, options=OUTCOMES, **extra)
+    prompt = f"With K = {k}, what is predicted?"
+    return Cell(name, prompt, key, f"{start} {working}".strip(), options=OUTCOMES, **extra)
 
 
 def votes(labels: list[str], order: list[int], k: int) -> str:
@@ -143,7 +149,7 @@ def vote_on_a_line(numbers: Numbers) -> tuple[str, list[Cell]]:
                 line_share if line_rows == set(order[:3]) else share_of_b(labels, line_rows)
             ),
         ),
-        prediction_cell("line_k4", labels, order, 4),
+        prediction_cell("line_k4", labels, order, 4, working),
     ]  # fmt: skip
 
 
@@ -163,6 +169,9 @@ def vote_in_a_plane(numbers: Numbers) -> tuple[str, list[Cell]]:
     order = nearest_first(squares)
     numbers.require(outcome(labels, order[:1]) != outcome(labels, order[:5]))
     numbers.require(0 < share_of_b(labels, set(order[:3])) < 1)
+    # Left alone, K = 4 would tie on three sheets in four.
+    may_tie = numbers.integer("one_in_four", 1, 4) == 1
+    numbers.require(may_tie or outcome(labels, order[:4]) != "tie")
     row = numbers.choice("row", [r for r, p in enumerate(points, 1) if 0 not in p] or [1])
     xs, ys = zip(*points, strict=True)
     working = f"The squared distances, in row order, are {listed(squares)}."
@@ -175,8 +184,8 @@ def vote_in_a_plane(numbers: Numbers) -> tuple[str, list[Cell]]:
             "plane_share3", labels, order, 3, points=2,
             follows=lambda plane_rows: share_of_b(labels, plane_rows),
         ),
-        share_cell("plane_share5", labels, order, 5),
-        *(prediction_cell(f"plane_k{k}", labels, order, k) for k in (1, 4)),
+        share_cell("plane_share5", labels, order, 5, working),
+        *(prediction_cell(f"plane_k{k}", labels, order, k, working) for k in (1, 4)),
         prediction_cell(
             "plane_k5", labels, order, 5,
             follows=lambda plane_share5: outcome_of_share(plane_share5),

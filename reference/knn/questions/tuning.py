@@ -141,6 +141,8 @@ def choosing_k(numbers: Numbers) -> tuple[str, list[Cell]]:
     )
     counts = [len(rows) for rows in missed]
     numbers.require(counts.count(max(counts)) == 1)
+    # K = 1 wins its ties, so left alone it would be the answer on most sheets.
+    numbers.require(numbers.integer("one_in_two", 1, 2) == 1 or counts[0] > min(counts))
     rows = {"True label": truth}
     cells = []
     for k, size, wrong in zip(ks, ("small", "middle", "large"), missed, strict=True):

@@ -57,19 +57,19 @@ def split_cell(
 @question("A")
 def first_split(numbers: Numbers) -> tuple[str, list[Cell]]:
     """Impurity and the best split."""
-    xs, labels = (
-        sorted(numbers.sample("xs", range(1, 15), 6)),
-        numbers.sample("labels", "AB" * 4, 6),
-    )
+    count = numbers.integer("count", 5, 7)
+    xs = sorted(numbers.sample("xs", range(1, 15), count))
+    labels = numbers.sample("labels", "AB" * (count - 2), count)
     found = splits(xs, labels)
     best, *others = sorted(found, key=found.__getitem__)
     numbers.require(found[best] < found[others[0]])
-    asked, share = others[numbers.integer("asked", 0, 3)], Fraction(labels.count("A"), 6)
+    asked = others[numbers.integer("asked", 0, count - 3)]
+    share = Fraction(labels.count("A"), count)
     tried = listed(f"${tex(value)}$ at {float(cut):g}" for cut, value in found.items())
-    return f"Here are six training points.\n\n{table({'x': xs, 'Label': labels})}", [
+    return f"Here are the training points.\n\n{table({'x': xs, 'Label': labels})}", [
         Cell(
             "root_gini",
-            "What is the Gini impurity of all six labels?",
+            "What is the Gini impurity of all the labels?",
             impurity(labels),
             f"$1 - ({share})^2 - ({1 - share})^2 = {with_decimal(impurity(labels))}$.",
             points=2,

@@ -123,7 +123,7 @@ def principal_directions(numbers: Numbers) -> tuple[str, list[Cell]]:
             slips={
                 slips.NO_ROOT: (m - 1) * large,
                 slips.NO_M: sqrt(large),
-                slips.OVER_M: sqrt(m * large),
+                slips.TIMES_M: sqrt(m * large),
             },
             follows=lambda eigenvalue_1: sqrt((m - 1) * eigenvalue_1),
         ),
@@ -149,7 +149,7 @@ def principal_directions(numbers: Numbers) -> tuple[str, list[Cell]]:
             points=2,
             slips={
                 slips.NO_M: small,
-                slips.OVER_M: m * small,
+                slips.TIMES_M: m * small,
                 slips.OTHER_EIGENVALUE: (m - 1) * large,
             },
             follows=lambda eigenvalue_2: (m - 1) * eigenvalue_2,

@@ -5,6 +5,7 @@ from autograder.definitions.questions import Slip
 SUM_NOT_MEAN = Slip("hand-sum-not-mean", "This is the sum. Divide by the number of points.")
 REVERSED = Slip("hand-reversed-centring", "The sign is reversed. Subtract the mean from the point.")
 OVER_M = Slip("hand-divides-by-m", "You divided by m, the number of points. PCA divides by m - 1.")
+TIMES_M = Slip("hand-multiplies-by-m", "You multiplied by m, the number of points. Use m - 1.")
 NOT_DIVIDED = Slip("hand-not-divided", "This is the sum. Divide it by m - 1.")
 NOT_CENTRED = Slip("hand-not-centred", "You used the raw values. Subtract the mean first.")
 STANDARD_DEVIATION = Slip(
