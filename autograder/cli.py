@@ -42,7 +42,7 @@ def release(
     from autograder.release import build
 
     assignment = load_from_course(name, near=out)
-    frozen = build.release(assignment, term, out, seed)
+    frozen = build.release(assignment, term, out, seed, lambda text: print(text, file=sys.stderr))
     print(f"Released {name} for {term} (release {frozen.id}, {len(frozen.sheets)} sheets).")
     print(f"It was made from the course in {assignment.root}.")
     print(f"  {out / 'student'}: the template for students\n  {out / 'staff'}: keep this private")

@@ -194,6 +194,8 @@ def test_a_hidden_case_that_is_public_by_chance_is_no_leak(tiny, tmp_path):
         ("def a_mean(", "def the_mean("),
         ('"xs", 7', '"values", 7'),
         ('"own_mean"', '"the_mean"'),
+        ('"outlier",', '"large_value",'),
+        ('"own_sum", "What is the sum?", sum(xs)', '"own_sum", "What is the least?", min(xs)'),
         ('"xs", 7, 1, 99)', '"xs", 7, 1, 99)\n    xs = [x + 1 for x in xs]'),
         ('{"mean-is-median": ("It stays.", "That can be true of the median.")}', "{}"),
     ],
@@ -236,3 +238,19 @@ def test_each_option_keeps_its_letter_through_mends(seed):
     wanted = {"rises": letters["up"], "falls": letters["down"], "level": letters["level"]}
     assert now == wanted | {"sideways": "d"}
     assert released(reworded, "falls", stays="level", sinks="rises", new="sideways")[1] == now
+
+
+def test_new_data_under_a_key_is_refused_and_new_work_is_pointed_out(tiny_course, tmp_path, capsys):
+    out, data = tmp_path / "release", tiny_course / "assignments/tiny/extra.csv"
+    content = tiny_course / "reference/tiny/content.py"
+    data.write_text("1")
+    extra = "int(open(__file__.replace('reference', 'assignments')[:-10] + 'extra.csv').read())"
+    replace_in(content, '"sum", "What is the sum?", sum(xs)', f'"sum", "?", sum(xs) + {extra}')
+    make(tiny_course, out)
+    data.write_text("2")
+    with pytest.raises(UserError, match=r"extra\.csv has changed"):
+        make(tiny_course, out)
+    data.write_text("1\n")
+    replace_in(content, "points=10)]", 'points=5), Cell("count", "How many?", 5, "Five.", 5)]')
+    make(tiny_course, out)
+    assert "this adds count" in capsys.readouterr().out

@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 
 from autograder.definitions.assignment import Assignment, author_errors, load_assignment
 from autograder.definitions.figures import Picture
+from autograder.definitions.typeset import listed
 from autograder.errors import UserError
 from autograder.frozen import FILE_NAME, Frozen
 from autograder.output import files_in, made_files, updating
@@ -21,7 +23,13 @@ from autograder.stored import FORMAT, read_json
 _PUBLIC_FOLDERS = ("student", "classroom50")
 
 
-def release(assignment: Assignment, term: str, out: Path, seed: int | None = None) -> Frozen:
+def release(
+    assignment: Assignment,
+    term: str,
+    out: Path,
+    seed: int | None = None,
+    warn: Callable[[str], None] = print,
+) -> Frozen:
     if not term.strip() or not term.isprintable():
         raise UserError("Give the term a name on one line, such as 2027-spring.")
     with updating(out, "release") as new:
@@ -33,12 +41,19 @@ def release(assignment: Assignment, term: str, out: Path, seed: int | None = Non
         if earlier and assignment.root.is_relative_to(folders.ENGINE):
             _refuse_to_undo_edits(assignment, out / "staff")
         frozen, figures = draw(assignment, term, secret, earlier)
+        if earlier:
+            guards.refuse_other_data(assignment, out / "staff", earlier, frozen)
         folders.write_staff(new / "staff", assignment, frozen)
         folders.write_student(new / "student", assignment, frozen, figures)
         folders.write_classroom50(new / "classroom50", new / "student")
         ours = made_files(out)
         added = {name: path for name, path in _public_files(out).items() if name not in ours}
         refuse_leaks(added | _public_files(new), assignment, frozen)
+    if earlier and (unseen := guards.new_work(earlier, frozen)):
+        warn(
+            f"Take care: this adds {listed(unseen)}. Students who already have a copy cannot see "
+            "that, and would lose its points. Hand out the new files, or undo it and release again."
+        )
     return frozen
 
 

@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
+from pathlib import Path
 
 from autograder.definitions.assignment import PUBLIC, SECRET, Assignment
 from autograder.definitions.checks import Check, Mistake
 from autograder.definitions.questions import Question as AuthoredQuestion
 from autograder.errors import UserError
 from autograder.frozen import Frozen, Question
+from autograder.release.folders import data_files
 from autograder.submission.answers import HEADERS
 
 TOTAL_POINTS = 100
@@ -56,6 +58,7 @@ def refuse_bad_totals(frozen: Frozen) -> None:
 def refuse_unfair_changes(earlier: Frozen, now: Frozen) -> None:
     """Students' copies do not update, so their work must still mean what it did."""
     _refuse_renaming([e.name for e in earlier.exercises], [e.name for e in now.exercises])
+    _refuse_renaming(earlier.cell_names(), now.cell_names())
     for old, new in zip((earlier.part_a, *earlier.sheets), (now.part_a, *now.sheets), strict=True):
         released = {question.name: question for question in old}
         for question in new:
@@ -63,20 +66,39 @@ def refuse_unfair_changes(earlier: Frozen, now: Frozen) -> None:
                 _refuse_another_question(released[question.name], question)
 
 
+def refuse_other_data(assignment: Assignment, staff: Path, earlier: Frozen, now: Frozen) -> None:
+    if _keys(earlier).items() <= (_keys(earlier) | _keys(now)).items():
+        return
+    for path in data_files(assignment):
+        old = staff / path.relative_to(assignment.root)
+        if old.exists() and old.read_bytes() != path.read_bytes():
+            raise UserError(
+                f"{path.name} has changed, and so has a key. Students would be marked on data "
+                f"that they never saw. {_START_AGAIN}"
+            )
+
+
+def new_work(earlier: Frozen, now: Frozen) -> list[str]:
+    """The functions and cells that a copy of the earlier release does not ask for."""
+    old, new = ([*(e.name for e in f.exercises), *f.cell_names()] for f in (earlier, now))
+    return [name for name in new if name not in old]
+
+
+def _keys(frozen: Frozen) -> dict[tuple[int, str], object]:
+    sheets = enumerate((frozen.part_a, *frozen.sheets))
+    return {(at, cell.name): cell.key for at, sheet in sheets for q in sheet for cell in q.cells}
+
+
 def _refuse_another_question(old: Question, new: Question) -> None:
-    _refuse_renaming([cell.name for cell in old.cells], [cell.name for cell in new.cells])
-    keys = {cell.name: cell.key for cell in old.cells}
-    has_new_key = any(cell.key != keys.get(cell.name, cell.key) for cell in new.cells)
-    if has_new_key and _numerals(old) - _numerals(new):
-        raise UserError(
-            f"In {new.name}, the numbers that students see have changed, and so has a key. They "
-            f"would be marked on numbers that they never saw. {_START_AGAIN}"
-        )
-
-
-def _numerals(question: Question) -> Counter[str]:
-    text = " ".join([question.statement, *(cell.prompt for cell in question.cells)])
-    return Counter(re.findall(r"-?\d+(?:\.\d+)?", text))
+    released = {cell.name: cell for cell in old.cells}
+    for cell in new.cells:
+        was = released.get(cell.name, cell)
+        if cell.key != was.key and (new.statement, cell.prompt) != (old.statement, was.prompt):
+            raise UserError(
+                f"In {new.name}, the question has changed, and so has the key of {cell.name}. "
+                "Students would be marked on a question that they never saw. If the key was wrong "
+                f"for the question as they have it, release that mend by itself. {_START_AGAIN}"
+            )
 
 
 def _refuse_renaming(old: list[str], new: list[str]) -> None:
