@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 
 from autograder import output
 from autograder.audit.specimens import with_body
+from autograder.confinement.forkserver import ForkServer
 from autograder.errors import UserError
 from autograder.marking.code import mark_code
 from autograder.sandbox import messages
@@ -319,3 +320,12 @@ def test_a_file_that_staff_added_is_never_replaced(tmp_path):
     with pytest.raises(UserError, match="not ours"), output.updating(tmp_path, "grade") as new:
         (new / "notes").write_text("ours")
     assert (tmp_path / "notes").read_text() == "mine"
+
+
+def test_the_fork_server_leaves_quietly_when_its_folder_has_gone(tmp_path, capfd):
+    server = ForkServer(tmp_path)
+    worker = server.launch()
+    server.scratch.rmdir()  # As happens after Ctrl-C.
+    server.close()
+    assert not psutil.pid_exists(worker.pid)
+    assert capfd.readouterr().err == ""

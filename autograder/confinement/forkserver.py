@@ -121,7 +121,7 @@ def main(standard_library: list[str]) -> None:
             control.send(f"{type(error).__name__}: {error}".encode())
         return
     gc.freeze()  # Keeps each fork from copying the pages that the collector would touch.
-    with suppress(ConnectionError):
+    with suppress(ConnectionError, FileNotFoundError):  # The judge has gone, and tidied up.
         control.send(b"ready")
         while lines := socket.recv_fds(control, 64, 1)[1]:
             if (pid := os.fork()) == 0:
