@@ -1,11 +1,14 @@
 """Turning other people's bytes and strings into text that is safe to read and show."""
 
+import logging
 import re
 
 from bs4 import UnicodeDammit
 
 # Control characters, marks that reorder text, and halves of surrogate pairs.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+logging.getLogger("bs4.dammit").disabled = True  # It takes an empty file for a damaged one.
 
 
 def decode(data: bytes) -> str:

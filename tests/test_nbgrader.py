@@ -238,7 +238,19 @@ def test_the_other_assignment_still_runs_in_a_kernel(course):
 def test_the_ta_is_warned_of_the_renamed_notebook_and_of_little_else(course):
     warnings = re.findall(r"\| WARNING\] (.*)", course[2]["autograde"])
     assert sum("NOT MARKED: g-renamed" in warning for warning in warnings) == 1
-    assert not [w for w in warnings if not re.search("g-renamed|h-late|d-accidents|[Ll]ate", w)]
+    expected = "g-renamed|h-late|d-accidents|f-shortcuts|[Ll]ate"
+    assert not [w for w in warnings if not re.search(expected, w)]
+    assert any("f-shortcuts: unreadable" in warning for warning in warnings)
+
+
+def test_later_submissions_that_nbgrader_cannot_show_are_pointed_out(course, tmp_path):
+    folder, nbgrader = shutil.copytree(course[0], tmp_path / "course"), course[1]
+    assert nbgrader("autograde", "knn", cwd=folder, status=None).count("NOT MARKED: g-ren") == 1
+    shutil.copy(folder / "release/knn/knn.ipynb", folder / "submitted/g-renamed/knn")
+    said = nbgrader("autograde", "knn", cwd=folder)
+    assert "NOT MARKED" not in said and "their work is in knn (1).ipynb" in said
+    shown = Notebook(folder / "autograded/g-renamed/knn/knn.ipynb").cell("check-distance")
+    assert "the work in <code>knn (1).ipynb" in "".join(shown["outputs"][0]["data"]["text/html"])
 
 
 def test_validate_fails_unfinished_work_and_passes_finished_work(course):

@@ -1,16 +1,22 @@
 """Files, folders and ids, as students and tools leave them."""
 
 import json
+import re
 import shutil
 
 import pytest
 
+from autograder.errors import UserError
 from autograder.grading.students import logins, submission_folders
 from autograder.marking.mark import Owner, mark
+from autograder.release.public import as_students_have_it
 from autograder.release.solution import write_solution
 from autograder.reports import feedback
+from autograder.student.progress import is_finished
+from autograder.student.sheet import claim_sheet
 from autograder.submission.answers import read_answers
 from autograder.submission.files import read_submission
+from autograder.text import decode
 from tests.helpers import autograder, folder_of, grades, replace_in, scores, submit
 
 
@@ -40,7 +46,7 @@ def test_any_encoding_and_line_ending(tiny, tmp_path, marked, save):
 
 
 def test_case_spaces_and_comments_do_not_matter():
-    text = "\n  OWN  Sum\t:  12  # my note\n\nown-mean = 3/2\nm：[[1 2]\n [3 4]]\n"
+    text = "\n  OWN  Sum\t:  12  # my note\n\nown-mean = 3/2#sure\n#5 rows\nm：[[1 2]\n [3 4]]\n"
     sheet = read_answers(text, ["own_sum", "own_mean", "m"])
     assert sheet.given == {"own_sum": "12", "own_mean": "3/2", "m": "[[1 2] [3 4]]"}
     assert sheet.problems == ()
@@ -187,3 +193,110 @@ def test_naming_a_classmate_shows_none_of_their_keys(tiny, tmp_path, marked):
         tiny.frozen, result
     )
     assert result.flags[0].startswith("held")
+
+
+def with_cells(tiny, folder, *sources, kind="code"):
+    write_solution(tiny, folder, as_notebook=True)
+    book = json.loads((folder / "tiny.ipynb").read_bytes())
+    book["cells"] = [c for c in book["cells"] if c["id"] not in ("code-total", "imports")]
+    for source in sources:
+        book["cells"].append({"cell_type": kind, "source": source})
+    (folder / "tiny.ipynb").write_text(json.dumps(book))
+    return folder
+
+
+TOTAL = "def total(values):\n    return sum(values)"
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        (TOTAL, "sum = 31 + 27", "def average(values):\n    return sum(values) / len(values)"),
+        ("from numpy import sum", TOTAL, "from numpy import prod as sum"),
+        ("N = 1", f"{TOTAL} * N", "N = 7"),
+        (f"{TOTAL} * N", "N = 1"),
+        (TOTAL, "table = np.loadtxt('penguins.csv')", "table[0]"),
+    ],
+)
+def test_scratch_cells_cost_nothing(tiny, tmp_path, marked, cells):
+    result = marked(with_cells(tiny, tmp_path / "ann", *cells))
+    assert (result.score, result.flags, result.notes) == (100, (), ())
+
+
+def test_a_line_that_fails_is_flagged_only_if_it_may_have_cost_points(tiny, tmp_path, marked):
+    harmless = marked(with_cells(tiny, tmp_path / "ann", f"{TOTAL} + 1", "1 / 0"))
+    assert (harmless.score, harmless.flags) == (70, ())
+    needed = marked(with_cells(tiny, tmp_path / "bob", "N = np.loadtxt('n.txt')", f"{TOTAL} * N"))
+    assert needed.flags[0].startswith("code did not all load") and "n.txt" in needed.flags[0]
+
+
+def test_imports_and_a_function_that_became_markdown(tiny, tmp_path, marked):
+    cells = "import numpy as np\nfrom math import fsum, pi", "# " + TOTAL.replace("sum", "fsum")
+    assert marked(with_cells(tiny, tmp_path / "ann", *cells, kind="markdown")).score == 100
+
+
+def test_the_lower_of_two_answer_cells_counts(tiny, tmp_path, marked):
+    right = f"%%answers\nsum: {tiny.frozen.part_a[0].cells[0].key}"
+    result = marked(with_cells(tiny, tmp_path / "ann", TOTAL, "%%answers\nsum: 0", right))
+    assert result.score == 100 and "The lower one counts" in result.flags[0]
+
+
+@pytest.mark.parametrize(
+    ("code", "score"),
+    [
+        ('"""Mine."""\n import numpy as np\n{total}\n{average}', 100),
+        ("import numpy as np\n{total}\n {average}", 70),
+    ],
+)
+def test_a_stray_space_costs_at_most_its_own_function(tiny, tmp_path, marked, code, score):
+    functions = {
+        "total": "def total(values):\n    return np.sum(values)",
+        "average": "def average(values):\n    return np.mean(values)",
+    }
+    result = marked(submit(tiny, tmp_path / "ann", code.format(**functions)))
+    assert (result.score, result.items[0].status) == (score, "right")
+    assert "IndentationError" in result.notes[0].message
+
+
+def test_an_id_changed_by_hand_keeps_the_sheet_that_was_answered(tiny, tmp_path, marked, launch):
+    folder = submit(tiny, tmp_path / "ann", student="nan")
+    claim_sheet(folder, tiny.frozen, "nan")
+    replace_in(folder / "answers.txt", "student: nan", "student: ann")
+    assert marked(folder).score == 100
+    assert marked(folder).flags[0].startswith("other id: SHEET.md names nan")
+    assert marked(folder, class_ids={"nan"}).flags[0].startswith("held")
+    own = mark(
+        as_students_have_it(tiny), read_submission(folder, tiny.frozen), Owner("ann"), launch
+    )
+    assert not is_finished(own) and "put `student: nan` back" in own.notes[0].message
+    with pytest.raises(UserError, match="the sheet of nan"):
+        claim_sheet(folder, tiny.frozen, "ann")
+    submit(tiny, folder)
+    assert (marked(folder).score, marked(folder).flags) == (100, ())
+
+
+@pytest.mark.parametrize("name", ["answers", "Answers.md"])
+def test_renamed_answers_with_a_spoilt_release_line(tiny, tmp_path, marked, name):
+    folder = submit(tiny, tmp_path / "ann")
+    replace_in(folder / "answers.txt", tiny.frozen.id, f"{tiny.frozen.id}w")
+    (folder / "answers.txt").rename(folder / name)
+    assert (marked(folder).score, marked(folder).flags) == (100, ())
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"),
+    [
+        ("work.zip", "unpack it"),
+        ("work.tar.gz", "unpack it"),
+        ("answers.docx", "as plain text"),
+        ("answers.txt", "as plain text"),
+    ],
+)
+def test_work_that_cannot_be_opened_is_named(tiny, tmp_path, marked, name, advice):
+    folder = shutil.copytree(folder_of(tiny) / "student", tmp_path / "ann")
+    (folder / name).write_text(r"{\rtf1\ansi")
+    assert re.fullmatch(f"not read: {name}: .*{advice}.*", marked(folder).flags[0])
+
+
+def test_an_empty_file_is_not_called_damaged(caplog):
+    assert (decode(b""), decode("".encode("utf-8-sig")), caplog.text) == ("", "", "")

@@ -8,7 +8,7 @@ from pathlib import Path
 from autograder.errors import UserError
 from autograder.frozen import Frozen
 from autograder.submission.answers import FILE_NAME, read_answers
-from autograder.submission.files import MAX_BYTES, read_text
+from autograder.submission.search import MAX_BYTES, read_text
 
 _DOWNLOAD = re.compile(r"(.+)(?:_submissions_[\dt_]+|-submissions)")
 _LOOSE_WORK = (".py", ".ipynb", ".zip", ".txt")

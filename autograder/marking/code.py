@@ -1,6 +1,6 @@
 """Marks every function in a student's file, charging each slip once."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -14,7 +14,7 @@ from autograder.marking.trials import run_exercise
 from autograder.sandbox.launch import Launcher
 from autograder.sandbox.messages import Error
 from autograder.sandbox.session import Session
-from autograder.submission.scripts import Script, function_lines
+from autograder.submission.scripts import Script, function_lines, up_to_last_function
 from autograder.text import printable
 
 # A helper that took this long could make its callers run out of time through no fault of theirs.
@@ -28,14 +28,40 @@ def mark_code(
     wanted = [e for e in exercises if only is None or e.name in only]
     if script is None or not wanted:
         return [_not_run(e, "not attempted", "There is no code for this.") for e in wanted], []
-    with Session(launch, script.source, [exercise.name for exercise in exercises]) as session:
-        marker = _Marker(release, script.source, session)
-        items = [marker.mark(exercise) for exercise in wanted]
+    names = [exercise.name for exercise in exercises]
+
+    def marked(source: str) -> tuple[list[Item], Sequence[Error]]:
+        with Session(launch, source, names) as session:
+            marker = _Marker(release, source, session)
+            return [marker.mark(exercise) for exercise in wanted], session.loaded.problems
+
+    items, problems = marked(script.source)
+    # Later cells are used as a calculator. In a kernel they run after the functions are checked.
+    if script.is_notebook and any(item.status in ("partial", "wrong", "crashed") for item in items):
+        start = up_to_last_function(script.source, names)
+        if start != script.source and _total((again := marked(start))[0]) > _total(items):
+            items, problems = again
     notes = [
         Note(script.file, _line(error), _load_message(script.source, error))
-        for error in session.loaded.problems[:20]
+        for error in _worth_telling(problems, items)[:20]
     ]
     return items, notes
+
+
+def lacks_a_name(item: Item) -> bool:
+    """Is a function missing, or something that it uses? A line that did not run can cause that."""
+    return "NameError" in item.message or (item.status != "right" and item.line is None)
+
+
+def _total(items: list[Item]) -> int:
+    return sum(item.score for item in items)
+
+
+def _worth_telling(problems: Sequence[Error], items: list[Item]) -> Sequence[Error]:
+    """A worker has no data files, so lines that load and use one fail here but not at home."""
+    if "FileNotFoundError" in (e.name for e in problems) and not any(map(lacks_a_name, items)):
+        return [error for error in problems if error.name not in ("FileNotFoundError", "NameError")]
+    return problems
 
 
 class _Marker:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from autograder.definitions.typeset import listed
+from autograder.marking.code import lacks_a_name
 from autograder.marking.result import Item, Note
 from autograder.submission.flags import Flag
 from autograder.submission.scripts import Script, calls_by_function, versions
@@ -16,12 +17,12 @@ def code_flags(
         yield Flag.NOT_STARTED.saying("no function has been written")
     if any(item.status == "timed out" for item in items):
         yield Flag.TIMED_OUT.saying("some code was stopped for taking too long")
-    if script.file.endswith(".ipynb"):
+    if script.is_notebook:
         # A kernel uses the cell that was run last, but we use the one that is lowest on the page.
         for name in wrong:
             if len(versions(script.source, stubs, name)) > 1:
                 yield Flag.DEFINED_TWICE.saying(f"of the versions of {name}, the last was marked")
-    if notes and wrong:
+    if notes and any(item.status == "crashed" or lacks_a_name(item) for item in items):
         yield Flag.NOT_LOADED.saying(notes[0].message)
     written = [item for item in items if item.status not in ("right", "not attempted")]
     if len(written) > 1 and (shared := _shared_code(script.source, stubs, written)):

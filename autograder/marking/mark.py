@@ -1,7 +1,9 @@
 """The one marking path. The student's check, Actions, `grade` and nbgrader all come here."""
 
+import re
 from collections.abc import Container
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from typing import Literal
 
 from msgspec.structs import replace
@@ -14,8 +16,14 @@ from autograder.marking.result import Item, Note, Result
 from autograder.sandbox.launch import Launcher
 from autograder.stored import FORMAT
 from autograder.submission.answers import AnswerFile
-from autograder.submission.files import Submission
+from autograder.submission.files import SHEET_FILE, Submission
 from autograder.submission.flags import Flag
+
+_ID_CHANGED = (
+    "Your Part B questions are for {shown}, but this file says {now}, who gets other numbers. If "
+    "you have answered some, put `student: {shown}` back: staff can still tell whose work it is. "
+    "If not, run: python check.py --student {now}"
+)
 
 
 @dataclass(frozen=True)
@@ -44,7 +52,13 @@ def mark(
         flags.append(Flag.ANSWER_FILE.saying(f"{about_answers[0].text}"))
     notes += about_answers
 
-    sheet_of = answers.student or owner.id
+    claimed = answers.student
+    if (shown := submission.sheet_shown) and shown.casefold() != claimed.casefold():
+        if not release.is_staff:
+            notes.append(Note(answers.file, None, _ID_CHANGED.format(shown=shown, now=claimed)))
+        elif _earned(release, shown, answers) > _earned(release, claimed, answers):
+            claimed = shown
+    sheet_of = claimed or owner.id
     part_a = _mark_part(release, frozen.part_a, "A", answers)
     part_b = _mark_part(release, frozen.sheet_for(sheet_of), "B", answers)
     if any(cell.status == "unreadable" for item in part_a + part_b for cell in item.cells):
@@ -53,8 +67,8 @@ def mark(
         flags.append(Flag.WRONG_RELEASE.saying(f"{mismatch}"))
         notes.append(Note(answers.file, None, mismatch))
         part_a, part_b = ([_held(item, mismatch) for item in part] for part in (part_a, part_b))
-    elif answers.student or any(item.status != "not attempted" for item in part_b):
-        flag, is_held = _sheet_mismatch(release, answers, owner, part_b)
+    elif claimed or any(item.status != "not attempted" for item in part_b):
+        flag, is_held = _sheet_mismatch(release, answers, claimed, owner)
         flags += [flag] if flag else []
         if is_held:
             message = "These answers name another student's sheet, so a TA will look at them."
@@ -87,7 +101,7 @@ def _mark_part(
 def _release_mismatch(release: Release, answers: AnswerFile) -> str | None:
     if answers.format > FORMAT:
         return f"The answers have format {answers.format}, which needs a newer autograder."
-    if answers.release and answers.release.casefold() != release.frozen.id:
+    if answers.release and not _is_meant_for(answers.release.casefold(), release.frozen.id):
         return (
             f"The answers were written for release {answers.release}, not {release.frozen.id}, "
             "so their numbers differ and they were not marked."
@@ -95,23 +109,34 @@ def _release_mismatch(release: Release, answers: AnswerFile) -> str | None:
     return None
 
 
+def _is_meant_for(typed: str, release_id: str) -> bool:
+    """A stray key press spoils an id. It does not make it another release's."""
+    if re.fullmatch(f"[0-9a-f]{{{len(release_id)}}}", typed):
+        return typed == release_id
+    return SequenceMatcher(None, typed, release_id).ratio() > 0.8
+
+
+def _earned(release: Release, student: str, answers: AnswerFile) -> int:
+    """What the answers earn on that student's sheet."""
+    sheet = release.frozen.sheet_for(student)
+    return sum(item.score for item in _mark_part(release, sheet, "B", answers))
+
+
 def _sheet_mismatch(
-    release: Release, answers: AnswerFile, owner: Owner, part_b: list[Item]
+    release: Release, answers: AnswerFile, claimed: str, owner: Owner
 ) -> tuple[str | None, bool]:
     """A flag for the TA, and whether Part B is held."""
-    claimed = answers.student.casefold()
     if not claimed:
-        return Flag.NO_ID.saying(
-            f"Part B names no student, so the sheet of {owner.id} was used"
-        ), False
-    if claimed == owner.id.casefold() or claimed in owner.other_ids or owner.may_use_any_sheet:
+        details = f"Part B names no student, so the sheet of {owner.id} was used"
+        return Flag.NO_ID.saying(details), False
+    if claimed.casefold() in (owner.id.casefold(), *owner.other_ids) or owner.may_use_any_sheet:
         return None, False
-    own = _mark_part(release, release.frozen.sheet_for(owner.id), "B", answers)
     details = (
-        f"Part B names {answers.student}. It earns {sum(item.score for item in part_b)} on that "
-        f"sheet, and {sum(item.score for item in own)} on the sheet of {owner.id}"
+        f"{'Part B' if claimed == answers.student else SHEET_FILE} names {claimed}. It earns "
+        f"{_earned(release, claimed, answers)} on that sheet, and "
+        f"{_earned(release, owner.id, answers)} on the sheet of {owner.id}"
     )
-    is_held = claimed in owner.class_ids
+    is_held = claimed.casefold() in owner.class_ids
     return (Flag.HELD if is_held else Flag.OTHER_ID).saying(details), is_held
 
 

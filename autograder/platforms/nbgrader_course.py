@@ -1,4 +1,4 @@
-"""`autograder nbgrader`: puts the notebook in a course, and our two steps in its settings."""
+"""`autograder nbgrader`: puts the notebook in a course, and our steps in its settings."""
 
 import json
 import re
@@ -24,6 +24,7 @@ CONFIG_FILE = "nbgrader_config.py"
 _STEPS = "autograder.platforms.nbgrader_steps"
 # Classes are named as strings: if this file raised, nbgrader would run student code unconfined.
 _STEP_LINES = [
+    f'c.Autograde.Exporter.preprocessors.append("{_STEPS}.Survey")',
     f'c.Autograde.sanitize_preprocessors.insert(0, "{_STEPS}.Restore")',
     f'c.Autograde.autograde_preprocessors.insert(0, "{_STEPS}.Mark")',
 ]

@@ -1,11 +1,12 @@
-"""Two steps for `nbgrader autograde`. They leave other assignments alone.
+"""Steps for `nbgrader autograde`. They leave other assignments alone.
 
-`Restore` rebuilds the released notebook around the student's work, so nothing done to its cells
-can upset nbgrader. `Mark` runs in place of the kernel, and gives each test cell its score.
+`Survey` tells the TA of work that nbgrader will skip. `Restore` rebuilds the released notebook
+around the student's work, so nothing done to its cells can upset nbgrader. `Mark` runs in place of
+the kernel, and gives each test cell its score.
 """
 
 import atexit
-import logging
+import fnmatch
 from contextlib import ExitStack, closing
 from functools import cache, lru_cache
 from pathlib import Path
@@ -20,12 +21,13 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets import Bool, Dict
 
 from autograder.confinement.forkserver import ForkServer
+from autograder.definitions.typeset import listed
 from autograder.errors import UserError
 from autograder.frozen import FILE_NAME, Release, open_release
 from autograder.marking.mark import Owner, mark
 from autograder.marking.result import Result
 from autograder.release.notebook import TEST_PREFIX
-from autograder.reports.feedback import item_html
+from autograder.reports.feedback import item_html, other_file
 from autograder.sandbox.launch import Launcher, Unconfined
 from autograder.submission.files import read_submission
 from autograder.submission.flags import Flag, kind_of
@@ -33,7 +35,7 @@ from autograder.text import log_safe
 
 Resources = dict[str, Any]
 # Unfinished work is no cause for a warning.
-_ORDINARY = (Flag.NO_ANSWERS, Flag.NOT_STARTED, Flag.UNREADABLE, Flag.NOT_LOADED)
+_ORDINARY = (Flag.NO_ANSWERS, Flag.NOT_STARTED, Flag.NOT_LOADED)
 _until_exit = ExitStack()
 
 
@@ -59,9 +61,32 @@ class AutograderStep(NbGraderPreprocessor):  # type: ignore[misc]
     def course(self) -> CourseDirectory:
         return self.parent.parent.coursedir  # The exporter's parent is the converter.
 
-    def submitted(self, release: Release, student: str) -> Path:
-        step = self.course.submitted_directory
-        return Path(self.course.format_path(step, student, release.frozen.assignment))
+    def submitted(self, name: str, student: str) -> Path:
+        return Path(self.course.format_path(self.course.submitted_directory, student, name))
+
+    def submissions(self, name: str) -> dict[str, Path]:
+        pattern = self.submitted(name, "*")
+        folders = sorted(Path(pattern.anchor).glob(str(pattern.relative_to(pattern.anchor))))
+        return {folder.parts[pattern.parts.index("*")]: folder for folder in folders}
+
+
+class Survey(AutograderStep):
+    """Works when it is made: nbgrader makes it once a run, even if it then opens no notebook."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        if any(isinstance(step, Survey) for step in self.parent._preprocessors):
+            return
+        for name in fnmatch.filter(self.releases, self.course.assignment_id):
+            for student, folder in self.submissions(name).items():
+                path = folder / f"{name}.ipynb"
+                if not path.exists() or not path.stat().st_size:
+                    self.log.warning(
+                        "NOT MARKED: %s has no %s, or an empty one, so nbgrader will skip them and "
+                        "export 0. Rename their notebook in %s and autograde again, or use "
+                        "`autograder grade`, which accepts any name.",
+                        *map(log_safe, (student, path.name, str(folder))),
+                    )
 
 
 class Restore(AutograderStep):
@@ -73,7 +98,7 @@ class Restore(AutograderStep):
         if not path.exists():
             raise UserError(f"{path} is missing. Run: nbgrader generate_assignment {name} --force")
         released: NotebookNode = nbformat.reads(path.read_text(encoding="utf-8"), 4)  # type: ignore[no-untyped-call]
-        is_link = (self.submitted(release, student) / path.name).is_symlink()
+        is_link = (self.submitted(name, student) / path.name).is_symlink()
         released.cells = _with_work(released.cells, [] if is_link else nb.cells)
         return released
 
@@ -83,11 +108,15 @@ class Mark(AutograderStep):
         for step in self.parent._preprocessors:  # These are made anew for each notebook.
             if isinstance(step, ExecutePreprocessor):
                 step.enabled = False
-        class_ids = _survey(self.submitted(release, "*"), release.frozen.assignment, self.log)
-        work = read_submission(self.submitted(release, student), release.frozen)
+        name = release.frozen.assignment
+        class_ids = frozenset(map(str.casefold, self.submissions(name)))
+        work = read_submission(self.submitted(name, student), release.frozen)
         launch = Unconfined if self.unconfined else _confined()
         result = mark(release, work, Owner(student, class_ids=class_ids), launch)
-        if flags := [flag for flag in result.flags if kind_of(flag) not in _ORDINARY]:
+        flags = [flag for flag in result.flags if kind_of(flag) not in _ORDINARY]
+        if elsewhere := {other_file(result, item) for item in result.items} - {""}:
+            flags.insert(0, f"their work is in {listed(sorted(elsewhere))}, so that was marked")
+        if flags:
             self.log.warning("Look at %s: %s", log_safe(student), log_safe("; ".join(flags)))
         for cell in nb.cells:
             marks = cell.metadata.get("nbgrader", {})
@@ -143,27 +172,6 @@ def _outputs(release: Release, result: Result, marks: dict[str, Any]) -> list[No
         "data": data,
     }
     return [from_dict(output)]  # type: ignore[no-untyped-call]
-
-
-def _survey(pattern: Path, name: str, log: logging.Logger) -> frozenset[str]:
-    """The ids in the class. It also tells the TA, once, of work that nbgrader will skip."""
-    at = pattern.parts.index("*")
-    folders = sorted(Path(pattern.anchor).glob(str(pattern.relative_to(pattern.anchor))))
-    for folder in folders:
-        if not (folder / f"{name}.ipynb").exists():
-            _warn_once(
-                log,
-                f"NOT MARKED: {log_safe(folder.parts[at])} has no {name}.ipynb, so nbgrader "
-                "will skip them and export 0. Rename their notebook in "
-                f"{log_safe(str(folder))} and "
-                "autograde again, or use `autograder grade`, which accepts any name.",
-            )
-    return frozenset(folder.parts[at].casefold() for folder in folders)
-
-
-@cache
-def _warn_once(log: logging.Logger, message: str) -> None:
-    log.warning("%s", message)
 
 
 @lru_cache(maxsize=4)

@@ -20,7 +20,14 @@ def page(frozen: Frozen, result: Result) -> str:
 
 def item_html(frozen: Frozen, result: Result, item: Item) -> str:
     template = templates.get_template("embedded.html")
-    return template.render(item=item, question=_questions(frozen, result).get(item.id))
+    question = _questions(frozen, result).get(item.id)
+    return template.render(item=item, question=question, other_file=other_file(result, item))
+
+
+def other_file(result: Result, item: Item) -> str:
+    """The file that an item was marked from, unless it is the notebook that nbgrader shows."""
+    file = result.code_file if item.kind == "code" else result.answers_file
+    return "" if item.status == "not attempted" or file == f"{result.assignment}.ipynb" else file
 
 
 def _questions(frozen: Frozen, result: Result) -> dict[str, Question]:

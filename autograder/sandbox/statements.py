@@ -52,6 +52,11 @@ def _salvage(start: int, lines: list[str]) -> list[ast.stmt | SyntaxError]:
     whole = _parse(start, lines)
     if not isinstance(whole, SyntaxError):
         return [*whole]
+    at = (whole.lineno or 1) - start - 1
+    if isinstance(whole, IndentationError) and _is_pushed_in(lines, at):
+        line = lines[at].lstrip()
+        imported = [] if line.startswith("def") else _salvage(start + at, [line, *lines[at + 1 :]])
+        return [*_salvage(start, lines[:at]), whole, *imported]
     margins = [at for at, line in enumerate(lines) if re.match(r"[^\s#)\]}]", line)][:50]
     saved: list[ast.stmt | SyntaxError] = []
     for end in reversed(margins):
@@ -63,6 +68,13 @@ def _salvage(start: int, lines: list[str]) -> list[ast.stmt | SyntaxError]:
         if not isinstance(after := _parse(start + at, lines[at:end]), SyntaxError):
             saved += [found for found in after if isinstance(found, ast.Assign | ast.AnnAssign)]
     return [*saved, whole]
+
+
+def _is_pushed_in(lines: list[str], at: int) -> bool:
+    """Would this line have started a block of its own, but for a stray space?"""
+    is_in_function = lines[0].startswith(("def", "class", "@"))
+    starts = "def" if is_in_function else "def|import|from"
+    return 0 <= at < len(lines) and bool(re.match(rf"\s+({starts}) ", lines[at]))
 
 
 def _parse(start: int, lines: list[str]) -> list[ast.stmt] | SyntaxError:

@@ -3,12 +3,14 @@
 import __future__
 
 import ast
+import builtins
 import functools
 import os
 import random
 import sys
 import traceback
 import types
+from collections import ChainMap
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any, BinaryIO
@@ -74,6 +76,7 @@ class _Worker:
             self.last_results.pop(name, None)
         lines: dict[str, int] = {}
         stubs: dict[str, int] = {}
+        in_use, visible = set(request.functions), ChainMap(self.names, vars(builtins))
         problems = []
         for statement in _parsed(request.source):
             if isinstance(statement, SyntaxError):
@@ -83,14 +86,17 @@ class _Worker:
             elif statement.lineno not in request.skip_lines and (
                 not request.definitions_only or isinstance(statement, _DEFINITIONS)
             ):
-                before = {name: self.names.get(name) for name in request.functions}
+                before = {name: visible.get(name) for name in in_use}
                 problems += self.run(statement)
+                # Scratch work such as `error = error(a, b)` or `sum = 7` hides no function in use.
                 for name, old in before.items():
-                    if old is not None and not callable(self.names.get(name)):
-                        self.names[name] = old  # Scratch work such as `error = error(a, b)`.
-                    elif callable(self.names.get(name)) and self.names[name] is not old:
+                    if callable(old) and not callable(visible.get(name)):
+                        self.names[name] = old
+                for name in request.functions:
+                    if callable(new := self.names.get(name)) and new is not before[name]:
                         stubs.pop(name, None)
                         (stubs if is_stub(statement) else lines)[name] = statement.lineno
+                in_use |= _names_called(statement)
         self.send(Loaded(lines, stubs, tuple(problems[:40])))
 
     def run(self, statement: ast.stmt) -> list[Error]:
@@ -161,6 +167,14 @@ def _compiled(statement: ast.stmt) -> types.CodeType:
     flags = __future__.annotations.compiler_flag
     code: types.CodeType = compile(ast.Module([statement], []), FILE_NAME, "exec", flags)
     return code
+
+
+@functools.cache
+def _names_called(statement: ast.stmt) -> set[str]:
+    if not isinstance(statement, ast.FunctionDef):
+        return set()
+    calls = (node.func for node in ast.walk(statement) if isinstance(node, ast.Call))
+    return {call.id for call in calls if isinstance(call, ast.Name)}
 
 
 def _describe(error: BaseException) -> Error:

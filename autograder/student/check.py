@@ -9,7 +9,8 @@ from autograder.errors import UserError
 from autograder.frozen import Frozen
 from autograder.student import github, progress
 from autograder.student.command import mark_folder, own_release
-from autograder.student.sheet import SHEET_FILE, claim_sheet
+from autograder.student.sheet import claim_sheet
+from autograder.submission.files import SHEET_FILE
 
 
 def main(folder: Path) -> int:

@@ -21,6 +21,10 @@ from autograder.submission.scripts import Script
 _RELEASE = own_release()
 _NAMES = _RELEASE.frozen.cell_names()
 _NO_ID = "Write your login after `student:` in the cell at the start of Part B, and run that cell."
+_NEW_ID = (
+    "A new login has new Part B questions, so your earlier answers will not fit. Put the old login "
+    "back, or run each question cell again and answer it again."
+)
 _shell: Any = get_ipython()
 _typed: dict[str, str] = {}
 _cells_run: list[str] = []
@@ -36,6 +40,8 @@ class NotFinished(Exception):
 def answers(line: str, cell: str) -> None:
     """The `%%answers` magic: remembers a cell's answers, replacing earlier ones."""
     sheet = read_answers(cell, _NAMES)
+    if _typed.get("student") and sheet.student.casefold() not in ("", _student().casefold()):
+        print(_NEW_ID)
     _typed.update({name: entry.text for name, entry in sheet.entries.items()})
     for number, message in sheet.problems:
         print(f"Line {number + 1}: {message}")
@@ -54,7 +60,7 @@ def check(task: str) -> None:
 
 def question(name: str) -> None:
     """Show one question from the student's own sheet."""
-    student = read_answers(_answers_text(), _NAMES).student
+    student = _student()
     for number, found in enumerate(_RELEASE.frozen.sheet_for(student), 1):
         if found.name == name:
             text = question_markdown(found, f"B{number}") if student else _NO_ID
@@ -75,6 +81,10 @@ def explore() -> None:
 
 def practise() -> None:
     practice.practise(Path.cwd())
+
+
+def _student() -> str:
+    return read_answers(_answers_text(), _NAMES).student
 
 
 def _answers_text() -> str:

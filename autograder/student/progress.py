@@ -4,7 +4,7 @@ import shutil
 import textwrap
 
 from autograder.marking.result import CellResult, Item, Note, Result
-from autograder.student.sheet import SHEET_FILE
+from autograder.submission.files import SHEET_FILE
 
 GET_SHEET = "Get your own Part B questions: python check.py --student YOUR-LOGIN"
 _PARTS = {"code": "Code", "A": "Part A", "B": "Part B (read now, marked after the deadline)"}

@@ -9,9 +9,9 @@ from autograder.errors import UserError
 from autograder.frozen import Frozen, Question, Sheet
 from autograder.stored import FORMAT
 from autograder.submission.answers import FILE_NAME, read_answers
+from autograder.submission.files import SHEET_FILE, sheet_shown
 from autograder.text import decode, plural
 
-SHEET_FILE = "SHEET.md"
 NUMBER_RULE = "For each number, give an exact value, or a decimal to at least 2 places."
 
 
@@ -70,9 +70,10 @@ def claim_sheet(folder: Path, frozen: Frozen, student: str) -> None:
     text = decode(path.read_bytes()) if path.exists() else answers_text(frozen)
     old = read_answers(text, frozen.cell_names())
     part_b = {cell.name for question in frozen.sheets[0] for cell in question.cells}
-    if old.student and old.student.casefold() != student.casefold() and part_b & set(old.given):
+    answered = sheet_shown(folder) or old.student
+    if answered and answered.casefold() != student.casefold() and part_b & set(old.given):
         raise UserError(
-            f"{FILE_NAME} has Part B answers for the sheet of {old.student}, and {student} would "
+            f"{FILE_NAME} has Part B answers for the sheet of {answered}, and {student} would "
             "get other numbers. To change sheet, first delete those answers."
         )
     lines = text.removesuffix("\n").split("\n")

@@ -11,7 +11,7 @@ FILE_NAME = "answers.txt"
 HEADERS = ("format", "release", "student")
 _MAX_PROBLEMS = 20
 _LINE = re.compile(r"[-*` ]*([^\W\d][\w -]{0,60}?)[` ]*[:：=](.*)")
-_COMMENT = re.compile(r"(^|\s)#(?!\d).*")
+_COMMENT = re.compile(r"(^#|\s#(?!\d)|#[^\W\d]).*")  # But `#4` can be a row.
 _CONFLICT = re.compile(r"(<{7}|={7}|>{7}|\|{7})")
 
 
@@ -59,7 +59,11 @@ def read_answers(text: str, names: Collection[str], file: str = FILE_NAME) -> An
         problem = ""
         if match and name in known:
             entry, old = Entry(match[2].strip(), number), entries.get(name)
-            if old:
+            if old and file.lower().endswith(".ipynb"):
+                # A copied cell repeats its lines. Run from the top, the lowest one is kept.
+                if old.text and entry.text not in ("", old.text):
+                    problem = f"{name} has two different answers. The lower one counts."
+            elif old:
                 problem = f"{name} is also on line {old.line}. Keep only one of these lines."
                 if old.problem or (old.text and entry.text not in ("", old.text)):
                     entry = Entry(old.text, number, problem)

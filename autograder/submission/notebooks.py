@@ -10,7 +10,7 @@ import msgspec
 from autograder.frozen import Frozen
 from autograder.sandbox.statements import CELL_MARK
 from autograder.submission.answers import read_answers
-from autograder.submission.scripts import versions
+from autograder.submission.scripts import code_lines, versions
 
 ANSWERS_MAGIC = "%%answers"
 _MAX_CELLS_RESCUED, _MAX_RESCUED_LENGTH = 300, 10_000
@@ -19,7 +19,7 @@ _WRAPPERS = ("%%time", "%%capture", "%%prun", "%%writefile")
 _SHELL_OR_MAGIC = re.compile(
     r"(\s*)(?:\w+ *= *)?(?:%[a-z]\w+(?: [^)\]]*)?$|%time|![^=]|\?\w)|[\w.]+\?+$"
 )
-
+_IMPORT = re.compile(r"(from [\w.]+ )?import [\w.*]+( as \w+)?(, ?[\w.]+( as \w+)?)*")
 _OUR_LINE = re.compile(
     r"(check|question|explore|practise)\([^()]*\)\s*$|from autograder\.|.*NOT_SET_UP"
     r"|sys\.path\.insert\(0, tempfile|shutil\.unpack_archive"
@@ -70,13 +70,15 @@ def read_notebook(text: str, frozen: Frozen, limit: int) -> tuple[str, str]:
 def _rescued(text: str, script: str, answered: set[str], frozen: Frozen) -> str:
     """Work in a cell that was turned to Markdown by accident. It never replaces live work."""
     text = re.sub(r"(?m)^```.*$", "", text)
+    text = re.sub(r"^#+ (?=def |import |from |%%)", "", text)  # It was turned to a heading.
     if text.lstrip().startswith(ANSWERS_MAGIC) or _is_answers(text, frozen.cell_names()):
         lines = text.split("\n")
         kept = [line for line in lines if line.partition(":")[0].strip().casefold() not in answered]
         return "\n".join([ANSWERS_MAGIC, *kept])
     defined = re.findall(r"(?m)^def +(\w+) *\(", text)[:20]
     is_new = not any(versions(script, frozen.stubs, name) for name in defined)
-    is_import = re.match(r"\s*(import|from \w+ import) \w+$", text)
+    lines = code_lines(text)
+    is_import = lines and all(_IMPORT.fullmatch(line.strip()) for line in lines)
     return text if is_new and (defined or is_import) else ""
 
 
@@ -89,8 +91,7 @@ def split_cells(cells: Iterable[str], names: Collection[str]) -> tuple[str, str]
             answers += [line for line in text.split("\n") if not line.strip().startswith("%%")]
         elif start and (not start.startswith("%%") or start.startswith(_WRAPPERS)):
             code += [f"{CELL_MARK}{number}", *map(_without_magic, _outdented(text))]
-    # A copied cell repeats its lines, which is no conflict.
-    return "\n".join(code) + "\n", "\n".join(dict.fromkeys(answers))
+    return "\n".join(code) + "\n", "\n".join(answers)
 
 
 def _is_answers(text: str, names: Collection[str]) -> bool:

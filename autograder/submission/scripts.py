@@ -1,16 +1,20 @@
 """A student's code as text. Only the sandbox ever parses it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from autograder.sandbox.statements import NEW_BLOCK
+from autograder.sandbox.statements import CELL_MARK, NEW_BLOCK
 
 
 @dataclass(frozen=True)
 class Script:
     file: str
     source: str
+
+    @property
+    def is_notebook(self) -> bool:
+        return self.file.lower().endswith(".ipynb")
 
 
 def function_lines(source: str, name: str) -> set[int]:
@@ -26,6 +30,14 @@ def versions(source: str, stubs: str, name: str) -> set[str]:
         return {"\n".join(code_lines(block)) for block in blocks}
 
     return texts(source) - texts(stubs)
+
+
+def up_to_last_function(source: str, names: Iterable[str]) -> str:
+    """A notebook's code, without the cells after the last that defines one of these."""
+    last = max((line for name in names for line in function_lines(source, name)), default=0)
+    lines = source.split("\n")
+    later = (at for at in range(last, len(lines)) if lines[at].startswith(CELL_MARK))
+    return "\n".join(lines[: next(later, len(lines))])
 
 
 def calls_by_function(source: str) -> dict[str, set[str]]:
