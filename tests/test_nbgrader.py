@@ -245,6 +245,7 @@ def test_the_ta_is_warned_of_the_renamed_notebook_and_of_little_else(course):
 
 def test_later_submissions_that_nbgrader_cannot_show_are_pointed_out(course, tmp_path):
     folder, nbgrader = shutil.copytree(course[0], tmp_path / "course"), course[1]
+    (folder / "submitted/g-renamed/knn/knn.ipynb").write_text('{"cells": [')
     assert nbgrader("autograde", "knn", cwd=folder, status=None).count("NOT MARKED: g-ren") == 1
     shutil.copy(folder / "release/knn/knn.ipynb", folder / "submitted/g-renamed/knn")
     said = nbgrader("autograde", "knn", cwd=folder)

@@ -213,6 +213,9 @@ TOTAL = "def total(values):\n    return sum(values)"
     [
         (TOTAL, "sum = 31 + 27", "def average(values):\n    return sum(values) / len(values)"),
         ("from numpy import sum", TOTAL, "from numpy import prod as sum"),
+        (TOTAL.replace("sum", "np.sum"), "np = 3", "def average(v):\n    return np.mean(v)"),
+        (f"    # Mine\n{TOTAL}",),
+        (">>> def total(values):\n...     return sum(values)\n...",),
         ("N = 1", f"{TOTAL} * N", "N = 7"),
         (f"{TOTAL} * N", "N = 1"),
         (TOTAL, "table = np.loadtxt('penguins.csv')", "table[0]"),
@@ -235,6 +238,15 @@ def test_imports_and_a_function_that_became_markdown(tiny, tmp_path, marked):
     assert marked(with_cells(tiny, tmp_path / "ann", *cells, kind="markdown")).score == 100
 
 
+@pytest.mark.parametrize("note", ["from numpy import *", "from math import prod as sum, sqrt"])
+def test_an_import_in_markdown_changes_no_live_name(tiny, tmp_path, marked, note):
+    folder = with_cells(tiny, tmp_path / "ann", note, kind="markdown")
+    book = json.loads((folder / "tiny.ipynb").read_bytes())
+    book["cells"].append({"source": "def total(v):\n    return max(sum(v), -1e9)"})
+    (folder / "tiny.ipynb").write_text(json.dumps(book))
+    assert marked(folder).score == 100
+
+
 def test_the_lower_of_two_answer_cells_counts(tiny, tmp_path, marked):
     right = f"%%answers\nsum: {tiny.frozen.part_a[0].cells[0].key}"
     result = marked(with_cells(tiny, tmp_path / "ann", TOTAL, "%%answers\nsum: 0", right))
@@ -246,16 +258,22 @@ def test_the_lower_of_two_answer_cells_counts(tiny, tmp_path, marked):
     [
         ('"""Mine."""\n import numpy as np\n{total}\n{average}', 100),
         ("import numpy as np\n{total}\n {average}", 70),
+        ("import numpy as np\n{total} * N\n\n {average}\nN = 1", 70),
+        ("import numpy as np\n{total}\n\n    {average}", 70),
+        ("import numpy as np\n{total}\n\n print(1)\n{average}\n\n  print(2)", 100),
+        ("import numpy as np\n{total}\n\u00a0\n{average}", 100),
+        ("import numpy as np\n{total} * math.cos(0)\n\n import math\n{average}", 100),
+        (">>> import numpy as np\n{total}\n{average}", 100),
     ],
 )
-def test_a_stray_space_costs_at_most_its_own_function(tiny, tmp_path, marked, code, score):
+def test_a_stray_character_costs_at_most_its_own_function(tiny, tmp_path, marked, code, score):
     functions = {
         "total": "def total(values):\n    return np.sum(values)",
         "average": "def average(values):\n    return np.mean(values)",
     }
     result = marked(submit(tiny, tmp_path / "ann", code.format(**functions)))
     assert (result.score, result.items[0].status) == (score, "right")
-    assert "IndentationError" in result.notes[0].message
+    assert "Python could not run line" in result.notes[0].message
 
 
 def test_an_id_changed_by_hand_keeps_the_sheet_that_was_answered(tiny, tmp_path, marked, launch):
@@ -281,6 +299,8 @@ def test_renamed_answers_with_a_spoilt_release_line(tiny, tmp_path, marked, name
     replace_in(folder / "answers.txt", tiny.frozen.id, f"{tiny.frozen.id}w")
     (folder / "answers.txt").rename(folder / name)
     assert (marked(folder).score, marked(folder).flags) == (100, ())
+    submit(tiny, folder, own_sum="1")
+    assert marked(folder).flags[0].startswith("two files: answers.txt was marked")
 
 
 @pytest.mark.parametrize(

@@ -13,13 +13,14 @@ _LOWERED = "₀₁₂₃₄₅₆₇₈₉"
 _FRACTION_GLYPH = re.compile(rf"(?:([0-9.,]+) ?)?([¼-¾⅐-⅞]|[{_RAISED}]+[⁄/][{_LOWERED}]+)")
 _RECURRING = re.compile(
     r"(?<![0-9])([0-9]*)\.([0-9]*?)"
-    r"(?:\\(?:overline|bar|dot) ?(\{[0-9]+\}|[0-9])|((?:[0-9][\u0304\u0305\u0307])+))(?![0-9\\])"
+    r"(?:\\(?:overline|bar|dot) ?(\{[0-9]+\}|[0-9])|((?:[0-9][\u0304\u0305\u0307])+))"
+    r"(?![0-9]|\\[bdo])"
 )
 _SIGNS = str.maketrans(
     dict.fromkeys("−–—‐‑‒﹣", "-")
     | dict.fromkeys("×·⋅∙•∗✕✖⨯", "*")
     | dict.fromkeys("÷⁄∕", "/")
-    | dict.fromkeys("≈≃≅≒∼~→⇒", "=")
+    | dict.fromkeys("≈≃≅≒∼~", "=")
     | dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufe0f$`\"'“”‘’", "")
     | {"√": " sqrt ", "∛": " cbrt ", "。": ".", "⟨": "(", "⟩": ")"}
 )
@@ -32,7 +33,6 @@ _REWRITES = [
         (r"&", ","),
         (r"^\s*<(.*,.*)>\s*$", r"(\1)"),
         (r"\]\[", "], ["),
-        (r"-+>|=>|\\(rightarrow|implies|to)(?![a-z])", "="),
         (r"\\(left|right|big+[lr]?)(?![a-z])", ""),
         (r"\\(displaystyle|q?quad)(?![a-z])|\\[()\[\],;:! ]", " "),
         (r"\\(?:text|mathrm|mathbf|operatorname)\s*\{([^{}]*)\}", r" \1 "),

@@ -21,8 +21,8 @@ from autograder.submission.flags import Flag
 
 _ID_CHANGED = (
     "Your Part B questions are for {shown}, but this file says {now}, who gets other numbers. If "
-    "you have answered some, put `student: {shown}` back: staff can still tell whose work it is. "
-    "If not, run: python check.py --student {now}"
+    "you have answered some of those, put `student: {shown}` back: staff can still tell whose "
+    "work it is. If not, delete {sheet} and run: python check.py --student {now}"
 )
 
 
@@ -55,7 +55,8 @@ def mark(
     claimed = answers.student
     if (shown := submission.sheet_shown) and shown.casefold() != claimed.casefold():
         if not release.is_staff:
-            notes.append(Note(answers.file, None, _ID_CHANGED.format(shown=shown, now=claimed)))
+            advice = _ID_CHANGED.format(shown=shown, now=claimed, sheet=SHEET_FILE)
+            notes.append(Note(answers.file, None, advice))
         elif _earned(release, shown, answers) > _earned(release, claimed, answers):
             claimed = shown
     sheet_of = claimed or owner.id

@@ -7,6 +7,7 @@ the kernel, and gives each test cell its score.
 
 import atexit
 import fnmatch
+import json
 from contextlib import ExitStack, closing
 from functools import cache, lru_cache
 from pathlib import Path
@@ -80,10 +81,10 @@ class Survey(AutograderStep):
         for name in fnmatch.filter(self.releases, self.course.assignment_id):
             for student, folder in self.submissions(name).items():
                 path = folder / f"{name}.ipynb"
-                if not path.exists() or not path.stat().st_size:
+                if not _opens(path):
                     self.log.warning(
-                        "NOT MARKED: %s has no %s, or an empty one, so nbgrader will skip them and "
-                        "export 0. Rename their notebook in %s and autograde again, or use "
+                        "NOT MARKED: %s has no %s, or a damaged one, so nbgrader will skip them "
+                        "and export 0. Rename their notebook in %s and autograde again, or use "
                         "`autograder grade`, which accepts any name.",
                         *map(log_safe, (student, path.name, str(folder))),
                     )
@@ -123,6 +124,13 @@ class Mark(AutograderStep):
             if cell.cell_type == "code" and marks.get("grade") and not marks.get("solution"):
                 cell.outputs = _outputs(release, result, marks)
         return nb
+
+
+def _opens(notebook: Path) -> bool:
+    try:
+        return notebook.is_file() and bool(json.loads(notebook.read_text(encoding="utf-8")))
+    except (OSError, ValueError, RecursionError):
+        return False
 
 
 def _with_work(released: list[NotebookNode], submitted: list[NotebookNode]) -> list[NotebookNode]:

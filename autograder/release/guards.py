@@ -11,6 +11,7 @@ from autograder.errors import UserError
 from autograder.frozen import Frozen, Question
 from autograder.release.folders import data_files
 from autograder.submission.answers import HEADERS
+from autograder.text import decode
 
 TOTAL_POINTS = 100
 MOST_IN_PART_A = 10
@@ -71,10 +72,11 @@ def refuse_other_data(assignment: Assignment, staff: Path, earlier: Frozen, now:
         return
     for path in data_files(assignment):
         old = staff / path.relative_to(assignment.root)
-        if old.exists() and old.read_bytes() != path.read_bytes():
+        if old.exists() and decode(old.read_bytes()) != decode(path.read_bytes()):
             raise UserError(
                 f"{path.name} has changed, and so has a key. Students would be marked on data "
-                f"that they never saw. {_START_AGAIN}"
+                "that they never saw. If the two changes are unrelated, release them one at a "
+                f"time. {_START_AGAIN}"
             )
 
 

@@ -15,7 +15,8 @@ def statements(source: str) -> Iterator[ast.stmt | SyntaxError]:
     try:
         found: list[ast.stmt | SyntaxError] = list(ast.parse(source, FILE_NAME).body)
     except (SyntaxError, *_PARSER_GAVE_UP):
-        found = [item for start, lines in _blocks(source) for item in _salvage(start, lines)]
+        found = [*ast.parse("import numpy as np").body]  # In case the error is in that line.
+        found += [item for start, lines in _blocks(source) for item in _salvage(start, lines)]
     for item in found:
         if isinstance(item, ast.Import):
             # In `import pandas, numpy`, the first must not take the second with it.
@@ -52,29 +53,36 @@ def _salvage(start: int, lines: list[str]) -> list[ast.stmt | SyntaxError]:
     whole = _parse(start, lines)
     if not isinstance(whole, SyntaxError):
         return [*whole]
-    at = (whole.lineno or 1) - start - 1
-    if isinstance(whole, IndentationError) and _is_pushed_in(lines, at):
-        line = lines[at].lstrip()
-        imported = [] if line.startswith("def") else _salvage(start + at, [line, *lines[at + 1 :]])
-        return [*_salvage(start, lines[:at]), whole, *imported]
+    error_at = max((whole.lineno or 1) - start - 1, 0)
     margins = [at for at, line in enumerate(lines) if re.match(r"[^\s#)\]}]", line)][:50]
+    # After a gap, an error may lie outside a function that is already complete.
+    gaps = [at for at, line in enumerate(lines[: error_at + 1]) if re.match(r"\s*($|def )", line)]
     saved: list[ast.stmt | SyntaxError] = []
-    for end in reversed(margins):
-        if not isinstance(before := _parse(start, lines[:end]), SyntaxError):
+    for end in sorted({*margins, *gaps[-20:]}, reverse=True):
+        before = _parse(start, lines[:end])
+        if not isinstance(before, SyntaxError) and (end in margins or _is_complete(before)):
             saved += before
             margins = [at for at in margins if at > end]
             break
+    for at, line in enumerate(lines[error_at:][:10], start + error_at):
+        pushed_in = _parse(at, [line.lstrip()])
+        if isinstance(pushed_in, SyntaxError) or not NEW_BLOCK.match(line.lstrip()):
+            break
+        saved += [found for found in pushed_in if isinstance(found, ast.Import | ast.ImportFrom)]
     for at, end in pairwise([*margins, len(lines)]):
         if not isinstance(after := _parse(start + at, lines[at:end]), SyntaxError):
             saved += [found for found in after if isinstance(found, ast.Assign | ast.AnnAssign)]
     return [*saved, whole]
 
 
-def _is_pushed_in(lines: list[str], at: int) -> bool:
-    """Would this line have started a block of its own, but for a stray space?"""
-    is_in_function = lines[0].startswith(("def", "class", "@"))
-    starts = "def" if is_in_function else "def|import|from"
-    return 0 <= at < len(lines) and bool(re.match(rf"\s+({starts}) ", lines[at]))
+def _is_complete(body: list[ast.stmt]) -> bool:
+    """Does it end in a way that no further line of the same function could follow?"""
+    match body[-1:]:
+        case [ast.FunctionDef(body=inner) | ast.If(orelse=inner)]:
+            return _is_complete(inner)
+        case [ast.Return() | ast.Raise()]:
+            return True
+    return False
 
 
 def _parse(start: int, lines: list[str]) -> list[ast.stmt] | SyntaxError:

@@ -90,7 +90,7 @@ class _Worker:
                 problems += self.run(statement)
                 # Scratch work such as `error = error(a, b)` or `sum = 7` hides no function in use.
                 for name, old in before.items():
-                    if callable(old) and not callable(visible.get(name)):
+                    if _is_code(old) and not _is_code(visible.get(name)):
                         self.names[name] = old
                 for name in request.functions:
                     if callable(new := self.names.get(name)) and new is not before[name]:
@@ -174,7 +174,12 @@ def _names_called(statement: ast.stmt) -> set[str]:
     if not isinstance(statement, ast.FunctionDef):
         return set()
     calls = (node.func for node in ast.walk(statement) if isinstance(node, ast.Call))
-    return {call.id for call in calls if isinstance(call, ast.Name)}
+    starts = (call.value if isinstance(call, ast.Attribute) else call for call in calls)
+    return {start.id for start in starts if isinstance(start, ast.Name)}
+
+
+def _is_code(value: object) -> bool:
+    return callable(value) or isinstance(value, types.ModuleType)
 
 
 def _describe(error: BaseException) -> Error:

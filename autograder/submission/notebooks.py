@@ -1,5 +1,6 @@
 """Takes the code and the answers out of a notebook, whatever was done to its cells."""
 
+import builtins
 import json
 import re
 from collections.abc import Collection, Iterable
@@ -75,11 +76,19 @@ def _rescued(text: str, script: str, answered: set[str], frozen: Frozen) -> str:
         lines = text.split("\n")
         kept = [line for line in lines if line.partition(":")[0].strip().casefold() not in answered]
         return "\n".join([ANSWERS_MAGIC, *kept])
+    if (lines := code_lines(text)) and all(_IMPORT.fullmatch(line.strip()) for line in lines):
+        return "\n".join(line.strip() for line in lines[:20] if _only_adds(line, script))
     defined = re.findall(r"(?m)^def +(\w+) *\(", text)[:20]
     is_new = not any(versions(script, frozen.stubs, name) for name in defined)
-    lines = code_lines(text)
-    is_import = lines and all(_IMPORT.fullmatch(line.strip()) for line in lines)
-    return text if is_new and (defined or is_import) else ""
+    return text if defined and is_new else ""
+
+
+def _only_adds(line: str, script: str) -> bool:
+    """Does this import leave every name that has a meaning as it is?"""
+    names = [part.split()[-1] for part in line.partition("import ")[2].split(",")]
+    live = " ".join(re.findall(r"(?m)^(?:from \S+ )?import .*|^(?:def +)?\w+", script))
+    taken = {*re.findall(r"\w+|\*", live), *dir(builtins)}
+    return "*" not in {*names, *taken} and taken.isdisjoint(names)
 
 
 def split_cells(cells: Iterable[str], names: Collection[str]) -> tuple[str, str]:
@@ -104,9 +113,11 @@ def _is_answers(text: str, names: Collection[str]) -> bool:
 
 
 def _outdented(text: str) -> list[str]:
-    """Jupyter ignores indentation that a whole cell shares with its first line."""
+    """Jupyter ignores pasted prompts, and indentation that a whole cell shares."""
+    if text.lstrip().startswith(">>>"):
+        text = re.sub(r"(?m)^ *(>>>|\.\.\.)( |$)", "", text)
     lines = text.split("\n")
-    first = next(line for line in lines if line.strip())
+    first = next(iter(code_lines(text)), "")
     margin = first[: len(first) - len(first.lstrip())]
     return [line.removeprefix(margin) for line in lines]
 

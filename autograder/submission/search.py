@@ -33,7 +33,8 @@ def paths_in(folder: Path, assignment: str, flags: list[str]) -> list[Path]:
 
 def likeliest_first(found: list[Path], assignment: str) -> list[Path]:
     paths = [path for path in found if file_kind(path) in MAX_BYTES]
-    paths.sort(key=lambda p: (not has_our_name(p, assignment), len(p.parts), len(p.name), p.name))
+    paths.sort(key=lambda p: (len(p.parts), p.suffix != file_kind(p), len(p.name), p.name))
+    paths.sort(key=lambda path: not has_our_name(path, assignment))
     return paths[:MAX_FILES]
 
 
