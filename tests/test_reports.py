@@ -1,5 +1,7 @@
 """Rosters, overrides, the spreadsheet, and the pages in a real browser."""
 
+import shutil
+
 import pytest
 from playwright.sync_api import sync_playwright
 
@@ -160,3 +162,36 @@ def test_an_override_for_an_absent_student_on_a_roster_of_emails(tiny, tmp_path)
 def test_a_slip_and_a_mistake_with_one_name_keep_their_own_hints(knn):
     row = Row("ann", 1, (), {}, (("new-data-not-scaled", "whose_statistics"),), (), ())
     assert "compare raw values with z-scores" in class_report.page(knn.frozen, [row])
+
+
+def test_late_work_never_lands_on_another_students_mark(tiny, tmp_path):
+    marks, roster = tmp_path / "marks", tmp_path / "roster.csv"
+    roster.write_text("github,netid\nlee,sl12\njlee99,lee\nannx,ann\n")
+
+    def grade(*names, student=None, status=0, **answers):
+        shutil.rmtree(tmp_path / "work", ignore_errors=True)
+        for name in names:
+            submit(tiny, tmp_path / "work" / name, student=student, **answers)
+        arguments = (folder_of(tiny), tmp_path / "work", "--out", marks, "--roster", roster)
+        return autograder("grade", *arguments, status=status).text
+
+    assert "one person's github and another's netid" in grade("lee", status=1)
+    grade("sl12", "ann")
+    grade("lee", sum="")
+    assert "jo-ann: unknown" in grade("jo-ann", sum="")
+    assert "whose mark came from sl12" in grade("jo-sl12", student="sl12", status=1)
+    assert scores(marks) == {"ann": 100, "jo-ann": 90, "lee": 90, "sl12": 100}
+    assert "annx: 100 -> 90" in grade("annx", sum="")
+
+
+def test_a_held_sheet_is_neither_accepted_nor_held_again_without_the_work(tiny, tmp_path):
+    work, marks = tmp_path / "class", tmp_path / "marks"
+    for name in ("ann", "bob"):
+        submit(tiny, work / name, student="ann")
+    marks.mkdir()
+    (marks / "overrides.csv").write_text("student,item,score,reason\nbob,part_b,accept,A slip\n")
+    autograder("grade", folder_of(tiny), work, "--out", marks)
+    shutil.rmtree(work / "bob")
+    (marks / "overrides.csv").write_text("student,item,score,reason\n")
+    said = autograder("grade", folder_of(tiny), work, "--out", marks, status=1).text
+    assert "put their submission back" in said

@@ -10,6 +10,7 @@ from autograder.grading.tables import read_table
 from autograder.reports.spreadsheets import as_csv
 
 FILE_NAME = "commits.csv"
+NOT_COLLECTED = "not-collected.csv"  # The same columns, for repositories that could not be fetched.
 
 
 class Collected(NamedTuple):

@@ -82,7 +82,8 @@ def _read_decisions(
     if not given and not found and (note := out / _OVERRIDES_NOTE).exists():
         raise UserError(
             f"These marks were made with --overrides {note.read_text(encoding='utf-8').strip()}. "
-            f"Give it again, or move its lines to {own}, so that no decision is lost."
+            f"Give it again, or move its lines to {own}, so that no decision is lost. To drop "
+            "every decision, leave only its header."
         )
     return read(given) if given else found
 

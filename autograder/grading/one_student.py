@@ -23,8 +23,8 @@ from autograder.stored import FORMAT, as_json, read_json
 from autograder.submission.files import Submission, read_submission
 from autograder.submission.flags import Flag
 
-_NOT_REGRADED = Flag.NOT_REGRADED.saying("the submission has gone, so its earlier mark is kept")
-_ABSENT = Submission(flags=(Flag.MISSING.saying("on the roster, but nothing was handed in"),))
+_NOT_REGRADED = Flag.NOT_REGRADED.saying("not among these submissions, so the earlier mark is kept")
+_ABSENT = Submission(flags=(Flag.MISSING.saying("there is no submission"),))
 
 
 @dataclass
@@ -62,9 +62,10 @@ class StudentMarker:
     def __call__(self, entry: Entry) -> Row:
         before, decisions = self._earlier_result(entry), self.decisions.get(entry.id, Decisions())
         if entry.folder is None and before and before.has_work:
-            if decisions.accepted_sheet and not before.decision:
-                raise UserError(f"To accept the Part B of {entry.id}, put their submission back.")
-            result = replace(before, flags=tuple(dict.fromkeys([_NOT_REGRADED, *before.flags])))
+            if bool(decisions.accepted_sheet) != bool(before.decision):
+                raise UserError(f"To change the Part B of {entry.id}, put their submission back.")
+            flags = dict.fromkeys([_NOT_REGRADED, *entry.flags, *before.flags])
+            result = replace(before, flags=tuple(flags))
         else:
             owner = Owner(entry.id, entry.other_ids, self.class_ids, bool(decisions.accepted_sheet))
             result = _mark_safely(self.release, entry.folder, owner, self.launch)
@@ -76,7 +77,7 @@ class StudentMarker:
         return summarise(result, before, entry.cells)
 
     def _earlier_result(self, entry: Entry) -> Result | None:
-        path = self.earlier / "students" / entry.id / "result.json"
+        path = self.earlier / "students" / (entry.earlier_id or entry.id) / "result.json"
         before = read_json(path, Result) if path.exists() else None
         if before and before.release != self.release.frozen.id:
             raise UserError(

@@ -44,7 +44,18 @@ def read_roster(path: Path, folders: Collection[str] = ()) -> Roster:
     role = table.column("role")
     rows = [(line, row) for line, row in table.rows if not _is_summary(row)]
     lowered = {folder.casefold() for folder in folders}
-    main = max(columns, key=lambda at: sum(_id(row[at]).casefold() in lowered for _, row in rows))
+    matches = {
+        at: {(name, line) for line, row in rows if (name := _id(row[at]).casefold()) in lowered}
+        for at in columns
+    }
+    main = max(columns, key=lambda at: len(matches[at]))
+    for at in (at for at in columns if len(matches[at]) == len(matches[main])):
+        ours, theirs = dict(matches[main]), dict(matches[at])
+        if clash := [name for name in sorted(ours) if theirs.get(name, ours[name]) != ours[name]]:
+            raise UserError(
+                f"In {path}, {clash[0]} is one person's {table.headings[main]} and another's "
+                f"{table.headings[at]}. Rename the column that the folders are not named by."
+            )
     seen: dict[str, tuple[int, list[str]]] = {}
     for line, row in rows:
         name = next((_id(row[at]) for at in (main, *columns) if _id(row[at])), "")

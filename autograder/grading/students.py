@@ -7,6 +7,7 @@ from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.frozen import Frozen
+from autograder.grading import commits
 from autograder.submission.answers import FILE_NAME, read_answers
 from autograder.submission.search import MAX_BYTES, read_text
 
@@ -44,21 +45,18 @@ def logins(
 def _find_prefix(folders: list[Path], frozen: Frozen, roster_ids: Container[str]) -> str:
     """Any part of a name may hold hyphens, so this needs evidence. The most trusted comes first."""
     names = [folder.name.casefold() for folder in folders]
+    if (folders[0].parent / commits.FILE_NAME).exists():
+        return ""  # `collect` has taken it off already.
     download = _DOWNLOAD.fullmatch(folders[0].parent.resolve().name.casefold())
     if download and any(name.startswith(f"{download[1]}-") for name in names):
         return download[1]
-    votes = Counter(
-        start for name in names for start, login in _splits(name) if login in roster_ids
+    claims = {name: _claimed_id(f) for f, name in zip(folders, names, strict=True) if "-" in name}
+    # A student who calls herself jo-lee is not the lee on the roster.
+    splits = {name: _splits(name)[: 1 if claims.get(name) == name else None] for name in names}
+    pairs = [(name, start, login) for name in names for start, login in splits[name]]
+    votes = Counter(start for _, start, login in pairs if login in roster_ids) or Counter(
+        start for name, start, login in pairs if login == claims.get(name)
     )
-    if not votes:
-        votes = Counter(
-            start
-            for folder, name in zip(folders, names, strict=True)
-            if "-" in name
-            for claimed in [_claimed_id(folder)]
-            for start, login in _splits(name)
-            if login == claimed
-        )
     for start, count in sorted(votes.items(), key=lambda vote: (-vote[1], len(vote[0]))):
         is_shared = 2 * sum(name.startswith(f"{start}-") for name in names) > len(names)
         if 2 * count >= votes.total() and (is_shared or not start):

@@ -5,15 +5,15 @@ from autograder.marking.result import Item, Result
 from autograder.reports.html import templates
 from autograder.submission.flags import Flag, kind_of
 
-# The notes and the items already tell the student these.
-_TOLD_ELSEWHERE = (Flag.NOT_LOADED, Flag.ANSWER_FILE, Flag.WRONG_RELEASE, Flag.HELD)
+# The notes and the items already tell the student these, and the last is only for staff.
+_LEFT_OUT = (Flag.NOT_LOADED, Flag.ANSWER_FILE, Flag.WRONG_RELEASE, Flag.HELD, Flag.NOT_REGRADED)
 
 
 def page(frozen: Frozen, result: Result) -> str:
     return templates.get_template("feedback.html").render(
         title=frozen.title,
         result=result,
-        flags=[flag for flag in result.flags if kind_of(flag) not in _TOLD_ELSEWHERE],
+        flags=[flag for flag in result.flags if kind_of(flag) not in _LEFT_OUT],
         questions=_questions(frozen, result),
     )
 
