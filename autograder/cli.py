@@ -42,7 +42,7 @@ def release(
     from autograder.release import build
 
     assignment = load_from_course(name, near=out)
-    frozen = build.release(assignment, term, out, seed, lambda text: print(text, file=sys.stderr))
+    frozen = build.release(assignment, term, out, seed, _warn)
     print(f"Released {name} for {term} (release {frozen.id}, {len(frozen.sheets)} sheets).")
     print(f"It was made from the course in {assignment.root}.")
     print(f"  {out / 'student'}: the template for students\n  {out / 'staff'}: keep this private")
@@ -138,19 +138,21 @@ def collect(
     """Clone an assignment's repositories with `gh`, and record each commit."""
     from autograder.platforms import github
 
-    print(f"Collected {github.collect(organisation, prefix, out, commits)} repositories in {out}.")
+    count = github.collect(organisation, prefix, out, commits, _warn)
+    print(f"Repositories collected in {out}: {count}.")
 
 
 @app.command()
 def return_feedback(
     organisation: Organisation,
+    prefix: Prefix,
     marks: Annotated[Path, Argument(help="Marks for submissions that `collect` fetched.")],
 ) -> None:
     """Push each student's feedback, with its worked solutions, to their repository."""
     from autograder.platforms import github
 
-    count = github.return_feedback(organisation, marks)
-    print(f"Returned feedback to {count} repositories, on the branch {github.BRANCH}.")
+    count = github.return_feedback(organisation, prefix, marks, _warn)
+    print(f"Repositories that now have feedback, on the branch {github.BRANCH}: {count}.")
 
 
 @app.command()
@@ -172,6 +174,10 @@ def demo(out: Annotated[Path, Option(help="Where to put it.")] = Path("demo")) -
     rows = run_demo("knn", out, _track)
     _sum_up(rows, out / "marks")
     print(f"The handout that students get is {out / 'release/student/README.md'}")
+
+
+def _warn(text: str) -> None:
+    print(text, file=sys.stderr)
 
 
 def _track(rows: Iterable["Row"], count: int) -> Iterable["Row"]:

@@ -34,11 +34,13 @@ def run_workflow(path, checkout, temporary, context, artifact=None, **environmen
         "GITHUB_REPOSITORY": "school/repository",
         "GITHUB_WORKSPACE": str(checkout),
         "GITHUB_STEP_SUMMARY": str(temporary / "summary.md"),
+        "GITHUB_OUTPUT": str(temporary / "output"),
         **environment,
     }
-    log, seen = "", {}
+    passed, log, seen = True, "", {}
     for step in job["steps"] if evaluate(job.get("if", "True"), context) else ():
-        if not evaluate(step.get("if", "True"), context):
+        condition = step.get("if", "True")
+        if not evaluate(condition, context) or not (passed or "cancelled()" in condition):
             continue
         if "upload-artifact" in step.get("uses", ""):
             hidden = shutil.ignore_patterns(".*")
@@ -47,11 +49,13 @@ def run_workflow(path, checkout, temporary, context, artifact=None, **environmen
             assert "${{" not in step["run"]
             given = {k: filled(v) for k, v in (job.get("env", {}) | step.get("env", {})).items()}
             seen[step["name"]] = given
+            (temporary / "output").write_text("")
             done = run("bash", "-e", "-c", step["run"], cwd=checkout, env=base | given, status=None)
             log += done.text
-            if done.returncode:
-                return False, log, seen
-    return True, log, seen
+            passed &= not done.returncode
+            for name, value in re.findall("(.+?)=(.*)", (temporary / "output").read_text()):
+                context[f"steps.{step.get('id')}.outputs.{name}"] = value
+    return passed, log, seen
 
 
 def git(folder, *arguments):

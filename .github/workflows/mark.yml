@@ -79,15 +79,21 @@ jobs:
           "$RUNNER_TEMP/venv/bin/autograder" collect --out "$RUNNER_TEMP/submissions" "${options[@]}" -- "$ORGANISATION" "$PREFIX"
       # Student code runs only in this step, which has no token.
       - name: Mark
+        id: mark
         if: inputs.task != 'return-feedback'
         run: |
           options=()
           for name in roster overrides; do
             if [ -f "$RELEASE/staff/$name.csv" ]; then options+=("--$name" "$RELEASE/staff/$name.csv"); fi
           done
-          "$RUNNER_TEMP/venv/bin/autograder" grade --out "$RUNNER_TEMP/MARKS" --prefix "" "${options[@]}" -- "$RELEASE" "$RUNNER_TEMP/submissions"
+          # A fault on one student still leaves marks to upload. An earlier run's marks are not those.
+          rm -f "$RUNNER_TEMP/MARKS/index.html"
+          status=0
+          "$RUNNER_TEMP/venv/bin/autograder" grade --out "$RUNNER_TEMP/MARKS" "${options[@]}" -- "$RELEASE" "$RUNNER_TEMP/submissions" || status=$?
+          if [ -f "$RUNNER_TEMP/MARKS/index.html" ]; then echo written=yes >> "$GITHUB_OUTPUT"; fi
+          exit "$status"
       - name: Upload the marks
-        if: ${{ !cancelled() && inputs.task != 'return-feedback' }}
+        if: ${{ !cancelled() && steps.mark.outputs.written == 'yes' }}
         uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         with:
           name: MARKS
@@ -97,4 +103,4 @@ jobs:
         env:
           GH_TOKEN: ${{ secrets.CLASS_TOKEN }} # zizmor: ignore[secrets-outside-env]
         run: |
-          "$RUNNER_TEMP/venv/bin/autograder" return-feedback -- "$ORGANISATION" "$RUNNER_TEMP/MARKS"
+          "$RUNNER_TEMP/venv/bin/autograder" return-feedback -- "$ORGANISATION" "$PREFIX" "$RUNNER_TEMP/MARKS"

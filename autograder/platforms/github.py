@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,7 +12,10 @@ from tempfile import TemporaryDirectory
 from autograder.errors import UserError
 from autograder.grading import commits
 from autograder.grading.commits import Collected
+from autograder.marking.result import Result
 from autograder.output import write
+from autograder.stored import read_json
+from autograder.submission.flags import Flag, kind_of
 from autograder.text import log_safe
 
 BRANCH = "marked-feedback"  # Classroom 50 has its own branch called feedback.
@@ -20,49 +24,50 @@ _SECONDS = 600
 # The token stays in the environment of `gh`. It is never written into a clone.
 _GIT = ("git", "-c", "credential.helper=", "-c", "credential.helper=!gh auth git-credential")
 _AUTHOR = ("-c", "user.name=Course staff", "-c", "user.email=staff@course.invalid")
+Warn = Callable[[str], None]
 
 
-def collect(organisation: str, prefix: str, out: Path, earlier: Path | None) -> int:
+def collect(organisation: str, prefix: str, out: Path, earlier: Path | None, warn: Warn) -> int:
     """Clone each repository at its latest commit, or at the one that `earlier` records."""
     if out.exists() and any(out.iterdir()):
         raise UserError(f"{out} is not empty, so it was left alone. Choose a new folder.")
-    start = prefix.casefold().rstrip("-") + "-"
-    if earlier:
-        wanted = commits.read(earlier)
-    else:
-        names = sorted(r["name"] for r in _repositories(organisation) if not r["isTemplate"])
-        wanted = [
-            Collected(n[len(start) :], n, "") for n in names if n.casefold().startswith(start)
-        ]
-    if not wanted or not all(row.repository.casefold().startswith(start) for row in wanted):
-        raise UserError(f"No list of repositories named {start}LOGIN was found in {organisation}.")
-    out.mkdir(parents=True, exist_ok=True)
+    wanted = _listed(earlier, prefix) if earlier else _found(organisation, prefix, warn)
+    write(out / commits.NOT_COLLECTED, commits.as_text(wanted))  # In case this run is stopped.
+    write(out / commits.FILE_NAME, commits.as_text([]))
 
-    def fetch(row: Collected) -> Collected:
-        folder = out / _plain_name(row.student)
-        _clone(organisation, row.repository, folder)
-        if not earlier:
-            latest = _git(folder, "rev-list", "--max-count=1", "--ignore-missing", "HEAD", "--")
-            row = row._replace(commit=latest)
-        elif row.commit:
-            # After a forced push, no branch leads to it, but GitHub may still have it.
-            _git(folder, "fetch", "--quiet", "origin", row.commit)
-        if row.commit:
-            _git(folder, "checkout", "--quiet", "--force", "--detach", row.commit)
-        return row
+    def fetch(row: Collected) -> Collected | None:
+        try:
+            with TemporaryDirectory(prefix=".", dir=out) as temporary:
+                clone = Path(temporary, "clone")
+                commit = _check_out(organisation, row, clone, latest=not earlier)
+                clone.rename(out / _plain_name(row.student))
+        except UserError as error:
+            warn(f"NOT COLLECTED: {log_safe(row.repository)}. {error}")
+            return None
+        return row._replace(commit=commit)
 
     with ThreadPoolExecutor(_AT_ONCE) as pool:
-        collected = list(pool.map(fetch, wanted))
+        outcomes = list(pool.map(fetch, wanted))
+    collected = [row for row in outcomes if row]
     write(out / commits.FILE_NAME, commits.as_text(collected))
+    if failed := [row for row, outcome in zip(wanted, outcomes, strict=True) if not outcome]:
+        write(out / commits.NOT_COLLECTED, commits.as_text(failed))
+    else:
+        (out / commits.NOT_COLLECTED).unlink()
+    if not collected:
+        raise UserError("No repository could be collected.")
     return len(collected)
 
 
-def return_feedback(organisation: str, marks: Path) -> int:
-    rows = commits.read(marks / commits.FILE_NAME)
+def return_feedback(organisation: str, prefix: str, marks: Path, warn: Warn) -> int:
+    pages = {}
+    for row in _listed(marks / commits.FILE_NAME, prefix):
+        folder = marks / "students" / _plain_name(row.student)
+        if reason := _reason_to_withhold(folder):
+            warn(f"Left out {log_safe(row.repository)}, which {reason}.")
+        else:
+            pages[row.repository] = folder / "feedback.html"
     private = {r["name"] for r in _repositories(organisation) if r["isPrivate"]}
-    pages = {name: marks / "students" / _plain_name(who) / "feedback.html" for who, name, _ in rows}
-    if missing := [page for page in pages.values() if not page.is_file()]:
-        raise UserError(f"Nothing was returned, because {missing[0]} is missing.")
 
     def send(repository: str) -> str | None:
         if repository not in private:
@@ -78,6 +83,54 @@ def return_feedback(organisation: str, marks: Path) -> int:
     if failures:
         raise UserError("Everyone has their feedback, except:\n" + "\n".join(failures))
     return len(pages)
+
+
+def _found(organisation: str, prefix: str, warn: Warn) -> list[Collected]:
+    start, rows = _start(prefix), []
+    for repository in sorted(_repositories(organisation), key=lambda each: each["name"]):
+        if (name := repository["name"]).casefold().startswith(start):
+            if repository["isTemplate"]:
+                warn(f"Left out {log_safe(name)}, which is a template.")
+            else:
+                rows.append(Collected(name[len(start) :], name, ""))
+    if not rows:
+        raise UserError(f"{organisation} has no repository named {start}LOGIN.")
+    return rows
+
+
+def _listed(path: Path, prefix: str) -> list[Collected]:
+    start, listed = _start(prefix), commits.read(path)
+    rows = [r for r in listed if r.repository.casefold() == start + r.student.casefold()]
+    if not rows:
+        raise UserError(f"{path} lists no repository named {start}LOGIN.")
+    return rows
+
+
+def _start(prefix: str) -> str:
+    return prefix.casefold().rstrip("-") + "-"
+
+
+def _check_out(organisation: str, row: Collected, folder: Path, latest: bool) -> str:
+    _clone(organisation, row.repository, folder)
+    commit = row.commit
+    if latest:
+        commit = _git(folder, "rev-list", "--max-count=1", "--ignore-missing", "HEAD", "--")
+    elif commit:
+        # After a forced push, no branch leads to it, but GitHub may still have it.
+        _git(folder, "fetch", "--quiet", "origin", commit)
+    if commit:
+        _git(folder, "checkout", "--quiet", "--force", "--detach", commit)
+    return commit
+
+
+def _reason_to_withhold(folder: Path) -> str:
+    """A prefix can also match a template or another class, and they must not get the keys."""
+    if not (folder / "feedback.html").is_file():
+        return "has no marks here"
+    result = read_json(folder / "result.json", Result)
+    if Flag.UNKNOWN in map(kind_of, result.flags):
+        return "is not on the roster"
+    return "" if any(i.status != "not attempted" for i in result.items) else "holds no work"
 
 
 def _push(organisation: str, repository: str, page: Path) -> None:
