@@ -76,7 +76,7 @@ class _Worker:
             self.last_results.pop(name, None)
         lines: dict[str, int] = {}
         stubs: dict[str, int] = {}
-        in_use, visible = set(request.functions), ChainMap(self.names, vars(builtins))
+        defined: list[ast.FunctionDef] = []
         problems = []
         for statement in _parsed(request.source):
             if isinstance(statement, SyntaxError):
@@ -86,17 +86,17 @@ class _Worker:
             elif statement.lineno not in request.skip_lines and (
                 not request.definitions_only or isinstance(statement, _DEFINITIONS)
             ):
-                before = {name: visible.get(name) for name in in_use}
-                problems += self.run(statement)
-                # Scratch work such as `error = error(a, b)` or `sum = 7` hides no function in use.
+                before = {name: self.names.get(name) for name in request.functions}
+                if isinstance(statement, ast.FunctionDef):
+                    problems += self.run(statement)
+                    defined.append(statement)
+                else:
+                    in_use = set(request.functions).union(*map(_names_called, defined))
+                    problems += self.run_keeping(statement, in_use)
                 for name, old in before.items():
-                    if _is_code(old) and not _is_code(visible.get(name)):
-                        self.names[name] = old
-                for name in request.functions:
-                    if callable(new := self.names.get(name)) and new is not before[name]:
+                    if callable(self.names.get(name)) and self.names[name] is not old:
                         stubs.pop(name, None)
                         (stubs if is_stub(statement) else lines)[name] = statement.lineno
-                in_use |= _names_called(statement)
         self.send(Loaded(lines, stubs, tuple(problems[:40])))
 
     def run(self, statement: ast.stmt) -> list[Error]:
@@ -109,6 +109,14 @@ class _Worker:
                 self.send(Reply(error=problem))
             return [msgspec.structs.replace(problem, lines=problem.lines or (statement.lineno,))]
         return []
+
+    def run_keeping(self, statement: ast.stmt, in_use: set[str]) -> list[Error]:
+        """Scratch work such as `error = error(a, b)` or `sum = 7` hides no function in use."""
+        visible = ChainMap(self.names, vars(builtins))
+        kept = {name: visible[name] for name in in_use if _is_code(visible.get(name))}
+        problems = self.run(statement)
+        self.names.update({n: old for n, old in kept.items() if not _is_code(visible.get(n))})
+        return problems
 
     def answer(self, request: Calls) -> None:
         self.begin()
@@ -170,10 +178,8 @@ def _compiled(statement: ast.stmt) -> types.CodeType:
 
 
 @functools.cache
-def _names_called(statement: ast.stmt) -> set[str]:
-    if not isinstance(statement, ast.FunctionDef):
-        return set()
-    calls = (node.func for node in ast.walk(statement) if isinstance(node, ast.Call))
+def _names_called(function: ast.FunctionDef) -> set[str]:
+    calls = (node.func for node in ast.walk(function) if isinstance(node, ast.Call))
     starts = (call.value if isinstance(call, ast.Attribute) else call for call in calls)
     return {start.id for start in starts if isinstance(start, ast.Name)}
 
