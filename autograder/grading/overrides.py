@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from autograder.errors import UserError
 from autograder.frozen import Frozen
 from autograder.grading.tables import read_table
-from autograder.marking.result import Item, Override, Result
+from autograder.marking.result import Item, Override, Result, total
 from autograder.submission.flags import Flag, kind_of
 from autograder.text import printable
 
@@ -90,7 +90,7 @@ def apply_overrides(result: Result, decisions: Decisions, before: Result | None)
     return replace(
         result,
         items=items,
-        score=None if result.score is None else sum(item.score for item in items),
+        score=None if result.score is None else total(items),
         flags=tuple(flags),
         decision=" ".join(decisions.accepted_sheet),
     )

@@ -35,11 +35,16 @@ def logins(
     names = [folder.name for folder in folders]
     if prefix is None:
         prefix = _find_prefix(folders, frozen, roster_ids)
-    start = prefix.casefold().rstrip("-") + "-"
+    start = name_start(prefix)
     return [
         name[len(start) :] or name if prefix and name.casefold().startswith(start) else name
         for name in names
     ]
+
+
+def name_start(prefix: str) -> str:
+    """How each PREFIX-LOGIN begins, in lower case."""
+    return prefix.casefold().rstrip("-") + "-"
 
 
 def _find_prefix(folders: list[Path], frozen: Frozen, roster_ids: Container[str]) -> str:

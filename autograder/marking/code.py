@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from autograder.definitions.typeset import listed
 from autograder.frozen import Exercise, Release
-from autograder.marking.result import CheckResult, Item, Note, Status
+from autograder.marking.result import CheckResult, Item, Note, Status, total
 from autograder.marking.scoring import score_run
 from autograder.marking.showing import place, show_error, show_lines
 from autograder.marking.trials import run_exercise
 from autograder.sandbox.launch import Launcher
 from autograder.sandbox.messages import Error
 from autograder.sandbox.session import Session
-from autograder.submission.scripts import Script, function_lines, up_to_last_function
+from autograder.submission.scripts import Script, code_lines, function_lines, up_to_last_function
 from autograder.text import printable
 
 # A helper that took this long could make its callers run out of time through no fault of theirs.
@@ -39,8 +39,10 @@ def mark_code(
     # Later cells are used as a calculator. In a kernel they run after the functions are checked.
     if script.is_notebook and any(item.status in ("partial", "wrong", "crashed") for item in items):
         start = up_to_last_function(script.source, names)
-        if start != script.source and _total((again := marked(start))[0]) > _total(items):
-            items, problems = again
+        if code_lines(start) != code_lines(script.source):
+            again = marked(start)
+            if total(again[0]) > total(items):
+                items, problems = again
     notes = [
         Note(script.file, _line(error), _load_message(script.source, error))
         for error in _worth_telling(problems, items)[:20]
@@ -51,10 +53,6 @@ def mark_code(
 def lacks_a_name(item: Item) -> bool:
     """Is a function missing, or something that it uses? A line that did not run can cause that."""
     return "NameError" in item.message or (item.status != "right" and item.line is None)
-
-
-def _total(items: list[Item]) -> int:
-    return sum(item.score for item in items)
 
 
 def _worth_telling(problems: Sequence[Error], items: list[Item]) -> Sequence[Error]:

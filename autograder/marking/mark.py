@@ -12,7 +12,7 @@ from autograder.frozen import Release, Sheet
 from autograder.marking.code import mark_code
 from autograder.marking.code_flags import code_flags
 from autograder.marking.questions import mark_question
-from autograder.marking.result import Item, Note, Result
+from autograder.marking.result import Item, Note, Result, total
 from autograder.sandbox.launch import Launcher
 from autograder.stored import FORMAT
 from autograder.submission.answers import AnswerFile
@@ -80,7 +80,7 @@ def mark(
         owner.id,
         frozen.assignment,
         frozen.term,
-        sum(item.score for item in items),
+        total(items),
         sum(item.max_score for item in items),
         tuple(flags),
         tuple(items),
@@ -119,8 +119,7 @@ def _is_meant_for(typed: str, release_id: str) -> bool:
 
 def _earned(release: Release, student: str, answers: AnswerFile) -> int:
     """What the answers earn on that student's sheet."""
-    sheet = release.frozen.sheet_for(student)
-    return sum(item.score for item in _mark_part(release, sheet, "B", answers))
+    return total(_mark_part(release, release.frozen.sheet_for(student), "B", answers))
 
 
 def _sheet_mismatch(

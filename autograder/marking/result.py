@@ -1,5 +1,6 @@
 """The outcome of marking one submission. Every report and platform reads this and nothing else."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 import msgspec
@@ -71,6 +72,10 @@ class Item(msgspec.Struct, frozen=True):
     cells: tuple[CellResult, ...] = ()
     override: Override | None = None
     unanswered: tuple[str, ...] = ()  # Wrong helpers that it calls in a way of its own.
+
+
+def total(items: Iterable[Item]) -> int:
+    return sum(item.score for item in items)
 
 
 class Note(msgspec.Struct, frozen=True):

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from autograder.errors import UserError
 from autograder.grading import commits
 from autograder.grading.commits import Collected
+from autograder.grading.students import name_start
 from autograder.marking.result import Result
 from autograder.output import write
 from autograder.stored import read_json
@@ -86,7 +87,7 @@ def return_feedback(organisation: str, prefix: str, marks: Path, warn: Warn) -> 
 
 
 def _found(organisation: str, prefix: str, warn: Warn) -> list[Collected]:
-    start, rows = _start(prefix), []
+    start, rows = name_start(prefix), []
     for repository in sorted(_repositories(organisation), key=lambda each: each["name"]):
         if (name := repository["name"]).casefold().startswith(start):
             if repository["isTemplate"]:
@@ -99,15 +100,11 @@ def _found(organisation: str, prefix: str, warn: Warn) -> list[Collected]:
 
 
 def _listed(path: Path, prefix: str) -> list[Collected]:
-    start, listed = _start(prefix), commits.read(path)
+    start, listed = name_start(prefix), commits.read(path)
     rows = [r for r in listed if r.repository.casefold() == start + r.student.casefold()]
     if not rows:
         raise UserError(f"{path} lists no repository named {start}LOGIN.")
     return rows
-
-
-def _start(prefix: str) -> str:
-    return prefix.casefold().rstrip("-") + "-"
 
 
 def _check_out(organisation: str, row: Collected, folder: Path, latest: bool) -> str:

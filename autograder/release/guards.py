@@ -68,7 +68,8 @@ def refuse_unfair_changes(earlier: Frozen, now: Frozen) -> None:
 
 
 def refuse_other_data(assignment: Assignment, staff: Path, earlier: Frozen, now: Frozen) -> None:
-    if _keys(earlier).items() <= (_keys(earlier) | _keys(now)).items():
+    keys = _keys(now)
+    if all(keys.get(place, key) == key for place, key in _keys(earlier).items()):
         return
     for path in data_files(assignment):
         old = staff / path.relative_to(assignment.root)

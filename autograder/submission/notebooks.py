@@ -57,9 +57,10 @@ def read_notebook(text: str, frozen: Frozen, limit: int) -> tuple[str, str]:
     names = frozen.cell_names()
     script, answers = split_cells(cells, names)
     answered = {name for name, entry in read_answers(answers, names).entries.items() if entry.text}
+    taken = _names_taken(script)
     for at, cell in enumerate(notebook.cells[:_MAX_CELLS_RESCUED]):
         if cell.cell_type != "code" and len(cell.text) <= _MAX_RESCUED_LENGTH:
-            cells[at] = _rescued(cell.text, script, answered, frozen)
+            cells[at] = _rescued(cell.text, script, answered, taken, frozen)
     script, answers = split_cells(cells, names)
     # A student may have deleted the line that says which release this is.
     ours = notebook.metadata.get("autograder")
@@ -68,7 +69,7 @@ def read_notebook(text: str, frozen: Frozen, limit: int) -> tuple[str, str]:
     return script, answers
 
 
-def _rescued(text: str, script: str, answered: set[str], frozen: Frozen) -> str:
+def _rescued(text: str, script: str, answered: set[str], taken: set[str], frozen: Frozen) -> str:
     """Work in a cell that was turned to Markdown by accident. It never replaces live work."""
     text = re.sub(r"(?m)^```.*$", "", text)
     text = re.sub(r"^#+ (?=def |import |from |%%)", "", text)  # It was turned to a heading.
@@ -77,18 +78,22 @@ def _rescued(text: str, script: str, answered: set[str], frozen: Frozen) -> str:
         kept = [line for line in lines if line.partition(":")[0].strip().casefold() not in answered]
         return "\n".join([ANSWERS_MAGIC, *kept])
     if (lines := code_lines(text)) and all(_IMPORT.fullmatch(line.strip()) for line in lines):
-        return "\n".join(line.strip() for line in lines[:20] if _only_adds(line, script))
+        return "\n".join(line.strip() for line in lines[:20] if _only_adds(line, taken))
     defined = re.findall(r"(?m)^def +(\w+) *\(", text)[:20]
     is_new = not any(versions(script, frozen.stubs, name) for name in defined)
     return text if defined and is_new else ""
 
 
-def _only_adds(line: str, script: str) -> bool:
+def _names_taken(script: str) -> set[str]:
+    """The builtins and what live code binds, with `*` if that cannot be known."""
+    live = " ".join(re.findall(r"(?m)^(?:from \S+ )?import .*|^(?:def +)?\w+", script))
+    return {*re.findall(r"\w+|\*", live), *dir(builtins)}
+
+
+def _only_adds(line: str, taken: set[str]) -> bool:
     """Does this import leave every name that has a meaning as it is?"""
     names = [part.split()[-1] for part in line.partition("import ")[2].split(",")]
-    live = " ".join(re.findall(r"(?m)^(?:from \S+ )?import .*|^(?:def +)?\w+", script))
-    taken = {*re.findall(r"\w+|\*", live), *dir(builtins)}
-    return "*" not in {*names, *taken} and taken.isdisjoint(names)
+    return "*" not in names and "*" not in taken and taken.isdisjoint(names)
 
 
 def split_cells(cells: Iterable[str], names: Collection[str]) -> tuple[str, str]:
