@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -89,3 +90,9 @@ def replace_in(path, old, new):
     text = path.read_text("utf-8")
     assert old in text
     path.write_text(text.replace(old, new), "utf-8")
+
+
+def unpack_format_1(name, folder):
+    with tarfile.open(DATA / "format-1" / f"{name}.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return folder
