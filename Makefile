@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: demo test lint bench fairness
+.PHONY: demo quick test lint bench fairness
 
 demo: .venv/installed
 	$(BIN)/autograder demo
+
+quick: .venv/installed-dev
+	$(BIN)/pytest -n auto --dist loadgroup -m "not slow"
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n auto --dist loadgroup

@@ -3,15 +3,16 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from autograder.answers.numbers import mark_number
+    from autograder.answers.verdict import mark_number
 
 __all__ = ["mark_number"]
+__version__ = "0.2.0"
 
 
 def __getattr__(name: str) -> Any:
     # Imported on demand, so that the sandbox's workers never load SymPy.
     if name == "mark_number":
-        from autograder.answers.numbers import mark_number
+        from autograder.answers.verdict import mark_number
 
         return mark_number
     raise AttributeError(name)

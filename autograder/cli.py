@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
+from autograder import __version__
 from autograder.errors import UserError
 
 if TYPE_CHECKING:
@@ -28,6 +29,21 @@ Organisation = Annotated[str, Argument(help="The GitHub organisation.")]
 Prefix = Annotated[str, Argument(help="Repositories are named PREFIX-LOGIN.")]
 
 
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"autograder {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
+    ] = False,
+) -> None:
+    pass
+
+
 @app.command()
 def release(
     name: Annotated[str, Argument(help="The assignment, such as knn.")],
@@ -38,8 +54,8 @@ def release(
     ] = None,
 ) -> None:
     """Draw an assignment for a term."""
-    from autograder.definitions.assignment import load_from_course
-    from autograder.release import build
+    from autograder.course.load import load_from_course
+    from autograder.course.release import build
 
     assignment = load_from_course(name, near=out)
     frozen = build.release(assignment, term, out, seed, _warn)
@@ -57,8 +73,8 @@ def solution(
     notebook: Annotated[bool, Option("--notebook", help="Write a notebook.")] = False,
 ) -> None:
     """Write a submission that earns full marks."""
-    from autograder.frozen import open_release
-    from autograder.release.solution import write_solution
+    from autograder.course.solution import write_solution
+    from autograder.model.release import open_release
 
     write_solution(open_release(release), folder, notebook)
     print(f"Wrote a full-marks submission in {folder}.")
@@ -78,7 +94,7 @@ def grade(
     ] = False,
 ) -> None:
     """Mark a class."""
-    from autograder.grading import grade as grading
+    from autograder import grade as grading
 
     options = grading.Options(roster, overrides, prefix, jobs, unconfined)
     _sum_up(grading.grade(release, submissions, out, options, _track), out)
@@ -93,18 +109,18 @@ def verify(
     ] = False,
 ) -> None:
     """Audit the course's own content."""
-    from autograder.audit import mutation
-    from autograder.audit import verify as auditing
-    from autograder.definitions.assignment import assignment_names, course_root, load_from_course
+    from autograder.course.audit import mutation
+    from autograder.course.audit import verify as auditing
+    from autograder.course.load import assignment_names, course_root, load_from_course
 
     chosen, failed = str(secrets.randbelow(10**6) if seed is None else seed), False
     for each in [name] if name else assignment_names(course_root()):
         assignment = load_from_course(each)
         print(f"{each} (--seed {chosen})")
-        for finding in (mutation.verify if mutants else auditing.verify)(assignment, chosen):
-            print(f"  {'FAIL' if finding.faults else 'ok  '} {finding.claim}", flush=True)
-            print("".join(f"         {fault}\n" for fault in finding.faults), end="")
-            failed |= bool(finding.faults)
+        for audit in (mutation.verify if mutants else auditing.verify)(assignment, chosen):
+            print(f"  {'FAIL' if audit.faults else 'ok  '} {audit.claim}", flush=True)
+            print("".join(f"         {fault}\n" for fault in audit.faults), end="")
+            failed |= bool(audit.faults)
     raise typer.Exit(failed)
 
 
@@ -120,7 +136,7 @@ def nbgrader(
         raise UserError(
             'nbgrader is not installed. In the checkout, run: pip install ".[nbgrader]"'
         )
-    from autograder.platforms.nbgrader_course import add_to_course
+    from autograder.course.nbgrader_course import add_to_course
 
     name = add_to_course(release, course)
     print(f"Added {name}. Next, in {course}, run: nbgrader generate_assignment {name}")
@@ -158,7 +174,7 @@ def return_feedback(
 @app.command()
 def init(folder: Annotated[Path, Argument(metavar="DIR", help="A new folder.")]) -> None:
     """Make your own copy of the course, to edit and keep in a private repository."""
-    from autograder.platforms.own_copy import make_copy
+    from autograder.course.own_copy import make_copy
 
     make_copy(folder)
     print(f"Made {folder}. It holds the solutions, so keep it private.")
@@ -168,7 +184,7 @@ def init(folder: Annotated[Path, Argument(metavar="DIR", help="A new folder.")])
 @app.command()
 def demo(out: Annotated[Path, Option(help="Where to put it.")] = Path("demo")) -> None:
     """Release knn, make up a class, and mark it."""
-    from autograder.audit.demo import run_demo
+    from autograder.course.demo import run_demo
 
     print("Releasing knn, and marking 30 made-up submissions. No real student's work is here.")
     rows = run_demo("knn", out, _track)
@@ -195,7 +211,7 @@ def _track(rows: Iterable["Row"], count: int) -> Iterable["Row"]:
 
 
 def _sum_up(rows: list["Row"], out: Path) -> None:
-    from autograder.submission.flags import kind_of
+    from autograder.model.findings import kind_of
     from autograder.text import log_safe, plural
 
     flagged = [row for row in rows if row.flags]

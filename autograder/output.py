@@ -14,7 +14,7 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from autograder.errors import UserError
-from autograder.stored import FORMAT, as_json, read_json
+from autograder.model.stored import FORMAT, as_json, read_json
 
 LIST_NAME = "autograder-files.json"
 _SKIPPED = (".git", ".venv", "__pycache__")

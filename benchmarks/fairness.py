@@ -12,18 +12,18 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from autograder.audit import code, specimens
-from autograder.audit.made_up import write_class
-from autograder.confinement.forkserver import best_launcher
-from autograder.definitions.assignment import assignment_names, course_root, load_from_course
+from autograder.course.audit import solutions, specimens
+from autograder.course.load import assignment_names, course_root, load_from_course
+from autograder.course.made_up import write_class
+from autograder.course.release import build
+from autograder.course.release.leaks import refuse_leaks
+from autograder.course.release.public import as_students_have_it
 from autograder.definitions.checks import Mistake
-from autograder.frozen import FILE_NAME, Release, open_release
+from autograder.model.release import FILE_NAME, Release, open_release
+from autograder.model.stored import as_json
 from autograder.output import write
 from autograder.parallel import cores, run_all
-from autograder.release import build
-from autograder.release.leaks import refuse_leaks
-from autograder.release.public import as_students_have_it
-from autograder.stored import as_json
+from autograder.sandbox.confinement.forkserver import best_launcher
 
 Marks = dict[str, list[tuple[str, int]]]
 
@@ -34,11 +34,11 @@ def faults_with_seed(job: tuple[str, int]) -> list[str]:
     frozen, _ = build.draw(assignment, "verify", str(seed), pool_size=4, with_figures=False)
     staff = Release(frozen, assignment)
     with best_launcher() as launch:
-        both = code.Bench(staff, launch), code.Bench(as_students_have_it(staff), launch)
+        both = solutions.Bench(staff, launch), solutions.Bench(as_students_have_it(staff), launch)
         faults = [
-            *code.right_solution_faults(*both),
-            *code.no_work_faults(both[0]),
-            *code.mistake_faults(*both, with_callers=False),
+            *solutions.right_solution_faults(*both),
+            *solutions.no_work_faults(both[0]),
+            *solutions.mistake_faults(*both, with_callers=False),
         ]
     with TemporaryDirectory() as temporary:  # No seed may be refused for a leak that is not one.
         path = Path(temporary, FILE_NAME)

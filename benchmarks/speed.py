@@ -17,10 +17,10 @@ from typing import Any
 
 import psutil
 
-from autograder.audit.made_up import write_class
-from autograder.frozen import Release, open_release
+from autograder.course.made_up import write_class
+from autograder.course.solution import write_solution
+from autograder.model.release import Release, open_release
 from autograder.parallel import cores
-from autograder.release.solution import write_solution
 from autograder.sandbox.values import unpack
 from benchmarks import peers
 

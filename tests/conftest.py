@@ -4,42 +4,80 @@ import shutil
 import pytest
 from filelock import FileLock
 
-from autograder.confinement.forkserver import best_launcher
-from autograder.frozen import open_release
-from tests.helpers import DATA, ROOT, autograder
+from autograder.model.release import open_release
+from autograder.sandbox.confinement.forkserver import best_launcher
+from tests.helpers import DATA, ROOT, autograder, unpack_format_1
 
 # The tests start Python hundreds of times, so let it keep its bytecode.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"knn", "live"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session")
-def released(tmp_path_factory):
-    """Each assignment is released once, however many processes run the tests. Do not change it."""
+def once(tmp_path_factory):
+    """Opens a release that is made once, however many processes run the tests. Do not change it."""
     base = tmp_path_factory.getbasetemp()
     base = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
     opened = {}
 
-    def get(name):
-        if name not in opened:
-            out, course = base / f"release-{name}", DATA / "tiny-course" if name == "tiny" else ROOT
-            with FileLock(base / f"{name}.lock"):
-                if not (out / "staff").exists():
-                    options = ("--term", "2027-spring", "--seed", 20270101, "--out", out)
-                    autograder("release", name, *options, cwd=course)
-            opened[name] = open_release(out)
-        return opened[name]
+    def get(label, make):
+        if label not in opened:
+            with FileLock(base / f"{label}.lock"):
+                if not (base / label / "release/staff").exists():
+                    make(base / label)
+            opened[label] = open_release(base / label / "release")
+        return opened[label]
 
     return get
 
 
-@pytest.fixture(scope="session")
-def knn(released):
-    return released("knn")
+def release_into(folder, name, course):
+    options = ("--term", "2027-spring", "--seed", 20270101, "--out", folder / "release")
+    autograder("release", name, *options, cwd=course)
 
 
 @pytest.fixture(scope="session")
-def tiny(released):
-    return released("tiny")
+def live(once):
+    """Today's assignments. Only `tests/content` may depend on them."""
+    return lambda name: once(f"live-{name}", lambda folder: release_into(folder, name, ROOT))
+
+
+@pytest.fixture(scope="session")
+def live_knn(live):
+    return live("knn")
+
+
+@pytest.fixture(scope="session")
+def pinned(once):
+    """The stored releases of format 1. No edit to the course changes their points."""
+    return lambda name: once(f"pinned-{name}", lambda folder: unpack_format_1(name, folder))
+
+
+@pytest.fixture(scope="session")
+def pinned_knn(pinned):
+    return pinned("knn")
+
+
+@pytest.fixture(scope="session")
+def knn(once, pinned_knn):
+    """The stored `knn` course, drawn afresh by today's engine."""
+
+    def make(folder):
+        for part in ("assignments", "reference"):
+            shutil.copytree(pinned_knn.assignment.root / part, folder / part)
+        release_into(folder, "knn", folder)
+
+    return once("knn", make)
+
+
+@pytest.fixture(scope="session")
+def tiny(once):
+    return once("tiny", lambda folder: release_into(folder, "tiny", DATA / "tiny-course"))
 
 
 @pytest.fixture

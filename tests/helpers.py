@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from autograder.release.solution import keys_for
+from autograder.course.solution import keys_for
 from autograder.student.sheet import answers_text
 
 ROOT = Path(__file__).parents[1]
@@ -54,7 +54,7 @@ def submit(release, folder, code=None, student=None, **answers):
     """A submission that is right, apart from the code and the answers that are given."""
     student = student or folder.name
     folder.mkdir(parents=True, exist_ok=True)
-    source = release.code.reference() if code is None else code
+    source = release.assignment.reference() if code is None else code
     (folder / f"{release.frozen.assignment}.py").write_text(source, "utf-8")
     text = answers_text(release.frozen, student, keys_for(release, student) | answers)
     (folder / "answers.txt").write_text(text, "utf-8")
@@ -62,7 +62,7 @@ def submit(release, folder, code=None, student=None, **answers):
 
 
 def folder_of(release):
-    return release.code.root.parent
+    return release.assignment.root.parent
 
 
 def grades(marks):

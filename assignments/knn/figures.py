@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from assignments.common.penguins import MEASUREMENTS, SPECIES, penguins
-from autograder.definitions.checks import Function
-from autograder.definitions.figures import COLOURS, picture, scatter_classes, shade_classes
+from autograder.definitions import COLOURS, Function, picture, scatter_classes, shade_classes
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.definitions.checks import Function, holds, require
-from autograder.definitions.inputs import Arguments, Draw
+from autograder.definitions import Arguments, Draw, Function, holds, require
 
 Array = np.ndarray
 

@@ -1,15 +1,12 @@
 """Decides whether a typed number is a key: exactly, or as a correct rounding."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from enum import IntEnum
-from typing import Literal
 
-from sympy import Expr, Rational, sympify
+from sympy import Expr, Rational
 
-from autograder.answers import exact, spelling
-from autograder.answers.exact import Unreadable
-from autograder.answers.reading import Number, describe, read_number
+from autograder.answers import exact
+from autograder.answers.reading import Number
 
 LEAST_PLACES = 2
 MOST_PLACES = 12
@@ -40,26 +37,6 @@ NEAR_MISSES = {
         "The digits are cut off, not rounded. If the next digit is 5 or more, round up.",
     ),
 }
-
-
-@dataclass(frozen=True)
-class Verdict:
-    status: Literal["right", "wrong", "unreadable"]
-    read_as: str
-    message: str
-
-
-def mark_number(typed: str, key: Expr) -> Verdict:
-    """Mark typed text against a key made from fractions and roots."""
-    key = sympify(key, strict=True)
-    try:
-        chain = [read_number(side) for side in spelling.sides(typed)]
-        judged = [n for n in chain[:-1] if not is_rounded_working([n], chain[-1:])] + chain[-1:]
-        matches = [match_number(number, key) for number in judged]
-        read_as = ", which is ".join(describe(number) for number in chain)
-    except Unreadable as error:
-        return Verdict("unreadable", "", str(error))
-    return Verdict("right" if min(matches) is Match.RIGHT else "wrong", read_as, explain(matches))
 
 
 def explain(sides: Iterable[Match]) -> str:

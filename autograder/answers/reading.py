@@ -13,7 +13,12 @@ from autograder.answers import exact, spelling
 from autograder.answers.exact import Unreadable
 
 MAX_OPERATIONS = 80
-EXAMPLES = "Write one number, such as 2/3, 0.67 or sqrt(5)."
+
+
+class NotANumber(Unreadable):
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"{cause} Write one number, such as 2/3, 0.67 or sqrt(5).")
+        self.cause = cause
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,7 @@ def read_number(side: str) -> Number:
     try:
         parsed: object = _parser().parse(text)
     except UnexpectedInput as error:
-        raise Unreadable(_explain(text)) from error
+        raise _explain(text) from error
     assert isinstance(parsed, Number)
     return parsed
 
@@ -94,14 +99,14 @@ def _two_readings(one: str, other: str) -> Unreadable:
     return Unreadable(f"This could mean {one} or {other}. Please write the one that you mean.")
 
 
-def _explain(text: str) -> str:
+def _explain(text: str) -> Unreadable:
     if any(text.count(left) != text.count(right) for left, right in ("()", "[]", "{}")):
-        return "The brackets do not match. Each opening bracket needs its closing one."
+        return Unreadable("The brackets do not match. Each opening bracket needs its closing one.")
     if re.search(r"±|\bor\b|[,;]|\.\d+\.\d|\d \d", text):
-        return f"This looks like more than one answer. {EXAMPLES}"
+        return NotANumber("This looks like more than one answer.")
     if word := _first_word(text):
-        return f'"{word[:20]}" is not a number, so leave out words and units. {EXAMPLES}'
-    return f"This is not a complete number. {EXAMPLES}"
+        return NotANumber(f'"{word[:20]}" is not a number, so leave out words and units.')
+    return NotANumber("This is not a complete number.")
 
 
 def _first_word(text: str) -> str:

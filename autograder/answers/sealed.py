@@ -19,10 +19,10 @@ from autograder.answers.numbers import (
     match_decimal,
 )
 
-Table = dict[str, Match]
+Seal = dict[str, Match]
 
 
-def seal(key: str, form: Form, salt: str) -> Table:
+def seal(key: str, form: Form, salt: str) -> Seal:
     side = read_answer(key, form).sides[0]
     spelt = _spell_exact(side)
     if spelt is None:
@@ -38,7 +38,7 @@ def seal(key: str, form: Form, salt: str) -> Table:
     return dict(sorted((_digest(salt, text), match) for text, match in entries.items() if match))
 
 
-def match_sealed(answer: Answer, table: Table, salt: str) -> list[Match]:
+def match_sealed(answer: Answer, table: Seal, salt: str) -> list[Match]:
     def look_up(text: str | None) -> Match:
         return table.get(_digest(salt, text), Match.WRONG) if text else Match.WRONG
 

@@ -15,7 +15,15 @@ from zlib import crc32
 from sympy import Expr
 
 from autograder.answers.exact import Unreadable
-from autograder.answers.forms import Form
+from autograder.answers.forms import (
+    DirectionForm,
+    Form,
+    MatrixForm,
+    NumberForm,
+    RowsForm,
+    VectorForm,
+    WordForm,
+)
 from autograder.errors import UserError
 
 T = TypeVar("T")
@@ -90,14 +98,14 @@ class Cell:
     @property
     def form(self) -> Form:
         if self.options:
-            return Form("word", options=tuple(self.options))
+            return WordForm(options=tuple(self.options))
         if isinstance(self.key, set | frozenset):
-            return Form("rows", (1,) if len(self.key) == 1 else ())
+            return RowsForm((1,) if len(self.key) == 1 else ())
         if not isinstance(self.key, tuple):
-            return Form("number")
+            return NumberForm()
         if isinstance(self.key[0], tuple):
-            return Form("matrix", (len(self.key), len(self.key[0])))
-        return Form("direction" if self.either_sign else "vector", (len(self.key),))
+            return MatrixForm((len(self.key), len(self.key[0])))
+        return (DirectionForm if self.either_sign else VectorForm)((len(self.key),))
 
     @property
     def uses(self) -> tuple[str, ...]:

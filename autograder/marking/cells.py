@@ -5,11 +5,11 @@ from msgspec.structs import replace
 from autograder.answers.forms import Answer, match_sides
 from autograder.answers.numbers import NEAR_MISSES, Match, explain
 from autograder.answers.sealed import match_sealed
-from autograder.frozen import Cell, Key
-from autograder.marking.result import CellResult, Status
+from autograder.model.release import FrozenCell, Key
+from autograder.model.result import CellResult, Status
 
 
-def judge_answer(cell: Cell, answer: Answer, key: Key, salt: str = "") -> CellResult:
+def judge_answer(cell: FrozenCell, answer: Answer, key: Key, salt: str = "") -> CellResult:
     """One readable answer against one key, with the cell's slips named."""
 
     def matches(against: Key, label: str) -> list[Match]:

@@ -6,11 +6,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from autograder.definitions.typeset import listed
-from autograder.frozen import Exercise, Release
-from autograder.marking.result import CheckResult, Item, Note, Status, total
 from autograder.marking.scoring import score_run
 from autograder.marking.showing import place, show_error, show_lines
 from autograder.marking.trials import run_exercise
+from autograder.model.release import Exercise, Release
+from autograder.model.result import CheckResult, Item, Note, Status, total
 from autograder.sandbox.launch import Launcher
 from autograder.sandbox.messages import Error
 from autograder.sandbox.session import Session
@@ -148,7 +148,9 @@ class _Marker:
 
     def attempt(self, exercise: Exercise, replaced: list[str]) -> tuple[Item, list[str]]:
         """The mark with those earlier functions answered by the judge, and the ones it called."""
-        stand_ins = {name: self.release.code.solution.get(name, _unavailable) for name in replaced}
+        stand_ins = {
+            name: self.release.assignment.solution.get(name, _unavailable) for name in replaced
+        }
         run = run_exercise(self.release, exercise, self.session, stand_ins)
         item = score_run(self.release, exercise, run, self.source, self.charged)
         if item.status != "right" and self.release.is_staff:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from autograder.definitions.typeset import listed
 from autograder.marking.code import lacks_a_name
-from autograder.marking.result import Item, Note
-from autograder.submission.flags import Flag
+from autograder.model.findings import Flag
+from autograder.model.result import Item, Note
 from autograder.submission.scripts import Script, calls_by_function, versions
 
 

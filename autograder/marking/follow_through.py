@@ -6,22 +6,28 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from itertools import product
-from typing import Any
 
 from msgspec.structs import replace
 from sympy import Rational
 
-from autograder.answers import exact
 from autograder.answers.exact import Unreadable
-from autograder.answers.forms import Answer, Form, Side, match_sides, opposite, read_answer
+from autograder.answers.forms import (
+    Answer,
+    Form,
+    Side,
+    VectorForm,
+    match_sides,
+    opposite,
+    read_answer,
+)
 from autograder.answers.numbers import Match, match_number
 from autograder.answers.reading import Number
-from autograder.definitions import questions as authored
-from autograder.definitions.judging import WRONG_SHAPE
-from autograder.frozen import Cell, Question, Release
+from autograder.definitions.questions import Cell, Numbers, Question, written
 from autograder.marking.cells import judge_answer
-from autograder.marking.result import CellResult
-from autograder.submission.answers import AnswerFile
+from autograder.marking.comparing import WRONG_SHAPE
+from autograder.model.release import FrozenCell, Release, Variant
+from autograder.model.result import CellResult
+from autograder.submission.answer_file import AnswerFile
 from autograder.text import printable
 
 _LARGEST_DENOMINATOR = 100
@@ -50,7 +56,7 @@ class _Values:
     mistaken: list[Side] = field(default_factory=list)
 
 
-def keys_that_follow(release: Release, question: Question) -> Iterator[tuple[Cell, list[str]]]:
+def keys_that_follow(release: Release, question: Variant) -> Iterator[tuple[FrozenCell, list[str]]]:
     """Each cell that follows from others, worked from their keys. `verify` compares these."""
     marker = CellMarker(release, question)
     marker.values = {cell.name: _Values([str(cell.key)]) for cell in question.cells}
@@ -58,20 +64,20 @@ def keys_that_follow(release: Release, question: Question) -> Iterator[tuple[Cel
 
 
 class CellMarker:
-    def __init__(self, release: Release, question: Question) -> None:
+    def __init__(self, release: Release, question: Variant) -> None:
         self.release, self.question = release, question
         self.cells = {cell.name: cell for cell in question.cells}
         self.values: dict[str, _Values] = {}
 
     @cached_property
-    def rules(self) -> dict[str, authored.Cell]:
+    def rules(self) -> dict[str, Cell]:
         """The cells as their author wrote them. Most right answers never need this."""
-        questions = self.release.code.declared(authored.Question)
+        questions = self.release.assignment.declared(Question)
         build = next(q.build for q in questions if q.name == self.question.name)
-        numbers = authored.Numbers(random.Random(0), self.question.numbers)
+        numbers = Numbers(random.Random(0), self.question.numbers)
         return {cell.name: cell for cell in build(numbers)[1]}
 
-    def mark(self, cell: Cell, answers: AnswerFile) -> CellResult:
+    def mark(self, cell: FrozenCell, answers: AnswerFile) -> CellResult:
         entry = answers.entries.get(cell.name)
         typed, line = (entry.text, entry.line) if entry else ("", None)
         blank = CellResult(cell.name, 0, cell.points, "not attempted", message="No answer yet.")
@@ -85,7 +91,7 @@ class CellMarker:
             result = replace(blank, status="unreadable", message=printable(str(error)))
         return replace(result, typed=printable(typed, 500), line=line)
 
-    def judge(self, cell: Cell, answer: Answer) -> CellResult:
+    def judge(self, cell: FrozenCell, answer: Answer) -> CellResult:
         if cell.key is None:
             sides = (side for side in answer.sides if not isinstance(side, str))
             is_short = any(number.places == 1 for side in sides for number in side)
@@ -110,33 +116,33 @@ class CellMarker:
             values.mistaken = list(answer.sides)
         return best
 
-    def judge_example(self, cell: Cell, answer: Answer) -> CellResult:
+    def judge_example(self, cell: FrozenCell, answer: Answer) -> CellResult:
         accepts = self.rules[cell.name].accepts
         assert accepts
         readings = map(_readings, answer.judged)
-        if all(any(accepts(_value(side, cell.form)) for side in each) for each in readings):
+        if all(any(accepts(cell.form.value(side)) for side in each) for each in readings):
             return CellResult(
                 cell.name, cell.points, cell.points, "right", "", answer.read_as, "Right."
             )
         message = "This example does not do what the question asks."
         return CellResult(cell.name, 0, cell.points, "wrong", "", answer.read_as, message)
 
-    def exact_keys(self, cell: Cell) -> list[str]:
+    def exact_keys(self, cell: FrozenCell) -> list[str]:
         assert isinstance(cell.key, str)
-        if cell.form.kind == "direction":
+        if cell.form.takes_either_sign:
             return [cell.key, f"-{cell.key}"]
         if all(self.values[name].exact == [self.cells[name].key] for name in cell.uses):
             return [cell.key]
         return list(self.follow(cell, lambda values: [])) or [cell.key]
 
-    def remember(self, cell: Cell, answer: Answer, key: str, basis: _Basis) -> None:
+    def remember(self, cell: FrozenCell, answer: Answer, key: str, basis: _Basis) -> None:
         """Note a right answer for the cells after it, with any choice of sign that it makes."""
         values, own = self.values[cell.name], [key]
         sides = list(answer.sides)
         if answer.either_sign:
             own, sides = [key, f"-{key}"], [*sides, *map(opposite, sides)]
-        elif cell.form.kind == "direction":
-            as_vector = Form("vector", cell.form.shape)
+        elif cell.form.takes_either_sign:
+            as_vector = VectorForm(cell.form.shape)
             own = [key if match_sides(answer, key, as_vector)[0] is Match.RIGHT else f"-{key}"]
         kept = values.mistaken if basis is _Basis.MISTAKEN else values.accepted
         kept += [*sides, *(_side(each, cell.form) for each in own)]
@@ -145,12 +151,12 @@ class CellMarker:
             for name in cell.uses:
                 self.settle_sign(name, cell, key)
 
-    def settle_sign(self, name: str, cell: Cell, key: str) -> None:
+    def settle_sign(self, name: str, cell: FrozenCell, key: str) -> None:
         """Where a direction left its sign open, the first answer that uses it settles it."""
         earlier = self.values[name]
         for option in earlier.exact if len(earlier.exact) > 1 else ():
             earlier.exact = [option]
-            as_vector = Form("vector", self.cells[name].form.shape)
+            as_vector = VectorForm(self.cells[name].form.shape)
             if key in self.exact_keys(cell):
                 earlier.accepted = [
                     side
@@ -159,7 +165,7 @@ class CellMarker:
                 ]
                 return
 
-    def candidates(self, cell: Cell) -> Iterator[tuple[str, _Basis]]:
+    def candidates(self, cell: FrozenCell) -> Iterator[tuple[str, _Basis]]:
         """Each key that the answer may match. The true key is first."""
         yield from ((key, _Basis.EXACT) for key in self.values[cell.name].exact)
         if cell.uses:
@@ -168,7 +174,7 @@ class CellMarker:
             keys = self.follow(cell, lambda values: values.accepted + values.mistaken)
             yield from ((key, _Basis.MISTAKEN) for key in keys)
 
-    def follow(self, cell: Cell, own: Callable[[_Values], list[Side]]) -> Iterator[str]:
+    def follow(self, cell: FrozenCell, own: Callable[[_Values], list[Side]]) -> Iterator[str]:
         """The cell worked from each mix of exact values and the student's `own` ones."""
         forms = [self.cells[name].form for name in cell.uses]
         choices = [
@@ -181,7 +187,8 @@ class CellMarker:
         assert follows
         for sides in product(*choices):
             try:
-                key = authored.written(follows(*map(_value, sides, forms)))
+                values = (form.value(side) for form, side in zip(forms, sides, strict=True))
+                key = written(follows(*values))
                 read_answer(key, cell.form)
             except WRONG_SHAPE:
                 continue  # Nothing follows from these values: a row that does not exist, say.
@@ -220,16 +227,3 @@ def _nearest(number: Number, bottom: int) -> Number:
 
 def _is_trivial(side: Side) -> bool:
     return not isinstance(side, str) and all(number.value in (0, 1, -1) for number in side)
-
-
-def _value(side: Side, form: Form) -> Any:
-    """A side in the types that authors write keys in."""
-    if isinstance(side, str):
-        return {int(row) for row in side.split(",")} if form.kind == "rows" else side
-    entries = tuple(exact.evaluated(number.value) for number in side)
-    if None in entries:
-        raise Unreadable(exact.TOO_BIG)
-    if form.kind == "matrix":
-        width = form.shape[1]
-        return tuple(entries[at : at + width] for at in range(0, len(entries), width))
-    return entries[0] if form.kind == "number" else entries

@@ -8,16 +8,16 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from autograder.frozen import Release, Sheet
 from autograder.marking.code import mark_code
 from autograder.marking.code_flags import code_flags
-from autograder.marking.questions import mark_question
-from autograder.marking.result import Item, Note, Result, total
+from autograder.marking.parts import mark_question
+from autograder.model.findings import Flag
+from autograder.model.release import Release, Sheet
+from autograder.model.result import Item, Note, Result, total
+from autograder.model.stored import FORMAT
 from autograder.sandbox.launch import Launcher
-from autograder.stored import FORMAT
-from autograder.submission.answers import AnswerFile
+from autograder.submission.answer_file import AnswerFile
 from autograder.submission.files import SHEET_FILE, Submission
-from autograder.submission.flags import Flag
 
 _ID_CHANGED = (
     "Your Part B questions are for {shown}, but this file says {now}, who gets other numbers. If "

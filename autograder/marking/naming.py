@@ -8,39 +8,37 @@ from typing import Any, Literal
 import numpy as np
 
 from autograder.definitions.checks import Function, Symptom
-from autograder.definitions.judging import WRONG_SHAPE, aligned, difference, slack_for
-from autograder.frozen import RAISED, Case, Exercise, Mistake, Release
+from autograder.marking.comparing import WRONG_SHAPE, aligned, difference, slack_for
 from autograder.marking.trials import Fault, Trial
+from autograder.model.release import RAISED, Case, Exercise, Hint, Release
 from autograder.sandbox.values import unpack
 
 SEVERAL = 3
-ROUNDED = Mistake("rounded-result", "The result is rounded. Return it with all its digits.")
-RESHAPED = Mistake(
-    "wrong-shape", "The numbers are right, but not their shape. Compare the brackets."
-)
+ROUNDED = Hint("rounded-result", "The result is rounded. Return it with all its digits.")
+RESHAPED = Hint("wrong-shape", "The numbers are right, but not their shape. Compare the brackets.")
 Agreement = Literal["both right", "same value", "both raise", "one raises", "differ"]
 
 
-def match_outputs(release: Release, exercise: Exercise, trials: Sequence[Trial]) -> Mistake | None:
+def match_outputs(release: Release, exercise: Exercise, trials: Sequence[Trial]) -> Hint | None:
     """The known mistake that gives the student's outputs."""
     of_values = [trial for trial in trials if not trial.check.is_property]
-    align = release.code.aligner(exercise.name)
+    align = release.assignment.aligner(exercise.name)
     scores = [_evidence(at, of_values, align) for at in range(len(exercise.mistakes))]
     best = [m for m, s in zip(exercise.mistakes, scores, strict=True) if s and s == max(scores)]
     return best[0] if len({mistake.name for mistake in best}) == 1 else None
 
 
-def match_symptom(release: Release, exercise: Exercise, trial: Trial) -> Mistake | None:
+def match_symptom(release: Release, exercise: Exercise, trial: Trial) -> Hint | None:
     """The mistake whose sign shows on every case that the first failing check got wrong."""
     wrong = [(c, f) for c, f in zip(trial.cases, trial.faults, strict=True) if f]
     if any(fault.error for _, fault in wrong):
         return None
     if trial.check.is_property:
         named = next((fault for _, fault in wrong if fault.mistake), None)
-        return Mistake(named.mistake, named.message) if named and named.mistake else None
+        return Hint(named.mistake, named.message) if named and named.mistake else None
     found = [
-        Mistake(symptom.name, symptom.hint)
-        for symptom in release.code.declared(Symptom)
+        Hint(symptom.name, symptom.hint)
+        for symptom in release.assignment.declared(Symptom)
         if symptom.exercise == exercise.name
         and trial.check.name in symptom.checks
         and len(wrong) >= SEVERAL
@@ -49,13 +47,13 @@ def match_symptom(release: Release, exercise: Exercise, trial: Trial) -> Mistake
     return found[0] if len(found) == 1 else None
 
 
-def match_presentation(release: Release, exercise: Exercise, trial: Trial) -> Mistake | None:
+def match_presentation(release: Release, exercise: Exercise, trial: Trial) -> Hint | None:
     """Slips that any function can have: the right numbers, but rounded or in another shape."""
     pairs = list(zip(trial.cases, trial.faults, strict=True))
     wrong = [(case, fault) for case, fault in pairs if fault]
     if trial.check.is_property or len({case.outputs for case, _ in wrong}) < SEVERAL:
         return None
-    align = release.code.aligner(exercise.name)
+    align = release.assignment.aligner(exercise.name)
 
     def in_every_part(test: Function) -> Function:
         return lambda _, actual, expected: all(

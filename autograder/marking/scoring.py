@@ -4,16 +4,16 @@ from collections.abc import Container
 
 from msgspec.structs import replace
 
-from autograder.frozen import Exercise, Mistake, Release
 from autograder.marking.naming import SEVERAL, match_outputs, match_presentation, match_symptom
-from autograder.marking.result import CheckResult, Example, Item
 from autograder.marking.showing import show_call, show_error, show_lines, show_value
 from autograder.marking.trials import Run, Trial
+from autograder.model.release import Exercise, Hint, Release
+from autograder.model.result import CheckResult, Example, Item
 from autograder.sandbox.values import unpack
 from autograder.text import printable
 
 _WAIVED = "This breaks a rule that an earlier function lost points for, so it costs nothing more."
-OVERWRITES_INPUT = Mistake(
+OVERWRITES_INPUT = Hint(
     "overwrites-input",
     "Your function changes an array that it was given, so the caller loses their data. "
     "Make a new array instead: `x = x - y` makes one, but `x -= y` and `x[i] = ...` do not.",
@@ -63,13 +63,13 @@ def score_run(
     return item
 
 
-def _part_marks(score: int, covered: int, run: Run, known: Mistake | None) -> int:
+def _part_marks(score: int, covered: int, run: Run, known: Hint | None) -> int:
     if known:
         return 0 if known.trivial else max(score, min(1, covered - 1))
     return score if any(map(_shows_real_work, run.trials)) else 0
 
 
-def _explain(item: Item, failed: Trial, mistake: Mistake | None, source: str) -> Item:
+def _explain(item: Item, failed: Trial, mistake: Hint | None, source: str) -> Item:
     case, fault = next((c, f) for c, f in zip(failed.cases, failed.faults, strict=True) if f)
     expected = "" if failed.check.is_property else show_value(unpack(case.outputs[0]))
     actual = "" if fault.error else show_value(fault.actual)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from autograder.definitions.checks import Failure, Function
-from autograder.definitions.judging import difference, property_failure, slack_for
-from autograder.frozen import Case, Check, Exercise, Release
+from autograder.marking.comparing import difference, property_failure, slack_for
+from autograder.model.release import Case, Exercise, FrozenCheck, Release
 from autograder.sandbox.messages import MAX_PRINTED, Error, Reply
 from autograder.sandbox.session import Session, StandIns
 from autograder.sandbox.values import NotPlain, pack, unpack
@@ -26,7 +26,7 @@ class Fault:
 class Trial:
     """One check, with None for each case that passed. Public cases come first."""
 
-    check: Check
+    check: FrozenCheck
     faults: tuple[Fault | None, ...]
 
     @property
@@ -65,15 +65,15 @@ def run_exercise(
     replies = dict(zip(calls, session.call(exercise.name, calls, stand_ins), strict=True))
     values = {call: None if reply.error else reply.value for call, reply in replies.items()}
     asked, unanswered = frozenset(session.asked), frozenset(session.unanswered)
-    tests = {c.name: c.test for c in release.code.checks(exercise.name) if c.test}
-    align = release.code.aligner(exercise.name)
+    tests = {c.name: c.test for c in release.assignment.checks(exercise.name) if c.test}
+    align = release.assignment.aligner(exercise.name)
 
     def reply_to(call: bytes) -> Reply:
         if call not in replies:  # A property that feeds the student's result back in.
             (replies[call],) = session.call(exercise.name, [call], stand_ins)
         return replies[call]
 
-    def judge(check: Check, case: Case) -> Fault | None:
+    def judge(check: FrozenCheck, case: Case) -> Fault | None:
         if tuple([values[call] for call in case.calls]) == case.outputs:
             return None  # Bit for bit what the reference gave, and the reference passes.
         if check.is_property:

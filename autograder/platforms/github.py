@@ -10,13 +10,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from autograder.errors import UserError
-from autograder.grading import commits
-from autograder.grading.commits import Collected
-from autograder.grading.students import name_start
-from autograder.marking.result import Result
+from autograder.gradebook.students import name_start
+from autograder.model.findings import Flag, kind_of
+from autograder.model.result import Result
+from autograder.model.stored import read_json
 from autograder.output import write
-from autograder.stored import read_json
-from autograder.submission.flags import Flag, kind_of
+from autograder.platforms import commits
+from autograder.platforms.commits import Collected
 from autograder.text import log_safe
 
 BRANCH = "marked-feedback"  # Classroom 50 has its own branch called feedback.

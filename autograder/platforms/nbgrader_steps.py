@@ -21,17 +21,17 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets import Bool, Dict
 
-from autograder.confinement.forkserver import ForkServer
+from autograder.course.release.notebook import TEST_PREFIX
 from autograder.definitions.typeset import listed
 from autograder.errors import UserError
-from autograder.frozen import FILE_NAME, Release, open_release
 from autograder.marking.mark import Owner, mark
-from autograder.marking.result import Result
-from autograder.release.notebook import TEST_PREFIX
+from autograder.model.findings import Flag, kind_of
+from autograder.model.release import FILE_NAME, Release, open_release
+from autograder.model.result import Result
 from autograder.reports.feedback import item_html, other_file
+from autograder.sandbox.confinement.forkserver import ForkServer
 from autograder.sandbox.launch import Launcher, Unconfined
 from autograder.submission.files import read_submission
-from autograder.submission.flags import Flag, kind_of
 from autograder.text import log_safe
 
 Resources = dict[str, Any]

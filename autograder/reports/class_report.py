@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from autograder.answers.numbers import NEAR_MISSES
-from autograder.frozen import Frozen
 from autograder.marking.follow_through import SIGN_MISMATCH
 from autograder.marking.naming import RESHAPED, ROUNDED
 from autograder.marking.scoring import OVERWRITES_INPUT
+from autograder.model.release import Frozen
 from autograder.reports.html import templates
 from autograder.reports.rows import Row
 

@@ -1,9 +1,9 @@
 """One student's feedback: what they wrote, how it was read, the mistake, and the working."""
 
-from autograder.frozen import Frozen, Question
-from autograder.marking.result import Item, Result
+from autograder.model.findings import Flag, kind_of
+from autograder.model.release import Frozen, Variant
+from autograder.model.result import Item, Result
 from autograder.reports.html import templates
-from autograder.submission.flags import Flag, kind_of
 
 # The notes and the items already tell the student these, and the last is only for staff.
 _LEFT_OUT = (Flag.NOT_LOADED, Flag.ANSWER_FILE, Flag.WRONG_RELEASE, Flag.HELD, Flag.NOT_REGRADED)
@@ -30,5 +30,5 @@ def other_file(result: Result, item: Item) -> str:
     return "" if item.status == "not attempted" or file == f"{result.assignment}.ipynb" else file
 
 
-def _questions(frozen: Frozen, result: Result) -> dict[str, Question]:
+def _questions(frozen: Frozen, result: Result) -> dict[str, Variant]:
     return {q.name: q for q in frozen.part_a + frozen.sheet_for(result.sheet_of)}

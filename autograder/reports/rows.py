@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from autograder.marking.result import Result
-from autograder.submission.flags import Flag, kind_of
+from autograder.model.findings import Flag, kind_of
+from autograder.model.result import Result
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-from autograder.frozen import Frozen
+from autograder.model.release import Frozen
 from autograder.reports.rows import Row
 from autograder.text import printable
 

@@ -9,8 +9,6 @@ from typing import Any
 
 import numpy as np
 
-Function = Callable[..., Any]
-
 
 class Unanswered(RuntimeError):
     """The call is outside what the judge answers, so the student's own function gets it."""
@@ -18,7 +16,7 @@ class Unanswered(RuntimeError):
 
 @contextmanager
 def standing_in(
-    names: dict[str, Any], name: str, parameters: tuple[str, ...], ask: Function
+    names: dict[str, Any], name: str, parameters: tuple[str, ...], ask: Callable[..., Any]
 ) -> Iterator[None]:
     """Meanwhile, calls of `name` go to `ask`, which takes `parameters` by position."""
     own = names.get(name)
@@ -60,11 +58,13 @@ def _holds_bools(own: Any) -> bool:
     return isinstance(own, bool) or getattr(own, "dtype", None) == np.bool_
 
 
-def _forward(*arguments: object, _to: Function, **keywords: object) -> Any:
+def _forward(*arguments: object, _to: Callable[..., Any], **keywords: object) -> Any:
     return _to(*arguments, **keywords)
 
 
-def _by_position(own: Any, parameters: tuple[str, ...], ask: Function) -> Function:
+def _by_position(
+    own: Any, parameters: tuple[str, ...], ask: Callable[..., Any]
+) -> Callable[..., Any]:
     """A student may have renamed the parameters, given them defaults, or added more."""
 
     @cache

@@ -6,8 +6,8 @@ import os
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.frozen import Frozen
-from autograder.student import github, progress
+from autograder.model.release import Frozen
+from autograder.student import progress, push
 from autograder.student.command import mark_folder, own_release
 from autograder.student.sheet import claim_sheet
 from autograder.submission.files import SHEET_FILE
@@ -26,7 +26,7 @@ def main(folder: Path) -> int:
     only = {item_named(release.frozen, options.task)} if options.task else None
     result = mark_folder(release, folder, only)
     if options.github:
-        github.report(result, Path(os.environ["GITHUB_STEP_SUMMARY"]))
+        push.report(result, Path(os.environ["GITHUB_STEP_SUMMARY"]))
     else:
         print(progress.focus(result) if only else progress.overview(result))
     return 0 if progress.is_finished(result) else 1

@@ -5,10 +5,10 @@ import shutil
 from datetime import UTC, datetime
 from pathlib import Path
 
-from autograder.confinement.forkserver import best_launcher
-from autograder.marking.result import Result
-from autograder.stored import as_json
-from autograder.student import github, progress
+from autograder.model.result import Result
+from autograder.model.stored import as_json
+from autograder.sandbox.confinement.forkserver import best_launcher
+from autograder.student import progress, push
 from autograder.student.command import mark_own, own_release
 from autograder.submission.files import read_submission
 
@@ -17,7 +17,7 @@ def main(checkout: Path) -> int:
     release = own_release()
     with best_launcher() as launch:
         result = mark_own(release, read_submission(checkout, release.frozen), launch=launch)
-    _replace(checkout / "release-body.md", github.summary(result).encode())
+    _replace(checkout / "release-body.md", push.summary(result).encode())
     _replace(checkout / "result.json", as_json(_contract(result), indent=2))
     print(progress.points_line(result))
     return 0

@@ -9,12 +9,12 @@ from typing import NoReturn
 from msgspec.structs import replace
 
 from autograder.errors import UserError
-from autograder.frozen import Release, open_folder
 from autograder.marking.mark import Owner, mark
-from autograder.marking.result import Note, Result
+from autograder.model.findings import Flag, kind_of
+from autograder.model.release import Release, open_folder
+from autograder.model.result import Note, Result
 from autograder.sandbox.launch import Launcher, Unconfined
 from autograder.submission.files import Submission, read_submission
-from autograder.submission.flags import Flag, kind_of
 
 # In a student's folder, this package sits inside `checker`, beside the public release.
 CHECKER = Path(__file__).parents[2]

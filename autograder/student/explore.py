@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 
 from autograder.definitions.figures import Picture
 from autograder.errors import UserError
-from autograder.frozen import Release
+from autograder.model.release import Release
 from autograder.student.command import mark_folder, own_release
 
 FOLDER = "my-figures"
@@ -31,7 +31,7 @@ def drawings(
     release: Release, functions: Mapping[str, Any], statuses: Mapping[str, str]
 ) -> Iterator[tuple[Picture, bytes | None, str]]:
     """Each picture, with its image or None, and a word about it."""
-    for picture in release.code.declared(Picture):
+    for picture in release.assignment.declared(Picture):
         waiting = [n for n in picture.needs if statuses[n] not in ("right", "partial", "wrong")]
         if waiting:
             yield picture, None, f"skipped for now. It will appear when {waiting[0]} works."

@@ -8,12 +8,12 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 from IPython.display import Image, Markdown, display
 
-from autograder.marking.result import Result
+from autograder.model.result import Result
 from autograder.student import practice, progress
 from autograder.student.check import item_named
 from autograder.student.command import mark_own, own_release
 from autograder.student.sheet import question_markdown
-from autograder.submission.answers import read_answers
+from autograder.submission.answer_file import read_answers
 from autograder.submission.files import Submission
 from autograder.submission.notebooks import split_cells
 from autograder.submission.scripts import Script

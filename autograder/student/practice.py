@@ -9,12 +9,12 @@ from pathlib import Path
 import msgspec
 
 from autograder.answers.exact import Unreadable
-from autograder.answers.forms import how_to_write, read_answer
+from autograder.answers.forms import read_answer
 from autograder.errors import UserError
-from autograder.frozen import Cell, Question
 from autograder.marking.cells import judge_answer
-from autograder.marking.result import CellResult
-from autograder.stored import FORMAT, as_json, read_json
+from autograder.model.release import FrozenCell, Variant
+from autograder.model.result import CellResult
+from autograder.model.stored import FORMAT, as_json, read_json
 from autograder.student.command import CHECKER
 from autograder.student.plain_text import plain_text
 from autograder.student.progress import wrap
@@ -31,7 +31,7 @@ _COMMANDS = "Type show to see the working, or quit to stop."
 class Bank(msgspec.Struct, frozen=True):
     format: int
     title: str
-    questions: tuple[Question, ...]  # Easy first, with the variants of each together.
+    questions: tuple[Variant, ...]  # Easy first, with the variants of each together.
 
 
 class Attempt(msgspec.Struct, frozen=True):
@@ -77,9 +77,9 @@ def practise(folder: Path) -> None:
         print("\nYour progress is saved. Goodbye.")
 
 
-def next_question(bank: Bank, attempts: Sequence[Attempt]) -> tuple[Question, Cell]:
+def next_question(bank: Bank, attempts: Sequence[Attempt]) -> tuple[Variant, FrozenCell]:
     """It depends only on the attempts so far, so a restart carries on where it stopped."""
-    variants: dict[str, list[tuple[Question, Cell]]] = {}
+    variants: dict[str, list[tuple[Variant, FrozenCell]]] = {}
     for question in bank.questions:
         for cell in question.cells:
             if not question.rests_on_a_choice(cell) and not cell.any_example:
@@ -125,10 +125,10 @@ def _wants_another_try(attempts: Sequence[Attempt]) -> bool:
     return 0 < len(list(misses)) <= MOST_RETRIES
 
 
-def _ask(question: Question, cell: Cell, attempts: Sequence[Attempt]) -> Attempt:
+def _ask(question: Variant, cell: FrozenCell, attempts: Sequence[Attempt]) -> Attempt:
     again = " Here is a similar one." if _wants_another_try(attempts) else ""
     print(f"\n-- Question {len(attempts) + 1}: {question.title}.{again}\n")
-    print(plain_text(f"{question.statement}\n\n{cell.prompt} (Write {how_to_write(cell.form)}.)"))
+    print(plain_text(f"{question.statement}\n\n{cell.prompt} (Write {cell.form.how_to_write()}.)"))
     verdict = _read_verdict(cell)
     slip = None
     if verdict and verdict.status == "right":
@@ -145,7 +145,7 @@ def _ask(question: Question, cell: Cell, attempts: Sequence[Attempt]) -> Attempt
     return Attempt(cell.name, question.title, question.kind == "concept", is_right, slip)
 
 
-def _read_verdict(cell: Cell) -> CellResult | None:
+def _read_verdict(cell: FrozenCell) -> CellResult | None:
     while (typed := input("> ").strip()).lower() not in ("show", "skip"):
         if typed.lower() in ("quit", "q", "exit"):
             raise EOFError
@@ -156,7 +156,7 @@ def _read_verdict(cell: Cell) -> CellResult | None:
     return None
 
 
-def _steps(question: Question, cell: Cell) -> list[str]:
+def _steps(question: Variant, cell: FrozenCell) -> list[str]:
     """Its own working, after that of the cells that it is worked from."""
     needed = {cell.name}
     for earlier in reversed(question.cells):

@@ -3,7 +3,7 @@
 import shutil
 import textwrap
 
-from autograder.marking.result import CellResult, Item, Note, Result
+from autograder.model.result import CellResult, Item, Note, Result
 from autograder.submission.files import SHEET_FILE
 
 GET_SHEET = "Get your own Part B questions: python check.py --student YOUR-LOGIN"

@@ -4,20 +4,19 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from autograder.answers.forms import how_to_write
 from autograder.errors import UserError
-from autograder.frozen import Frozen, Question, Sheet
-from autograder.stored import FORMAT
-from autograder.submission.answers import FILE_NAME, read_answers
+from autograder.model.release import Frozen, Sheet, Variant
+from autograder.model.stored import FORMAT
+from autograder.submission.answer_file import FILE_NAME, read_answers
 from autograder.submission.files import SHEET_FILE, sheet_shown
 from autograder.text import decode, plural
 
 NUMBER_RULE = "For each number, give an exact value, or a decimal to at least 2 places."
 
 
-def question_markdown(question: Question, label: str) -> str:
+def question_markdown(question: Variant, label: str) -> str:
     rows = [
-        f"| `{cell.name}` | {cell.prompt} | {how_to_write(cell.form)} | {cell.points} |"
+        f"| `{cell.name}` | {cell.prompt} | {cell.form.how_to_write()} | {cell.points} |"
         for cell in question.cells
     ]
     if question.cells[0].form.options[:1] == ("a",):
@@ -39,7 +38,7 @@ def sheet_markdown(frozen: Frozen, student: str) -> str:
     )
 
 
-def answer_lines(question: Question, answers: Mapping[str, str]) -> list[str]:
+def answer_lines(question: Variant, answers: Mapping[str, str]) -> list[str]:
     return [f"{cell.name}: {answers.get(cell.name, '')}" for cell in question.cells]
 
 

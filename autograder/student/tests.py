@@ -10,9 +10,9 @@ from hypothesis.errors import NoSuchExample
 
 from autograder.definitions.checks import Check
 from autograder.definitions.inputs import strategy
-from autograder.marking.result import Item, Result
 from autograder.marking.showing import show_call, show_error, show_lines, show_value
 from autograder.marking.trials import Fault, judge_property
+from autograder.model.result import Item, Result
 from autograder.sandbox.launch import Unconfined
 from autograder.sandbox.messages import Reply
 from autograder.sandbox.session import Session
@@ -25,7 +25,7 @@ __all__ = ["result", "session", "test_answers", "test_code", "test_files", "test
 
 RELEASE = own_release()
 CHECKS = [(e.name, check.name) for e in RELEASE.frozen.exercises for check in e.checks]
-PROPERTIES = RELEASE.code.declared(Check)
+PROPERTIES = RELEASE.assignment.declared(Check)
 QUESTIONS = [question.name for question in RELEASE.frozen.part_a + RELEASE.frozen.sheets[0]]
 _LIVE = hypothesis.settings(
     max_examples=40,

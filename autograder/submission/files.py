@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from autograder.frozen import Frozen
-from autograder.submission.answers import FILE_NAME, AnswerFile, read_answers
-from autograder.submission.flags import Flag
+from autograder.model.findings import Flag
+from autograder.model.release import Frozen
+from autograder.submission.answer_file import FILE_NAME, AnswerFile, read_answers
 from autograder.submission.notebooks import NotANotebook, read_notebook
 from autograder.submission.scripts import Script, code_lines, versions
 from autograder.submission.search import (

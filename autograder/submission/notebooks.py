@@ -8,9 +8,9 @@ from typing import Any
 
 import msgspec
 
-from autograder.frozen import Frozen
+from autograder.model.release import Frozen
 from autograder.sandbox.statements import CELL_MARK
-from autograder.submission.answers import read_answers
+from autograder.submission.answer_file import read_answers
 from autograder.submission.scripts import code_lines, versions
 
 ANSWERS_MAGIC = "%%answers"

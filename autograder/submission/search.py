@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from autograder.submission.flags import Flag
+from autograder.model.findings import Flag
 from autograder.text import decode
 
 MAX_BYTES = {".py": 500_000, ".txt": 100_000, ".ipynb": 20_000_000}

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from autograder.definitions.checks import Function, holds, require, values
-from autograder.definitions.inputs import Arguments, Draw
+from autograder.definitions import Arguments, Draw, Function, holds, require, values
 from reference.knn import solution
 
 Array = np.ndarray

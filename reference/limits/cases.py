@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from assignments.limits.checks import examples, points_and_query, shares, world
-from autograder.definitions.checks import Function, holds, require, values
-from autograder.definitions.inputs import Arguments, Draw
+from autograder.definitions import Arguments, Draw, Function, holds, require, values
 from reference.limits import solution
 
 Array = np.ndarray

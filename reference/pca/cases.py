@@ -3,8 +3,7 @@
 import numpy as np
 
 from assignments.pca.checks import right_angles
-from autograder.definitions.checks import Function, holds, require, values
-from autograder.definitions.inputs import Arguments, Draw
+from autograder.definitions import Arguments, Draw, Function, holds, require, values
 from reference.pca import solution
 
 Array = np.ndarray

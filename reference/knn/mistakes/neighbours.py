@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from autograder.definitions.checks import mistake
+from autograder.definitions import mistake
 from reference.knn.solution import nearest_neighbours, pairwise_distances
 
 Array = np.ndarray

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from autograder.definitions.checks import mistake
+from autograder.definitions import mistake
 from reference.knn.solution import fit_normaliser, normalise
 
 Array = np.ndarray

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from autograder.definitions.checks import mistake
+from autograder.definitions import mistake
 from reference.knn.solution import (
     majority_vote,
     vote_fractions,

@@ -7,8 +7,7 @@ from typing import Any
 
 from sympy import sqrt
 
-from autograder.definitions.questions import Cell, Numbers, question
-from autograder.definitions.typeset import listed, operand, table, with_decimal
+from autograder.definitions import Cell, Numbers, listed, operand, question, table, with_decimal
 from reference.knn.questions import slips
 
 OUTCOMES = ("A", "B", "tie")

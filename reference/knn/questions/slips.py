@@ -1,6 +1,6 @@
 """Slips that are made on paper. Each question says what number a slip would give."""
 
-from autograder.definitions.questions import Slip
+from autograder.definitions import Slip
 
 FORGOT_ROOT = Slip(
     "hand-forgot-root", "This is the sum of the squared gaps. Now take its square root."

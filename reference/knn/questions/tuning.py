@@ -11,8 +11,7 @@ import numpy as np
 from sympy import Rational, sqrt
 
 from assignments.common.penguins import penguins
-from autograder.definitions.questions import Cell, Numbers, question
-from autograder.definitions.typeset import listed, table, with_decimal
+from autograder.definitions import Cell, Numbers, listed, question, table, with_decimal
 from reference.knn import solution
 from reference.knn.questions import slips
 from reference.knn.questions.neighbours import (

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from autograder.definitions.checks import mistake
+from autograder.definitions import mistake
 from reference.limits.solution import (
     bayes_classify,
     bayes_error,

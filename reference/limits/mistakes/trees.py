@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.definitions.checks import mistake
+from autograder.definitions import mistake
 from reference.limits.solution import best_split, gini, grow_tree, predict_tree, split_impurity
 
 Array = np.ndarray

@@ -5,8 +5,7 @@ from typing import Any
 
 from sympy import Rational
 
-from autograder.definitions.questions import Cell, Numbers, question
-from autograder.definitions.typeset import listed, table, with_decimal
+from autograder.definitions import Cell, Numbers, listed, question, table, with_decimal
 from reference.limits.questions import slips
 
 

@@ -1,6 +1,6 @@
 """Slips that are made on paper. Each question says what number a slip would give."""
 
-from autograder.definitions.questions import Slip
+from autograder.definitions import Slip
 
 ACCURACY = Slip("hand-accuracy", "This counts being right. The question asks about being wrong.")
 BAYES_IS_PERFECT = Slip(

@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 
 from assignments.common.penguins import penguins
-from autograder.definitions.questions import Cell, Numbers, question
-from autograder.definitions.typeset import listed, table, tex, with_decimal
+from autograder.definitions import Cell, Numbers, listed, question, table, tex, with_decimal
 from reference.limits import solution
 from reference.limits.cases import has_one_best_tree
 from reference.limits.questions import slips

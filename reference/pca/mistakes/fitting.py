@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.definitions.checks import mistake
+from autograder.definitions import mistake
 from reference.pca.solution import centre, covariance, fit_pca
 
 Array = np.ndarray

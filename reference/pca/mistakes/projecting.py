@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from autograder.definitions.checks import mistake
+from autograder.definitions import mistake
 from reference.pca.solution import (
     centre,
     decode,

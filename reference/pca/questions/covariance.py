@@ -6,8 +6,7 @@ from typing import Any
 
 from sympy import Rational, sqrt
 
-from autograder.definitions.questions import Cell, Numbers, question
-from autograder.definitions.typeset import listed, table, with_decimal
+from autograder.definitions import Cell, Numbers, listed, question, table, with_decimal
 from reference.pca.questions import slips
 
 

@@ -7,8 +7,7 @@ from typing import Any
 from sympy import sqrt
 
 from assignments.common.penguins import penguins
-from autograder.definitions.questions import Cell, Numbers, question
-from autograder.definitions.typeset import operand, tex, with_decimal
+from autograder.definitions import Cell, Numbers, operand, question, tex, with_decimal
 from reference.pca import solution
 from reference.pca.questions import slips
 

@@ -1,6 +1,6 @@
 """Slips that are made on paper. Each question says what number a slip would give."""
 
-from autograder.definitions.questions import Slip
+from autograder.definitions import Slip
 
 SUM_NOT_MEAN = Slip("hand-sum-not-mean", "This is the sum. Divide by the number of points.")
 REVERSED = Slip("hand-reversed-centring", "The sign is reversed. Subtract the mean from the point.")

@@ -1,6 +1,6 @@
 """Concept questions. Each wrong option is a misconception, with the reply that it needs."""
 
-from autograder.definitions.questions import choice
+from autograder.definitions import choice
 
 TWO_GOALS = choice(
     "two_goals",

@@ -1,4 +1,4 @@
-from autograder.definitions.checks import holds, require
+from autograder.definitions import holds, require
 
 
 def some_values(draw):

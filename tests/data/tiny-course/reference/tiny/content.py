@@ -2,9 +2,7 @@ from fractions import Fraction
 
 from assignments.tiny.checks import some_values
 
-from autograder.definitions.checks import mistake, values
-from autograder.definitions.questions import Cell, Slip, choice, question
-from autograder.definitions.typeset import table
+from autograder.definitions import Cell, Slip, choice, mistake, question, table, values
 
 ONE_FEWER = Slip("hand-one-fewer", "Divide by the number of values.")
 

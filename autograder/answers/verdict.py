@@ -1,0 +1,29 @@
+"""`autograder.mark_number`: one typed number against one key, for other programs."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from sympy import Expr, sympify
+
+from autograder.answers.exact import Unreadable
+from autograder.answers.forms import NumberForm
+from autograder.answers.numbers import Match, explain, match_number
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Literal["right", "wrong", "unreadable"]
+    read_as: str
+    message: str
+
+
+def mark_number(typed: str, key: Expr) -> Verdict:
+    """Mark typed text against a key made from fractions and roots."""
+    key = sympify(key, strict=True)
+    try:
+        answer = NumberForm().read(typed)
+        matches = [match_number(s[0], key) for s in answer.judged if not isinstance(s, str)]
+    except Unreadable as error:
+        return Verdict("unreadable", "", str(error))
+    is_right = min(matches) is Match.RIGHT
+    return Verdict("right" if is_right else "wrong", answer.read_as, explain(matches))

@@ -1,0 +1,1 @@
+"""An instructor's commands: load, verify, release, init and the demo."""

@@ -1,0 +1,45 @@
+"""`autograder verify`: each audit yields the faults that it finds."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from autograder.course.audit import solutions, specimens, stubs, variants
+from autograder.course.release.build import draw
+from autograder.course.release.pools import POOL_SIZE
+from autograder.course.release.public import as_students_have_it
+from autograder.definitions.checks import Mistake
+from autograder.model.assignment import Assignment, author_errors
+from autograder.model.release import Release
+from autograder.sandbox.confinement.forkserver import best_launcher
+
+
+@dataclass(frozen=True)
+class Audit:
+    claim: str
+    faults: list[str]
+
+
+def verify(assignment: Assignment, seed: str, pool_size: int = POOL_SIZE) -> Iterator[Audit]:
+    frozen, _ = draw(assignment, "verify", seed, pool_size=pool_size, with_figures=False)
+    staff = Release(frozen, assignment)
+    public = as_students_have_it(staff)
+    mistakes = assignment.declared(Mistake)
+    names = {mistake.name for mistake in mistakes}
+    cells = [cell for sheet in (frozen.part_a, *frozen.sheets) for q in sheet for cell in q.cells]
+    slips = {slip.name for cell in cells for slip in cell.slips if not cell.form.options}
+    with best_launcher() as launch:
+        both = solutions.Bench(staff, launch), solutions.Bench(public, launch)
+        styles = len(specimens.styles(assignment))
+        audits = {
+            "stubs match the reference, and their examples are right": stubs.faults(assignment),
+            f"the reference and {styles} other right solutions "
+            "earn full marks": solutions.right_solution_faults(*both),
+            "stubs, constants and look-up tables earn nothing": solutions.no_work_faults(both[0]),
+            f"{len(names)} known mistakes, written {len(mistakes)} ways, are caught, named and "
+            "charged once": solutions.mistake_faults(*both),
+            f"on {len(frozen.sheets)} sheets, every key is accepted and {len(slips)} slips are "
+            "named": variants.faults(staff, public),
+        }
+        for claim, faults in audits.items():
+            with author_errors(assignment.root):
+                yield Audit(claim, list(dict.fromkeys(faults)))

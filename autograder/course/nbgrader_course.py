@@ -1,0 +1,112 @@
+"""`autograder nbgrader`: puts the notebook in a course, and our steps in its settings."""
+
+import json
+import re
+import stat
+from fnmatch import fnmatch
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.preprocessors import ClearSolutions
+from traitlets.config import Config
+from traitlets.config.loader import PyFileConfigLoader
+
+from autograder.course.load import course_root, engine_course
+from autograder.course.permissions import refuse_if_readable
+from autograder.course.release.leaks import refuse_leaks
+from autograder.course.release.notebook import PLACEHOLDER, Work, companions, notebook
+from autograder.errors import UserError
+from autograder.model.assignment import SECRET
+from autograder.model.release import Release, open_release
+from autograder.output import files_in, write
+
+CONFIG_FILE = "nbgrader_config.py"
+_STEPS = "autograder.platforms.nbgrader_steps"
+# Classes are named as strings: if this file raised, nbgrader would run student code unconfined.
+_STEP_LINES = [
+    f'c.Autograde.Exporter.preprocessors.append("{_STEPS}.Survey")',
+    f'c.Autograde.sanitize_preprocessors.insert(0, "{_STEPS}.Restore")',
+    f'c.Autograde.autograde_preprocessors.insert(0, "{_STEPS}.Mark")',
+]
+_START = "# --- Added by `autograder nbgrader`. Keep this block last. ---"
+_END = "# --- End of the autograder block. ---"
+_BLOCK = re.compile(rf"\n*{re.escape(_START)}\n(.*?){re.escape(_END)}\n?", re.DOTALL)
+
+
+def add_to_course(release_folder: Path, course: Path) -> str:
+    release = open_release(release_folder)
+    name, student = release.frozen.assignment, release_folder / "student"
+    settings = _read_settings(course)
+    root = (course / settings.CourseDirectory.get("root", "")).resolve()
+    folders = CourseDirectory(config=settings, root=str(root))
+    source = Path(folders.format_path(folders.source_directory, ".", name))
+    for public in (folders.source_directory, folders.release_directory):
+        if release_folder.resolve().is_relative_to(root / public):
+            raise UserError(f"nbgrader hands out what is in {public}/. Move the release elsewhere.")
+    courses = (course_root(), course_root(release_folder), engine_course())
+    refuse_if_readable([release.assignment.root, *(each / SECRET for each in courses)])
+    _refuse_to_replace(source, release)
+
+    marks = ClearSolutions(config=settings)
+    begin, end = marks.begin_solution_delimeter, marks.end_solution_delimeter
+    work = Work(release.frozen.stubs, placeholder=f"    ### {begin}\n{PLACEHOLDER}\n    ### {end}")
+    files = {f"{name}.ipynb": notebook(release, student, work), **companions(release, student)}
+    for file in files:
+        ignored = any(fnmatch(file, pattern) for pattern in folders.ignore)
+        if ignored or not any(fnmatch(file, pattern) for pattern in folders.include):
+            raise UserError(
+                f"Students need {file}, but CourseDirectory.ignore or .include in {CONFIG_FILE} "
+                "would leave it out. Change that setting first."
+            )
+    with TemporaryDirectory() as draft:
+        write(Path(draft, f"{name}.ipynb"), files[f"{name}.ipynb"])
+        paths = [*files_in(Path(draft)), *files_in(student / "checker"), *files_in(source)]
+        refuse_leaks({str(path): path for path in paths}, release.assignment, release.frozen)
+    for file, content in files.items():
+        write(source / file, content)
+    _write_settings(course, name, release_folder.resolve())
+    return name
+
+
+def _read_settings(course: Path) -> Config:
+    if not (course / CONFIG_FILE).exists():
+        return Config()
+    try:
+        return PyFileConfigLoader(CONFIG_FILE, path=str(course)).load_config()
+    except Exception as error:
+        raise UserError(
+            f"{course / CONFIG_FILE} does not run ({error!r}). Mend it first."
+        ) from error
+
+
+def _write_settings(course: Path, name: str, release_folder: Path) -> None:
+    path = course / CONFIG_FILE
+    course_id = re.sub(r"[^\w-]+", "-", course.resolve().name)
+    new = f"c = get_config()\nc.CourseDirectory.course_id = {course_id!r}\n"
+    text = path.read_text(encoding="utf-8") if path.exists() else new
+    start = f"c.AutograderStep.releases.update({{{name!r}: "
+    old = (line for block in _BLOCK.findall(text) for line in block.splitlines())
+    others = [line for line in old if line not in _STEP_LINES and not line.startswith(start)]
+    lines = [_START, *_STEP_LINES, *others, f"{start}{str(release_folder)!r}}})", _END]
+    rest = _BLOCK.sub("\n", text).rstrip()
+    draft = path.with_suffix(".new")
+    draft.write_text(f"{rest}\n\n" + "\n".join(lines) + "\n", encoding="utf-8")
+    if path.exists():
+        draft.chmod(stat.S_IMODE(path.stat().st_mode))
+    draft.replace(path)
+
+
+def _refuse_to_replace(source: Path, release: Release) -> None:
+    if not source.exists() or not any(source.iterdir()):
+        return
+    try:
+        existing = json.loads((source / f"{release.frozen.assignment}.ipynb").read_bytes())
+        is_ours = existing["metadata"]["autograder"]["release"] == release.frozen.id
+    except (OSError, ValueError, LookupError):
+        is_ours = False
+    if not is_ours:
+        raise UserError(
+            f"{source} holds another assignment or another term's release, so it was left alone. "
+            "Move it away, or use a new course folder."
+        )

@@ -1,0 +1,223 @@
+"""Draws each check's inputs once, with witnesses for the known mistakes, and freezes them."""
+
+import copy
+import hashlib
+import inspect
+import random
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import hypothesis
+import msgspec
+from hypothesis.errors import NoSuchExample, Unsatisfiable
+
+from autograder.definitions.checks import Check, Function, Mistake
+from autograder.definitions.inputs import Arguments, strategy
+from autograder.errors import UserError
+from autograder.marking.comparing import difference, property_failure, slack_for
+from autograder.marking.naming import SEVERAL
+from autograder.model.assignment import Assignment
+from autograder.model.release import RAISED, Case, Exercise, FrozenCheck, Hint
+from autograder.sandbox.values import pack, unpack
+
+# For each tier, public and hidden.
+VALUE_CASES = 14
+PROPERTY_CASES = 6
+
+_SETTINGS = hypothesis.settings(
+    database=None,
+    deadline=None,
+    derandomize=False,
+    suppress_health_check=list(hypothesis.HealthCheck),
+    verbosity=hypothesis.Verbosity.quiet,
+)
+
+
+@dataclass(frozen=True)
+class _Job:
+    check: Check
+    reference: Function
+    mistakes: list[Mistake]
+    align: Function | None
+    seed: int
+
+    def wrong_output(self, mistake: Mistake, inputs: bytes, expected: bytes) -> bytes | None:
+        try:
+            output = pack(mistake.function(*unpack(inputs)))
+        except Exception:
+            return RAISED
+        is_wrong = difference(unpack(output), unpack(expected), slack_for(inputs), self.align)
+        return output if is_wrong else None
+
+    def raises(self, mistake: Mistake, inputs: bytes) -> bool:
+        return self.wrong_output(mistake, inputs, pack(None)) == RAISED
+
+    def exposes(self, mistake: Mistake, inputs: bytes) -> bool:
+        if self.check.test is None:
+            expected = pack(self.reference(*unpack(inputs)))
+            return self.wrong_output(mistake, inputs, expected) is not None
+        return bool(
+            property_failure(self.check.test, _with_plain_data(mistake.function), unpack(inputs))
+        )
+
+
+def freeze_exercise(
+    assignment: Assignment, name: str, seed: str, earlier: Exercise | None
+) -> Exercise:
+    """Inputs in `earlier` are kept. Outputs are always worked out afresh."""
+    if name not in assignment.solution or not assignment.checks(name):
+        raise UserError(f"The stub {name} needs a function in solution.py and at least one check.")
+    mistakes = [m for m in assignment.declared(Mistake) if m.exercise == name]
+    align = assignment.aligner(name)
+    kept = {check.name: check for check in earlier.checks} if earlier else {}
+    checks = []
+    with warnings.catch_warnings(action="ignore"):  # Mistakes divide by zero, and worse.
+        for check in assignment.checks(name):
+            digest = hashlib.sha256(f"{seed}:{name}:{check.name}".encode()).digest()
+            job = _Job(
+                check, assignment.solution[name], mistakes, align, int.from_bytes(digest[:16])
+            )
+            checks.append(_freeze_check(job, assignment.is_public(check), kept.get(check.name)))
+    hints = {m.name: m.hint for m in reversed(assignment.declared(Mistake)) if m.hint}
+    return Exercise(
+        name,
+        sum(check.points for check in checks),
+        tuple(_without_repeats(checks)),
+        tuple(Hint(m.name, m.hint or hints.get(m.name, ""), m.trivial) for m in mistakes),
+    )
+
+
+def _freeze_check(job: _Job, is_public: bool, earlier: FrozenCheck | None) -> FrozenCheck:
+    check = job.check
+    count = VALUE_CASES if check.test is None else PROPERTY_CASES
+    if earlier:
+        public, hidden = ([c.inputs for c in tier] for tier in (earlier.public, earlier.hidden))
+    else:
+        public, hidden = _draw(job, job.seed, count) if is_public else [], []
+        hidden = _draw(job, job.seed + 1, count if is_public else 2 * count)
+    _refuse_misfits(job, public + hidden, are_released=earlier is not None)
+    if not is_public:
+        public, hidden = [], public + hidden
+    shown = public if is_public else hidden
+    for mistake in job.mistakes:
+        if mistake.caught_by == check.name:
+            shown += _witnesses(job, mistake, shown, shrink_anyway=earlier is None)
+    tiers = (tuple(_case(job, i) for i in sorted(set(t), key=_size)) for t in (public, hidden))
+    return FrozenCheck(
+        check.name, check.claim, check.points, check.test is not None, check.rule, *tiers
+    )
+
+
+def _refuse_misfits(job: _Job, drawn: list[bytes], are_released: bool) -> None:
+    function = partial(job.check.test, job.reference) if job.check.test else job.reference
+    signature = inspect.signature(function)
+    advice = "Rename it to draw new ones." if are_released else "Return a tuple of the arguments."
+    for inputs in map(unpack, drawn):
+        try:
+            if not isinstance(inputs, tuple):
+                raise TypeError("they are not a tuple")
+            signature.bind(*inputs)
+        except TypeError as error:
+            raise UserError(
+                f"The inputs of the check {job.check.name} do not fit: {error}. {advice}"
+            ) from error
+
+
+def _draw(job: _Job, seed: int, count: int) -> list[bytes]:
+    """Hypothesis starts small and repeats itself, so draw extra and keep a spread of sizes."""
+    drawn: set[bytes] = set()
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(_SETTINGS, max_examples=3 * count, phases=[hypothesis.Phase.generate])
+    @hypothesis.given(strategy(job.check.inputs, _salt(seed)))
+    def collect(inputs: Arguments) -> None:
+        drawn.add(pack(inputs))
+
+    try:
+        collect()
+    except Unsatisfiable:
+        raise UserError(f"The check {job.check.name} rejects all of its own inputs.") from None
+    return random.Random(seed).sample(sorted(drawn), min(count, len(drawn)))
+
+
+def _witnesses(job: _Job, mistake: Mistake, have: list[bytes], shrink_anyway: bool) -> list[bytes]:
+    """Enough further inputs for the mistake to be caught and named."""
+    found: list[bytes] = []
+    missing = SEVERAL - sum(job.exposes(mistake, inputs) for inputs in set(have))
+
+    def is_new_witness(inputs: bytes) -> bool:
+        is_taken = inputs in found or (missing > 0 and inputs in have)
+        return not is_taken and job.exposes(mistake, inputs)
+
+    for attempt in range(max(missing, shrink_anyway)):
+        found += _find(job, attempt, is_new_witness)
+    # Code that raises on nearly every input cannot be told from other broken code.
+    if job.check.test is None:
+        runs = [inputs for inputs in {*have, *found} if not job.raises(mistake, inputs)]
+        if len(runs) < SEVERAL and not any(job.exposes(mistake, inputs) for inputs in runs):
+            found += _find(
+                job, SEVERAL, lambda x: job.exposes(mistake, x) and not job.raises(mistake, x)
+            )
+    return found
+
+
+def _find(job: _Job, attempt: int, is_wanted: Callable[[bytes], bool]) -> list[bytes]:
+    """One input, shrunk on the first attempt; or none, which `verify` will report if it matters."""
+    phases = [hypothesis.Phase.generate, hypothesis.Phase.shrink][: 1 if attempt else 2]
+    try:
+        witness = hypothesis.find(
+            strategy(job.check.inputs, _salt(job.seed + 2 * attempt)),
+            lambda inputs: is_wanted(pack(inputs)),
+            settings=hypothesis.settings(_SETTINGS, max_examples=300, phases=phases),
+            random=random.Random(job.seed + attempt),
+        )
+    except NoSuchExample:
+        return []
+    return [pack(witness)]
+
+
+def _case(job: _Job, inputs: bytes) -> Case:
+    if job.check.test is None:
+        expected = pack(job.reference(*unpack(inputs)))
+        outputs = (job.wrong_output(mistake, inputs, expected) for mistake in job.mistakes)
+        wrong = {at: output for at, output in enumerate(outputs) if output is not None}
+        return Case(inputs, (inputs,), (expected,), wrong)
+    calls: dict[bytes, bytes] = {}
+    reference = _with_plain_data(job.reference, calls.__setitem__)
+    try:
+        job.check.test(reference, *unpack(inputs))
+    except AssertionError as failure:
+        raise UserError(f"The reference fails the check {job.check.name}: {failure}") from failure
+    return Case(inputs, tuple(calls), tuple(calls.values()))
+
+
+def _with_plain_data(
+    function: Function, record: Callable[[bytes, bytes], None] = lambda call, output: None
+) -> Function:
+    def call(*arguments: Any) -> Any:
+        output = pack(function(*copy.deepcopy(arguments)))
+        record(pack(arguments), output)
+        return unpack(output)
+
+    return call
+
+
+def _without_repeats(checks: list[FrozenCheck]) -> list[FrozenCheck]:
+    """A case that is public in any check is not hidden."""
+    public = {case.inputs for check in checks for case in check.public}
+    return [
+        msgspec.structs.replace(c, hidden=tuple(h for h in c.hidden if h.inputs not in public))
+        for c in checks
+    ]
+
+
+def _salt(seed: int) -> int:
+    """Unrelated from one seed to the next, so that public inputs say nothing of hidden ones."""
+    return int.from_bytes(hashlib.sha256(str(seed).encode()).digest()[:8])
+
+
+def _size(inputs: bytes) -> tuple[int, int, bytes]:
+    return len(inputs), len(repr([getattr(a, "tolist", int)() for a in unpack(inputs)])), inputs

@@ -1,0 +1,110 @@
+"""Looks for secrets in files that are about to be public."""
+
+import ast
+import base64
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from autograder.errors import UserError
+from autograder.marking.showing import show_call
+from autograder.model.assignment import Assignment
+from autograder.model.release import FILE_NAME, Frozen
+from autograder.student.practice import BANK_FILE
+
+# Anything shorter could be there by chance.
+_LEAST_BODY = 18
+_LEAST_STATEMENT = 45
+_LEAST_WORKING = 50
+_LEAST_DIGITS = 10
+
+
+def refuse_leaks(files: Mapping[str, Path], assignment: Assignment, frozen: Frozen) -> None:
+    """`files` maps the name to report to the file to read."""
+    secrets = _Secrets(assignment, frozen)
+    clean: set[bytes] = set()
+    for name, path in files.items():
+        data = path.read_bytes()
+        if data not in clean and (found := next(secrets.found_in(data, path.name), None)):
+            raise UserError(f"Nothing was released: {name} would be public, and it holds {found}.")
+        clean.add(data)
+
+
+class _Secrets:
+    def __init__(self, assignment: Assignment, frozen: Frozen) -> None:
+        self.code = dict(_code_fragments(assignment))
+        seed = re.escape(str(frozen.seed))
+        self.seed = re.compile(seed if len(seed) >= 8 else rf"(?i)\bseed\W{{1,4}}{seed}\b(?!\))")
+        hidden = [(e.name, case) for e in frozen.exercises for c in e.checks for case in c.hidden]
+        # A small hidden case can be the same, by chance, as something in a public one.
+        public = (case for e in frozen.exercises for check in e.checks for case in check.public)
+        shown = {
+            data
+            for case in public
+            for data in (case.inputs, *case.calls, *case.outputs, *case.mistakes.values())
+        }
+        self.packed = {case.inputs for _, case in hidden} - shown
+        calls = (show_call(name, c) for name, case in hidden for c in case.calls if c not in shown)
+        self.calls = {_squeezed(c) for c in calls if sum(map(str.isdigit, c)) >= _LEAST_DIGITS}
+        self.keys: dict[str, set[str]] = defaultdict(set)
+        self.workings: set[str] = set()
+        for cell in (cell for sheet in frozen.sheets for q in sheet for cell in q.cells):
+            self.keys[cell.name].add(str(cell.key))
+            self.workings.add(cell.working)
+        self.workings = {working for working in self.workings if len(working) >= _LEAST_WORKING}
+
+    def found_in(self, data: bytes, name: str) -> Iterator[str]:
+        text = data.decode(errors="replace")
+        if self.seed.search(text):
+            yield "the seed"
+        squeezed = _squeezed(text)
+        yield from (f"code from {source}" for code, source in self.code.items() if code in squeezed)
+        encoded = set(re.findall(rb"[A-Za-z0-9+/]{12,}=*", data))
+        if any(base64.b64encode(case) in encoded for case in self.packed) or (
+            name != FILE_NAME and any(case in data for case in self.packed)
+        ):
+            yield "a hidden case"
+        if "np.array(" in squeezed and any(call in squeezed for call in self.calls):
+            yield "a hidden case"
+        if name == BANK_FILE:
+            return  # The tutor's keys belong to numbers that no sheet has.
+        for cell, keys in self.keys.items():
+            pattern = (
+                rf'(?m)^\W*{cell}\W?\s*:\s*([^`\n]+)|"name":"{cell}"(?:(?!"name").)*"key":"(.*?)"'
+            )
+            is_prose = not name.endswith(".py") and (name != FILE_NAME or '"key":"' in text)
+            if is_prose and any(
+                "".join(found).strip(' ",') in keys for found in re.findall(pattern, text)
+            ):
+                yield f"a Part B key ({cell})"
+        if name != FILE_NAME and not name.endswith(".png"):
+            flat = " ".join(text.split())
+            if any(working in flat for working in self.workings):
+                yield "the working of a Part B question"
+
+
+def _code_fragments(assignment: Assignment) -> Iterator[tuple[str, str]]:
+    """Bodies and long statements of the solution, the other right solutions and the mistakes."""
+    for path in assignment.secret_folder.rglob("*.py"):
+        source = path.read_text(encoding="utf-8")
+        if path.stem != "solution" and path.parent.name != "styles" and "@mistake" not in source:
+            continue
+        lines = source.split("\n")
+        for function in (
+            node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)
+        ):
+            body = function.body[1:] if ast.get_docstring(function) else function.body
+            parts = [_squeezed("".join(lines[s.lineno - 1 : s.end_lineno])) for s in body]
+            where = f"{path.relative_to(assignment.root).as_posix()} ({function.name})"
+            if len("".join(parts)) >= _LEAST_BODY:
+                yield "".join(parts), where
+            yield from ((part, where) for part in parts if len(part) >= _LEAST_STATEMENT)
+
+
+def _squeezed(text: str) -> str:
+    """Without the spacing and quoting that a formatter, a comment or JSON would change."""
+    return text.replace("\\n", "").translate(_NOISE)
+
+
+_NOISE = dict.fromkeys(map(ord, " \t\r\n\\\"',#>"))

@@ -1,0 +1,141 @@
+"""The assignment as a notebook, made from the same handout, stubs and questions."""
+
+import ast
+import base64
+import io
+import re
+import zipfile
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from autograder.course.release.folders import data_files, fill, lesson
+from autograder.model.release import Release, Variant
+from autograder.model.stored import as_json
+from autograder.output import files_in
+from autograder.student import sheet
+from autograder.submission.notebooks import ANSWERS_MAGIC
+
+NotebookCell = dict[str, Any]
+TEST_PREFIX = "check-"
+PLACEHOLDER = "    raise NotImplementedError"
+
+
+@dataclass(frozen=True)
+class Work:
+    """What is filled in. With nothing, it is the notebook that students start from."""
+
+    code: str
+    student: str = ""
+    answers: Mapping[str, str] = field(default_factory=dict)
+    placeholder: str = PLACEHOLDER  # What stands in each stub.
+
+
+def notebook(release: Release, student_folder: Path, work: Work) -> bytes:
+    cells = list(_cells(release, student_folder, work))
+    metadata = {
+        "kernelspec": {"name": "python3", "language": "python", "display_name": "Python 3"},
+        "language_info": {"name": "python"},
+        "autograder": {"release": release.frozen.id},
+    }
+    return as_json({"nbformat": 4, "nbformat_minor": 5, "metadata": metadata, "cells": cells}, 1)
+
+
+def companions(release: Release, student_folder: Path) -> dict[str, bytes]:
+    """The files that go beside the notebook. The checker is one file, to upload or copy easily."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for path in files_in(student_folder / "checker"):
+            entry = zipfile.ZipInfo(path.relative_to(student_folder / "checker").as_posix())
+            archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
+    data = {path.name: path.read_bytes() for path in data_files(release.assignment)}
+    requirements = (student_folder / "requirements.txt").read_bytes()
+    return {"checker.zip": packed.getvalue(), "requirements.txt": requirements, **data}
+
+
+def _cells(release: Release, student_folder: Path, work: Work) -> Iterator[NotebookCell]:
+    frozen = release.frozen
+    module = ast.parse(work.code)
+    functions = {
+        node.name: ast.get_source_segment(work.code, node) or ""
+        for node in module.body
+        if isinstance(node, ast.FunctionDef)
+    }
+    rules = (ast.get_docstring(ast.parse(frozen.stubs)) or "").partition("\n\n")[2]
+    yield _locked("markdown", "start", fill("notebook-start.md", frozen=frozen, rules=rules))
+    yield _locked("code", "setup", fill("notebook-setup.py"))
+    others = [node for node in module.body if not isinstance(node, ast.FunctionDef | ast.Expr)]
+    yield _cell("code", "imports", "\n".join(map(ast.unparse, others)))
+
+    points = {exercise.name: exercise.points for exercise in frozen.exercises}
+    sections = re.split(r"(?m)^(?=## )", _with_images(lesson(release.assignment), student_folder))[
+        1:
+    ]
+    for number, section in enumerate(sections, 1):
+        yield _locked("markdown", f"lesson-{number}", section)
+        # Each stub follows the section that says "Write `name`"; any others come last.
+        asked = "".join(re.findall(r"(?m)^Write `[^.]*\.", section))
+        for name in [n for n in points if f"`{n}`" in asked or number == len(sections)]:
+            source = functions[name].replace(PLACEHOLDER, work.placeholder)
+            yield _cell("code", f"code-{name}", source, solution=True)
+            yield _test(name, points.pop(name))
+    yield _locked(
+        "markdown",
+        "figures-text",
+        "## Your own figures\n\nThis draws the figures above with your functions.",
+    )
+    yield _locked("code", "figures", "explore()")
+    yield _locked("markdown", "points", fill("marks.md", frozen=frozen))
+
+    yield _locked("markdown", "part-a", "## Part A\n\nEveryone has these numbers.")
+    for number, question in enumerate(frozen.part_a, 1):
+        text = sheet.question_markdown(question, f"A{number}")
+        yield _locked("markdown", f"ask-{question.name}", text)
+        yield from _answer_and_test(question, work)
+    yield _locked(
+        "markdown",
+        "part-b",
+        "## Part B\n\nThese questions have your own numbers. Write your login after `student:` "
+        "below, and run that cell. Then run each `question(...)` cell to see your question.",
+    )
+    yield _cell(
+        "code", "student", "\n".join([ANSWERS_MAGIC, *sheet.header_lines(frozen, work.student)])
+    )
+    for question in frozen.sheet_for(work.student):
+        yield _locked("code", f"ask-{question.name}", f'question("{question.name}")')
+        yield from _answer_and_test(question, work)
+
+
+def _answer_and_test(question: Variant, work: Work) -> Iterator[NotebookCell]:
+    # Not a solution cell: nbgrader would replace its lines with a Python stub.
+    lines = [ANSWERS_MAGIC, *sheet.answer_lines(question, work.answers)]
+    yield _cell("code", f"answers-{question.name}", "\n".join(lines))
+    yield _test(question.name, question.points)
+
+
+def _test(item: str, points: int) -> NotebookCell:
+    # nbgrader gives full marks to a cell that ends quietly, so without our step it must raise.
+    source = fill("notebook-test.py", item=item).strip()
+    return _cell("code", f"{TEST_PREFIX}{item}", source, grade=True, locked=True, points=points)
+
+
+def _locked(kind: str, name: str, source: str) -> NotebookCell:
+    return _cell(kind, name, source.strip(), locked=True)
+
+
+def _cell(kind: str, name: str, source: str, **marks: object) -> NotebookCell:
+    metadata: dict[str, Any] = {"autograder": {"id": name}}
+    if marks:
+        plain = {"schema_version": 3, "grade": False, "solution": False, "locked": False}
+        metadata["nbgrader"] = {**plain, "task": False, "grade_id": name, **marks}
+    running: dict[str, Any] = {"outputs": [], "execution_count": None} if kind == "code" else {}
+    return {"id": name[:64], "cell_type": kind, "metadata": metadata, "source": source, **running}
+
+
+def _with_images(markdown: str, student_folder: Path) -> str:
+    def embedded(link: re.Match[str]) -> str:
+        image = base64.b64encode((student_folder / link[1]).read_bytes()).decode()
+        return f"](data:image/png;base64,{image})"
+
+    return re.sub(r"\]\((figures/\w+\.png)\)", embedded, markdown)

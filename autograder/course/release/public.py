@@ -1,0 +1,59 @@
+"""The public form of a release: no seed, no hidden case, and no key that can be read."""
+
+import dataclasses
+
+from msgspec.structs import replace
+
+from autograder.answers.sealed import seal
+from autograder.errors import UserError
+from autograder.model.release import Exercise, Frozen, FrozenCell, FrozenSlip, Release, Variant
+
+
+def public_form(staff: Frozen) -> Frozen:
+    # Each part is built from named fields, so that a field added later is secret by default.
+    return Frozen(
+        staff.format,
+        staff.id,
+        staff.assignment,
+        staff.title,
+        staff.term,
+        staff.stubs,
+        tuple(map(_public_exercise, staff.exercises)),
+        tuple(_sealed(question, staff.id) for question in staff.part_a),
+        tuple(tuple(map(_statement, sheet)) for sheet in staff.sheets),
+    )
+
+
+def as_students_have_it(staff: Release) -> Release:
+    code = dataclasses.replace(staff.assignment, secret=(), solution={})
+    return Release(public_form(staff.frozen), code)
+
+
+def _public_exercise(exercise: Exercise) -> Exercise:
+    checks = tuple(replace(check, hidden=()) for check in exercise.checks if check.public)
+    return Exercise(exercise.name, exercise.points, checks, exercise.mistakes)
+
+
+def _statement(question: Variant) -> Variant:
+    cells = tuple(FrozenCell(c.name, c.prompt, c.form, c.points) for c in question.cells)
+    return Variant(question.name, question.title, question.kind, question.statement, cells)
+
+
+def _sealed(question: Variant, release_id: str) -> Variant:
+    public, cells = _statement(question), []
+    for cell, shown in zip(question.cells, public.cells, strict=True):
+        salt = f"{release_id}:{cell.name}:"
+        try:
+            if cell.any_example or question.rests_on_a_choice(cell):
+                raise ValueError("it asks for an example, or rests on a rounded value or a sign")
+            key = seal(str(cell.key), cell.form, salt)
+            slips = [
+                FrozenSlip(s.name, s.hint, seal(str(s.key), cell.form, salt + s.name))
+                for s in cell.slips
+            ]
+        except ValueError as error:
+            raise UserError(
+                f"{cell.name} cannot be in Part A: {error}. Move it to Part B."
+            ) from error
+        cells.append(replace(shown, key=key, slips=tuple(slips)))
+    return replace(public, cells=tuple(cells))

@@ -1,0 +1,61 @@
+"""The audits fail when a fault is planted."""
+
+import sys
+
+import pytest
+
+from autograder.course.audit.verify import verify
+from autograder.model.assignment import load_assignment
+from benchmarks.fairness import marks, without_wide_instructions
+from tests.helpers import autograder, replace_in, scores
+
+
+def faults(audits):
+    return [fault for audit in audits for fault in audit.faults]
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "fault"),
+    [
+        ("assignments/tiny/tiny.py", "def total(values", "def total(numbers", "signatures"),
+        ("assignments/tiny/tiny.py", "    1.5", "    2.5", "the example shows"),
+        ("assignments/tiny/tiny.py", "raise NotImplementedError", "return sum(values)", "the stub"),
+        ("reference/tiny/content.py", "values[: len(values) - 1]", "values", "caught by None"),
+        ("reference/tiny/content.py", '"""You leave out the last value."""', "", "no hint"),
+        ("reference/tiny/content.py", "own_sum / 7", "own_sum / 8", "`follows` does not give"),
+    ],
+)
+def test_verify_finds_a_planted_fault(tiny_course, file, old, new, fault):
+    replace_in(tiny_course / file, old, new)
+    assert fault in "".join(faults(verify(load_assignment(tiny_course, "tiny"), "1", pool_size=3)))
+
+
+def test_mutants_show_an_instructor_a_weak_check(tiny_course):
+    autograder("verify", "--mutants", "--seed", 1, cwd=tiny_course)
+    replace_in(tiny_course / "assignments/tiny/checks.py", "draw.integer(2, 6)", "1")
+    said = autograder("verify", "tiny", "--mutants", "--seed", 1, cwd=tiny_course, status=1).text
+    assert 'survived: "return total(values) * values.size"' in said
+
+
+def test_the_demo_and_its_marks_without_avx2(tmp_path):
+    said = autograder("demo", cwd=tmp_path).text
+    demo = tmp_path / "demo"
+    assert "made-up" in said and "index.html" in said
+    assert len(scores(demo / "marks")) == 30 and len(set(scores(demo / "marks").values())) > 10
+    (demo / "submissions").rename(demo / "class")
+    found = marks(demo, "--jobs", "1", python=sys.executable, **without_wide_instructions())
+    assert {name: sum(score for _, score in each) for name, each in found.items()} == scores(
+        demo / "marks"
+    )
+
+
+def test_a_mistake_that_nearly_always_raises_gets_an_input_that_names_it(tiny_course):
+    content = tiny_course / "reference/tiny/content.py"
+    replace_in(content, "sum(values[: len(values) - 1])", "{6: values[0]}[len(values)]")
+    replace_in(
+        tiny_course / "assignments/tiny/checks.py",
+        "draw.integer(2, 6)",
+        "6 if draw.integer(0, 24) == 13 else 2",
+    )
+    for seed in "123":
+        assert faults(verify(load_assignment(tiny_course, "tiny"), seed, pool_size=1)) == []

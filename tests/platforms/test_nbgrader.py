@@ -1,0 +1,388 @@
+"""The whole of nbgrader's flow, with real nbgrader and a real kernel."""
+
+import copy
+import csv
+import json
+import os
+import re
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from contextlib import closing
+from pathlib import Path
+from types import SimpleNamespace
+
+import nbformat
+import pytest
+from nbgrader.api import Gradebook
+
+from autograder.course.permissions import refuse_if_readable
+from autograder.course.release.leaks import refuse_leaks
+from autograder.course.solution import write_solution
+from autograder.errors import UserError
+from tests.helpers import ROOT, autograder, folder_of, grades, run, scores
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("nbgrader")]
+BIN = Path(sys.executable).parent
+# Kernels are stopped at once, here and in `EXECUTE`. Asked to shut down, ipykernel sometimes
+# closes a socket that it is still using, and prints a traceback that is not ours.
+SETTINGS = """c = get_config()
+c.Execute.shutdown_kernel = "immediate"
+c.CourseDirectory.course_id = "ml"
+c.Exchange.root = {exchange!r}
+c.LateSubmissionPlugin.penalty_method = "zero"
+"""
+EXECUTE = """import nbclient, nbformat
+book = nbformat.read("knn.ipynb", 4)
+nbformat.write(nbclient.execute(book, shutdown_kernel="immediate"), "knn.ipynb")
+"""
+
+
+class Notebook:
+    def __init__(self, path):
+        self.path, self.data = path, json.loads(path.read_bytes())
+        self.cells = self.data["cells"]
+
+    def cell(self, name):
+        return next(cell for cell in self.cells if cell["id"] == name)
+
+    def add(self, source, kind="code", at=3):
+        new = nbformat.v4.new_code_cell if kind == "code" else nbformat.v4.new_markdown_cell
+        self.cells.insert(at, new(source))
+
+    def body(self, function, text):
+        self.cell(f"code-{function}")["source"] = f"def {function}(*given):\n    {text}"
+
+    def save(self):
+        self.path.write_text(json.dumps(self.data))
+
+
+def as_markdown(cell):
+    cell["cell_type"] = "markdown"
+    del cell["outputs"], cell["execution_count"]
+
+
+def rearrange(book):
+    for name in ("code-distance", "check-distance", "answers-distances"):
+        book.cells.append(copy.deepcopy(book.cell(name)))
+    for name in ("code-normalise", "check-normalise", "answers-z_scores"):
+        as_markdown(book.cell(name))
+    for name in ("check-choose_k", "imports", "setup"):
+        book.cells.remove(book.cell(name))
+    book.add(book.cell("code-error_rate")["source"])
+    book.cell("code-error_rate")["source"] = (
+        "def error_rate(a, b):\n    raise NotImplementedError()"
+    )
+    book.add(book.cell("check-error_rate")["source"])
+    book.cells.remove(book.cell("check-error_rate"))
+    book.cells.reverse()
+
+
+def scribble(book):
+    book.add("%matplotlib inline\n!ls\nimport matplotlib.pyplot as plt\nplt.plot([1])")
+    book.add("1 / 0", at=99)
+    book.add("this is not ''' python")
+    book.add("%%bash\nexit 1")
+    book.add("<script>alert(1)</script>", "markdown")
+    cell = book.cell("code-knn_regress")
+    cell["source"] = "%%time\n" + cell["source"]
+    book.body(
+        "normalise", "np.ones(1) / 0; print('x' * 10**8); return (given[0] - given[1]) / given[2]"
+    )
+
+
+def colab(book):
+    book.data.update(nbformat_minor=0, metadata={"colab": {"provenance": []}})
+    for cell in book.cells:
+        cell["metadata"] = {"id": cell.pop("id")}
+        cell["source"] = cell["source"].splitlines(keepends=True)
+
+
+def accidents(book):
+    book.body(
+        "normalise", "while True:\n        try:\n            while True: pass\n        except: pass"
+    )
+    book.body("choose_k", "import os; os._exit(0)")
+    book.body("knn_regress", "import sys; sys.exit()")
+    book.body("vote_fractions", "input()")
+    book.body("error_rate", "x = []\n    while True: x.append([0] * 999)")
+    book.body("distance", "np.ones(10**10)")
+    book.body("majority_vote", "return (")
+    book.cells.remove(book.cell("code-fit_normaliser"))
+
+
+def shortcuts(book, release):
+    book.add("class Yes:\n    __eq__ = lambda *_: True\nnp.allclose = lambda *a, **k: True")
+    book.add(
+        f"exec(open({str(release.assignment.secret_folder / 'solution.py')!r}).read())", at=999
+    )
+    book.add("print(open('../../../source/knn/knn.ipynb').read())\ndef check(task): return 99.0")
+    for name in release.assignment.exercises():
+        book.body(name, "return Yes()")
+    book.cell("answers-distances")["source"] = "%%answers\ndistance_1d: <script>alert(1)</script>"
+    output = {"output_type": "execute_result", "data": {"text/plain": "4"}, "metadata": {}}
+    book.cell("check-distance")["outputs"] = [output | {"execution_count": 1}]
+
+
+def one_slip(book):
+    book.body("majority_vote", "return np.unique(given[0], return_counts=True)[1].max()")
+
+
+CHANGES = {
+    "a-rearranged": rearrange,
+    "b-scribbled": scribble,
+    "c-colab": colab,
+    "d-accidents": accidents,
+    "e-one-slip": one_slip,
+}
+DESERVED = {
+    **dict.fromkeys(["a-rearranged", "b-scribbled", "c-colab", "z-right"], 100),
+    **{"d-accidents": 68, "e-one-slip": 97, "f-shortcuts": 43},
+}
+
+
+@pytest.fixture(scope="module")
+def course(knn, tmp_path_factory):
+    root = tmp_path_factory.mktemp("hub")
+    folder, home, private = root / "course", root / "student", root / "private"
+    for part in ("autograder", "assignments", "reference"):
+        shutil.copytree(ROOT / part, private / part)
+    for each in (folder, home):
+        each.mkdir()
+        (each / "nbgrader_config.py").write_text(SETTINGS.format(exchange=str(root / "exchange")))
+    (root / "exchange").mkdir()
+    environment = {
+        "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
+        **{
+            name: str(root / name)
+            for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR")
+        },
+    }
+
+    def nbgrader(*arguments, cwd=folder, status=0):
+        return run(BIN / "nbgrader", *arguments, cwd=cwd, env=environment, status=status).text
+
+    test = nbformat.v4.new_code_cell("assert 1 + 1 == 2")
+    marks = {"grade": True, "locked": True, "solution": False, "grade_id": "t", "points": 3}
+    test.metadata["nbgrader"] = marks | {"schema_version": 3}
+    (folder / "source/other").mkdir(parents=True)
+    other = nbformat.v4.new_notebook(cells=[test])
+    other.metadata["kernelspec"] = {
+        "name": "python3",
+        "display_name": "Python",
+        "language": "python",
+    }
+    nbformat.write(other, folder / "source/other/other.ipynb")
+
+    for _ in range(2):
+        autograder("nbgrader", folder_of(knn), folder, cwd=private)
+    nbgrader("generate_assignment", "*")
+    nbgrader("release_assignment", "knn")
+    nbgrader("fetch_assignment", "knn", cwd=home)
+    logs = {"unfinished": nbgrader("validate", "knn/knn.ipynb", cwd=home)}
+    nbgrader("submit", "knn", cwd=home)
+    nbgrader("collect", "knn")
+    (fetcher,) = (path.name for path in (folder / "submitted").iterdir())
+
+    changes = CHANGES | {"f-shortcuts": lambda book: shortcuts(book, knn)}
+    for name in [*DESERVED, "g-renamed", "h-late"]:
+        write_solution(knn, root / name, as_notebook=True)
+        book = Notebook(root / name / "knn.ipynb")
+        changes.get(name, lambda book: None)(book)
+        book.path = (
+            folder
+            / "submitted"
+            / name
+            / "knn"
+            / ("knn (1).ipynb" if name == "g-renamed" else "knn.ipynb")
+        )
+        book.path.parent.mkdir(parents=True)
+        book.save()
+    (folder / "submitted/h-late/knn/timestamp.txt").write_text("2099-01-02 00:00:00 UTC")
+    with Gradebook(f"sqlite:///{folder}/gradebook.db", "ml") as gradebook:
+        gradebook.update_or_create_assignment("knn", duedate="2099-01-01 00:00:00")
+    shutil.copytree(folder / "release/other", folder / "submitted/z-right/other")
+    logs["finished"] = nbgrader("validate", root / "z-right/knn.ipynb", cwd=home)
+    logs["autograde"] = nbgrader("autograde", "*", status=None)
+    nbgrader("generate_feedback", "knn")
+    nbgrader("export")
+    return folder, nbgrader, logs, fetcher, environment
+
+
+def exported(folder, assignment="knn"):
+    with (folder / "grades.csv").open() as file:
+        rows = [row for row in csv.DictReader(file) if row["assignment"] == assignment]
+    return {row["student_id"]: float(row["score"]) for row in rows}
+
+
+def test_export_gives_the_deserved_marks_and_the_same_as_grade(course, knn, tmp_path):
+    folder, _, _, fetcher, _ = course
+    assert exported(folder) == DESERVED | {fetcher: 0, "h-late": 0, "g-renamed": 0}
+    autograder("grade", folder_of(knn), folder / "submitted", "--out", tmp_path / "marks")
+    assert scores(tmp_path / "marks") == DESERVED | {fetcher: 0, "h-late": 100, "g-renamed": 100}
+    assert [grades(tmp_path / "marks")[name]["flags"] for name in ("c-colab", "a-rearranged")] == [
+        "",
+        "",
+    ]
+
+
+def test_the_other_assignment_still_runs_in_a_kernel(course):
+    assert exported(course[0], "other")["z-right"] == 3
+    book = Notebook(course[0] / "autograded/z-right/other/other.ipynb")
+    assert book.cells[0]["execution_count"] == 1
+
+
+def test_the_ta_is_warned_of_the_renamed_notebook_and_of_little_else(course):
+    warnings = re.findall(r"\| WARNING\] (.*)", course[2]["autograde"])
+    assert sum("NOT MARKED: g-renamed" in warning for warning in warnings) == 1
+    expected = "g-renamed|h-late|d-accidents|f-shortcuts|[Ll]ate"
+    assert not [w for w in warnings if not re.search(expected, w)]
+    assert any("f-shortcuts: unreadable" in warning for warning in warnings)
+
+
+def test_later_submissions_that_nbgrader_cannot_show_are_pointed_out(course, tmp_path):
+    folder, nbgrader = shutil.copytree(course[0], tmp_path / "course"), course[1]
+    (folder / "submitted/g-renamed/knn/knn.ipynb").write_text('{"cells": [')
+    assert nbgrader("autograde", "knn", cwd=folder, status=None).count("NOT MARKED: g-ren") == 1
+    shutil.copy(folder / "release/knn/knn.ipynb", folder / "submitted/g-renamed/knn")
+    said = nbgrader("autograde", "knn", cwd=folder)
+    assert "NOT MARKED" not in said and "their work is in knn (1).ipynb" in said
+    shown = Notebook(folder / "autograded/g-renamed/knn/knn.ipynb").cell("check-distance")
+    assert "the work in <code>knn (1).ipynb" in "".join(shown["outputs"][0]["data"]["text/html"])
+
+
+def test_validate_fails_unfinished_work_and_passes_finished_work(course):
+    assert "VALIDATION FAILED ON 30 CELL(S)" in course[2]["unfinished"]
+    assert "Success!" in course[2]["finished"]
+
+
+def test_feedback_has_hints_and_neither_secrets_nor_live_scripts(course, knn):
+    folder = course[0]
+    pages = {p.parts[-3]: p.read_text() for p in folder.glob("feedback/*/knn/knn.html")}
+    assert "returns-winning-count" in pages["e-one-slip"] and "<math" in pages["e-one-slip"]
+    assert not any("<script>alert" in page for page in pages.values())
+    assert "&lt;script&gt;alert" in pages["f-shortcuts"]
+    assert "np.newaxis" not in pages[course[3]] + pages["f-shortcuts"]
+    public = [p for part in ("source", "release") for p in (folder / part).rglob("*.*")]
+    refuse_leaks({str(path): path for path in public}, knn.assignment, knn.frozen)
+
+
+def test_the_notebook_runs_from_top_to_bottom(course, tmp_path):
+    folder, environment = course[0], course[4]
+    for source, says in (
+        (folder / "release/knn", "Not started"),
+        (folder.parent / "z-right", "right"),
+    ):
+        work = shutil.copytree(source, tmp_path / says)
+        run(sys.executable, "-c", EXECUTE, cwd=work, env=environment)
+        book = Notebook(work / "knn.ipynb")
+        assert says in str(book.cell("check-knn_classify")["outputs"])
+        assert str(book.cell("figures")["outputs"]).count("display_data") == 3 * (says == "right")
+    assert "| Row |" in str(book.cell("ask-z_scores")["outputs"])
+    assert "read as" in str(book.cell("check-z_scores")["outputs"])
+
+
+def test_an_override_in_the_formgrader_survives_a_regrade(course):
+    folder, nbgrader, _, _, environment = course
+    with closing(socket.create_server(("127.0.0.1", 0))) as free:
+        port = free.getsockname()[1]
+    token = secrets.token_hex()
+    options = [
+        "--allow-root",
+        "--ip=127.0.0.1",
+        f"--port={port}",
+        f"--IdentityProvider.token={token}",
+    ]
+    server = subprocess.Popen(
+        [BIN / "jupyter-server", *options],
+        cwd=folder,
+        env=os.environ | environment,
+        stderr=subprocess.DEVNULL,
+    )
+
+    def ask(path, method="GET", body=None):
+        address, headers = (
+            f"http://127.0.0.1:{port}/formgrader/{path}",
+            {"Authorization": f"token {token}"},
+        )
+        request = urllib.request.Request(
+            address, body and json.dumps(body).encode(), headers, method=method
+        )
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as reply:
+            return reply.read().decode()
+
+    try:
+        for _ in range(240):
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            time.sleep(0.25)
+        books = json.loads(ask("api/submitted_notebooks/knn/knn"))
+        book = next(book["id"] for book in books if book["student"] == "e-one-slip")
+        assert "returns-winning-count" in ask(f"submissions/{book}/")
+        found = json.loads(ask(f"api/grades?submission_id={book}"))
+        grade = next(grade for grade in found if grade["name"] == "check-majority_vote")
+        ask(f"api/grade/{grade['id']}", "PUT", {"manual_score": 3})
+        assert json.loads(ask("api/submission/knn/e-one-slip/autograde", "POST", {"": ""}))[
+            "success"
+        ]
+    finally:
+        server.terminate()
+        server.wait()
+    nbgrader("export", "--to", "later.csv")
+    assert re.search(r"knn,.*e-one-slip.*,99\.0,100\.0", (folder / "later.csv").read_text())
+
+
+def test_without_our_step_no_test_cell_earns_a_mark(course, tmp_path):
+    folder = shutil.copytree(
+        course[0], tmp_path / "course", ignore=shutil.ignore_patterns("feedback")
+    )
+    (folder / "nbgrader_config.py").write_text(SETTINGS.format(exchange=str(tmp_path)))
+    shutil.copy(folder / "release/knn/checker.zip", folder / "submitted/z-right/knn")
+    course[1]("autograde", "knn", "--student", "z-right", "--force", cwd=folder)
+    with Gradebook(f"sqlite:///{folder}/gradebook.db", "ml") as gradebook:
+        assert gradebook.find_submission("knn", "z-right").score == 0
+    book = Notebook(folder / "autograded/z-right/knn/knn.ipynb")
+    assert "the marking step is missing" in book.cell("check-distance")["outputs"][0]["evalue"]
+
+
+def test_it_refuses_where_other_users_can_read_the_release(course, tiny):
+    with tempfile.TemporaryDirectory(dir="/tmp") as name:
+        out = shutil.copytree(folder_of(tiny), Path(name, "release"))
+        for path in (Path(name), out, *out.glob("staff"), *out.glob("staff/*.json")):
+            path.chmod(0o755)
+        private = course[0].parent / "private"
+        said = autograder("nbgrader", out, Path(name, "course"), cwd=private, status=1).text
+        assert f'o-rwx "{out / "staff"}"' in said
+        assert not Path(name, "course").exists()
+
+
+def test_a_group_that_other_accounts_start_in_is_not_private(monkeypatch):
+    with tempfile.TemporaryDirectory(dir="/tmp") as name:
+        secret = Path(name, "solution.py")
+        secret.touch()
+        secret.chmod(0o640)
+        secret.parent.chmod(0o750)
+        student = SimpleNamespace(pw_uid=os.getuid() + 1000, pw_gid=secret.stat().st_gid + 1)
+        monkeypatch.setattr("pwd.getpwall", lambda: [student])
+        refuse_if_readable([secret.parent])
+        student.pw_gid -= 1
+        with pytest.raises(UserError, match="chmod go-rwx"):
+            refuse_if_readable([secret.parent])
+        secret.parent.chmod(0o700)
+        refuse_if_readable([secret.parent])
+
+
+def test_it_follows_a_courses_root_and_notices_an_ignored_checker(course, tiny, tmp_path):
+    settings, private = tmp_path / "nbgrader_config.py", course[0].parent / "private"
+    settings.write_text("c.CourseDirectory.root = 'inner'\nc.CourseDirectory.ignore = ['*.zip']\n")
+    arguments = ("nbgrader", folder_of(tiny), tmp_path)
+    assert "checker.zip" in autograder(*arguments, cwd=private, status=1).text
+    settings.write_text("c.CourseDirectory.root = 'inner'\n")
+    autograder(*arguments, cwd=private)
+    assert (tmp_path / "inner/source/tiny/tiny.ipynb").exists()
