@@ -15,7 +15,7 @@ from autograder import __version__
 from autograder.errors import UserError
 
 if TYPE_CHECKING:
-    from autograder.reports.rows import Row
+    from autograder.reports.summary import Summary
 
 app = typer.Typer(
     help="Release and mark assignments on k-nearest neighbours, decision trees and PCA.",
@@ -59,7 +59,7 @@ def release(
 
     assignment = load_from_course(name, near=out)
     frozen = build.release(assignment, term, out, seed, _warn)
-    print(f"Released {name} for {term} (release {frozen.id}, {len(frozen.sheets)} sheets).")
+    print(f"Released {name} for {term} (release {frozen.id}).")
     print(f"It was made from the course in {assignment.root}.")
     print(f"  {out / 'student'}: the template for students\n  {out / 'staff'}: keep this private")
     if seed is not None and abs(seed) < 2**64:
@@ -97,7 +97,7 @@ def grade(
     from autograder import grade as grading
 
     options = grading.Options(roster, overrides, prefix, jobs, unconfined)
-    _sum_up(grading.grade(release, submissions, out, options, _track), out)
+    _sum_up(grading.grade(release, submissions, out, options, _track), out, overrides)
 
 
 @app.command()
@@ -189,6 +189,7 @@ def demo(out: Annotated[Path, Option(help="Where to put it.")] = Path("demo")) -
     print("Releasing knn, and marking 30 made-up submissions. No real student's work is here.")
     rows = run_demo("knn", out, _track)
     _sum_up(rows, out / "marks")
+    print(f"To mark again: autograder grade {out}/release {out}/submissions --out {out}/marks")
     print(f"The handout that students get is {out / 'release/student/README.md'}")
 
 
@@ -196,37 +197,26 @@ def _warn(text: str) -> None:
     print(text, file=sys.stderr)
 
 
-def _track(rows: Iterable["Row"], count: int) -> Iterable["Row"]:
-    from rich.console import Console
-    from rich.progress import track
+def _track(digests: Iterable[str], count: int) -> Iterable[str]:
+    if count and sys.stderr.isatty():
+        from rich.console import Console
+        from rich.progress import track
 
-    console = Console(stderr=True)
-    if console.is_terminal:
-        yield from track(rows, "Marking", count, auto_refresh=False, console=console)
+        console = Console(stderr=True)
+        yield from track(digests, "Marking", count, auto_refresh=False, console=console)
         return
-    for done, row in enumerate(rows, 1):
+    for done, digest in enumerate(digests, 1):
         if 10 * done // count > 10 * (done - 1) // count:
             print(f"Marked {done} of {count}", file=sys.stderr)
-        yield row
+        yield digest
 
 
-def _sum_up(rows: list["Row"], out: Path) -> None:
-    from autograder.model.findings import kind_of
-    from autograder.text import log_safe, plural
+def _sum_up(rows: list["Summary"], out: Path, overrides: Path | None = None) -> None:
+    from autograder.reports.terminal import sum_up
 
-    flagged = [row for row in rows if row.flags]
-    changed = [row for row in rows if row.changes and row.changes[0][1] != row.score]
-    print(f"Marked {plural(len(rows), 'student')}; {len(flagged)} flagged.")
-    for row in flagged[:30]:
-        kinds = ", ".join(map(kind_of, row.flags))
-        print(f"  - {log_safe(row.student)}: {kinds}")
-    if changed:
-        print(f"Marks changed for {plural(len(changed), 'student')}; see {out / 'changes.csv'}.")
-    for row in changed[:30]:
-        print(f"  - {log_safe(row.student)}: {row.changes[0][1]} -> {row.score}")
-    print(f"Open {out / 'index.html'}. The marks are in {out / 'grades.csv'}.")
-    if faults := [row for row in rows if row.score is None]:
-        raise UserError(f"The grader failed on {plural(len(faults), 'student')}, who have no mark.")
+    print(sum_up(rows, out, overrides or out / "overrides.csv"))
+    if faults := sum(row.has_our_fault for row in rows):
+        raise UserError(f"The grader failed on {faults} of the students, who have no mark.")
 
 
 def main() -> None:

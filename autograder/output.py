@@ -8,27 +8,50 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
 import msgspec
 from filelock import FileLock, Timeout
 
 from autograder.errors import UserError
-from autograder.model.stored import FORMAT, as_json, read_json
+from autograder.model.stored import as_json, read_json
 
 LIST_NAME = "autograder-files.json"
 _SKIPPED = (".git", ".venv", "__pycache__")
 
 
 class _Made(msgspec.Struct):
+    FORMAT: ClassVar[int] = 1
+
     format: int
     command: str
     files: list[str]
 
 
+@dataclass(frozen=True)
+class Update:
+    old: Path
+    new: Path  # Empty at first.
+    kept: set[str]  # Files that stay as they are in `old`.
+
+    def path(self, name: str) -> Path:
+        return (self.old if name in self.kept else self.new) / name
+
+    def write(self, name: str, content: bytes) -> bool:
+        """Returns whether the file has changed."""
+        with suppress(OSError):
+            if (self.old / name).read_bytes() == content:
+                self.kept.add(name)
+                return False
+        write(self.new / name, content)
+        return True
+
+
 @contextmanager
-def updating(folder: Path, command: str, may_hold: tuple[str, ...] = ()) -> Iterator[Path]:
-    """Yield an empty folder whose files replace what `command` last put in `folder`."""
+def updating(folder: Path, command: str, may_hold: tuple[str, ...] = ()) -> Iterator[Update]:
+    """What is written or kept replaces all that `command` last put in `folder`."""
     _refuse_a_stranger(folder, command, may_hold)
     folder.mkdir(parents=True, exist_ok=True)
     partial = folder / ".partial"
@@ -41,12 +64,14 @@ def updating(folder: Path, command: str, may_hold: tuple[str, ...] = ()) -> Iter
         shutil.rmtree(partial, ignore_errors=True)
         partial.mkdir(mode=0o700)
         try:
-            yield partial
-            files = sorted(path.relative_to(partial).as_posix() for path in files_in(partial))
-            for name in set(files) - made_files(folder):
+            update = Update(folder, partial, set())
+            yield update
+            files = {path.relative_to(partial).as_posix() for path in files_in(partial)}
+            for name in files - made_files(folder):
                 if (folder / name).exists():
                     raise UserError(f"{folder / name} is not ours to replace. Move it away first.")
-            (partial / LIST_NAME).write_bytes(as_json(_Made(FORMAT, command, files), indent=1))
+            made = _Made(_Made.FORMAT, command, sorted(files | update.kept))
+            (partial / LIST_NAME).write_bytes(as_json(made, indent=1))
             partial.rename(folder / ".ready")
         finally:
             shutil.rmtree(partial, ignore_errors=True)
@@ -94,8 +119,8 @@ def _move_into_place(folder: Path) -> None:
                 (folder / name).unlink(missing_ok=True)
                 with suppress(OSError):
                     (folder / name).parent.rmdir()
-        for name in sorted(new):
-            if (ready / name).exists():
+        for name in (path.relative_to(ready).as_posix() for path in files_in(ready)):
+            if name in new:
                 _make_like(folder, ready, Path(name).parent)
                 (ready / name).replace(folder / name)
         (ready / LIST_NAME).replace(folder / LIST_NAME)

@@ -2,6 +2,7 @@
 
 import logging
 import re
+import unicodedata
 
 from bs4 import UnicodeDammit
 
@@ -13,8 +14,22 @@ logging.getLogger("bs4.dammit").disabled = True  # It takes an empty file for a 
 
 def decode(data: bytes) -> str:
     """The text of a file as editors and spreadsheets save it, with plain line endings."""
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    text = _read(data).unicode_markup
     return re.sub("\r\n?", "\n", text) if data and text else ""
+
+
+def is_unicode(data: bytes) -> bool:
+    """If not, a sign such as √ may have been decoded as something else."""
+    return not data or str(_read(data).original_encoding).startswith("utf")
+
+
+def _read(data: bytes) -> UnicodeDammit:
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+
+
+def comparable(name: str) -> str:
+    """Equal for two ways of typing one name, such as `@Zoë` and `zoë` with a combining accent."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removeprefix("@")
 
 
 def printable(text: str, limit: int = 2000) -> str:
@@ -27,6 +42,6 @@ def plural(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
-def log_safe(text: str) -> str:
+def log_safe(text: str, limit: int = 200) -> str:
     """One line, in which an Actions runner will find no command."""
-    return " ".join(printable(text, 200).split()).replace("##[", "## [").replace("::", ": :")
+    return " ".join(printable(text, limit).split()).replace("##[", "## [").replace("::", ": :")

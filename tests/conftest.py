@@ -4,9 +4,11 @@ import shutil
 import pytest
 from filelock import FileLock
 
+from autograder.marking.mark import mark
 from autograder.model.release import open_release
 from autograder.sandbox.confinement.forkserver import best_launcher
-from tests.helpers import DATA, ROOT, autograder, unpack_format_1
+from autograder.submission.files import read_submission
+from tests.helpers import DATA, ROOT, Course, autograder, unpack_format_1
 
 # The tests start Python hundreds of times, so let it keep its bytecode.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -78,6 +80,17 @@ def knn(once, pinned_knn):
 @pytest.fixture(scope="session")
 def tiny(once):
     return once("tiny", lambda folder: release_into(folder, "tiny", DATA / "tiny-course"))
+
+
+@pytest.fixture
+def course(tiny, tmp_path):
+    """Right answers to `tiny` earn 40."""
+    return Course(tiny, tmp_path)
+
+
+@pytest.fixture(scope="session")
+def marked(tiny, launch):
+    return lambda folder: mark(tiny, read_submission(folder, tiny), launch)
 
 
 @pytest.fixture

@@ -5,11 +5,13 @@ import shutil
 import subprocess
 import sys
 import tarfile
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
 from autograder.course.solution import keys_for
+from autograder.grade import Options, grade
 from autograder.student.sheet import answers_text
 
 ROOT = Path(__file__).parents[1]
@@ -71,7 +73,10 @@ def grades(marks):
 
 
 def scores(marks):
-    return {student: int(row["score"]) for student, row in grades(marks).items()}
+    """None while a mark is pending."""
+    rows = grades(marks)
+    assert all(bool(row["score"]) != bool(row["pending"]) for row in rows.values())
+    return {name: float(row["score"]) if row["score"] else None for name, row in rows.items()}
 
 
 def result(marks, student):
@@ -96,3 +101,57 @@ def unpack_format_1(name, folder):
     with tarfile.open(DATA / "format-1" / f"{name}.tar.xz") as archive:
         archive.extractall(folder, filter="data")
     return folder
+
+
+@dataclass
+class Course:
+    """A class in `root`, marked in this process. With no code to run, that takes a moment."""
+
+    release: object
+    root: Path
+
+    @property
+    def marks(self):
+        return self.root / "marks"
+
+    def hand_in(self, folder, student=None, batch="class", **answers):
+        """Answers only, which are right unless they are given. An empty id is left blank."""
+        place = self.root / batch / folder
+        place.mkdir(parents=True, exist_ok=True)
+        student = folder if student is None else student
+        typed = keys_for(self.release, student or folder) | answers
+        text = answers_text(self.release.frozen, student, typed)
+        (place / "answers.txt").write_text(text, "utf-8")
+        return place
+
+    def roster(self, text):
+        (self.root / "roster.csv").write_text(text, "utf-8")
+
+    def decide(self, *lines):
+        self.marks.mkdir(exist_ok=True)
+        path = self.marks / "overrides.csv"
+        start = path.read_text("utf-8") if path.exists() else "student,item,score,reason\n"
+        path.write_text(start + "".join(f"{line}\n" for line in lines), "utf-8")
+
+    def grade(self, batch="class", **options):
+        roster = self.root / "roster.csv"
+        options = {
+            "roster": roster if roster.exists() else None,
+            "jobs": 1,
+            "unconfined": True,
+        } | options
+        grade(folder_of(self.release), self.root / batch, self.marks, Options(**options))
+        return scores(self.marks)
+
+    def settle(self, student, batch="class"):
+        """Add the line that the pending mark shows, and mark again."""
+        line = result(self.marks, student)["settle_with"]
+        assert line and grades(self.marks)[student]["pending"].endswith(line)
+        self.decide(line)
+        return self.grade(batch)
+
+    def kinds(self, student):
+        return [finding["kind"] for finding in result(self.marks, student)["findings"]]
+
+    def page(self, student):
+        return (self.marks / "students" / student / "feedback.html").read_text("utf-8")

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
+import zipfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -45,6 +46,7 @@ def marked_once(tiny, tmp_path):
 def test_marking_twice_gives_the_same_files_confined_or_not(marked_once):
     command, marks = marked_once
     before = contents(marks)
+    shutil.rmtree(marks)
     autograder(*command, "--jobs", 1, "--unconfined")
     assert contents(marks) == before
 
@@ -87,6 +89,7 @@ def test_a_write_that_fails_changes_nothing(tiny, tmp_path, marked_once):
     command, marks = marked_once
     out = shutil.copytree(folder_of(tiny), tmp_path / "release")
     again = ("release", "tiny", "--term", "2027-spring", "--out", out)
+    submit(tiny, tmp_path / "class/ann", sum="")
     for arguments, folder in ((command, marks), (again, out)):
         before = contents(folder)
         options = {"cwd": DATA / "tiny-course", "env": {"PYTHONDONTWRITEBYTECODE": "1"}}
@@ -105,14 +108,6 @@ def test_no_command_writes_over_a_folder_that_it_did_not_make(tiny, tmp_path, ma
     assert "did not make" in autograder(*release, marks, status=1, cwd=DATA / "tiny-course").text
 
 
-def test_a_regrade_of_fewer_students_loses_nobody(tmp_path, marked_once):
-    command, marks = marked_once
-    shutil.rmtree(tmp_path / "class/ann")
-    autograder(*command)
-    assert scores(marks) == {"ann": 100, "bob": 100}
-    assert grades(marks)["ann"]["flags"].startswith("not regraded")
-
-
 def test_marks_for_another_release_are_not_replaced(knn, marked_once):
     command, marks = marked_once
     before = contents(marks)
@@ -128,7 +123,12 @@ def test_a_fault_of_ours_fails_the_command_and_is_not_a_zero(tiny, tmp_path):
     autograder("grade", out, tmp_path / "class", "--out", tmp_path / "marks", status=1)
     rows = grades(tmp_path / "marks")
     assert (rows["ann"]["score"], rows["bob"]["score"]) == ("", "100")
-    assert rows["ann"]["flags"].startswith("grader fault")
+    assert rows["ann"]["pending"].startswith("grader fault")
+    (tmp_path / "marks/overrides.csv").write_text(
+        "student,item,score,reason\nann,total mark,90,By hand"
+    )
+    autograder("grade", out, tmp_path / "class", "--out", tmp_path / "marks")
+    assert scores(tmp_path / "marks") == {"ann": 90, "bob": 100}
 
 
 def test_without_landlock_grade_stops_and_names_the_ways_forward(marked_once):
@@ -137,10 +137,12 @@ def test_without_landlock_grade_stops_and_names_the_ways_forward(marked_once):
         "f.add_rule(s.ERRNO(errno.ENOSYS), 'landlock_create_ruleset'); f.load(); "
         "os.execv(sys.executable, [sys.executable, '-m', 'autograder', *sys.argv[1:]])"
     )
+    shutil.rmtree(marked_once[1])
     said = run(sys.executable, "-c", no_landlock, *marked_once[0], status=1).text
     assert all(way in said for way in ("Actions", "Docker", "--unconfined"))
 
 
+@pytest.mark.slow
 def test_oversized_input_is_refused_under_a_cap_on_memory_and_time(tiny, tmp_path):
     work = tmp_path / "class"
     for name, file in (("code", "tiny.py"), ("answers", "answers.txt"), ("notebook", "tiny.ipynb")):
@@ -154,6 +156,12 @@ def test_oversized_input_is_refused_under_a_cap_on_memory_and_time(tiny, tmp_pat
     )
     submit(tiny, work / "nesting", f"{tiny.assignment.reference()}\nx = {'(' * 100_000}\n")
     submit(tiny, work / "repeats", tiny.assignment.reference() + "def average(:\n" * 30_000)
+    (work / "bomb").mkdir()
+    with zipfile.ZipFile(
+        work / "bomb/work.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1
+    ) as bomb:
+        for number in range(4):
+            bomb.writestr(f"{number}/tiny.ipynb", bytes(101_000_000))
     (submit(tiny, work / "lines") / "answers.txt").write_text("x: 1\n" * 19_000)
 
     def capped():
@@ -163,6 +171,7 @@ def test_oversized_input_is_refused_under_a_cap_on_memory_and_time(tiny, tmp_pat
     autograder("grade", folder_of(tiny), work, "--out", tmp_path / "marks", preexec_fn=capped)
     rows = grades(tmp_path / "marks")
     assert all("over the limit" in rows[name]["flags"] for name in ("code", "answers", "notebook"))
+    assert all("over the limit" in rows[name]["pending"] for name in ("code", "answers", "bomb"))
     deserved = {
         "one-answer": 90,
         "result": 70,

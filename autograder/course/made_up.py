@@ -1,5 +1,6 @@
 """A made-up class, for the demo and the benchmark. No real student's work is in it."""
 
+import ast
 import random
 from pathlib import Path
 
@@ -8,9 +9,9 @@ from autograder.answers.forms import NumberForm, read_answer
 from autograder.course.audit import specimens
 from autograder.definitions.checks import Mistake
 from autograder.model.release import FrozenCell, Release
+from autograder.model.typed import ANSWERS_FILE
 from autograder.output import write
 from autograder.student.sheet import answers_text
-from autograder.submission.answer_file import FILE_NAME
 
 ACCIDENTS = ("endless-loop", "syntax-error", "crash", "empty", "stubs", "copied-sheet")
 
@@ -25,25 +26,33 @@ def write_class(release: Release, folder: Path, size: int, accidents: bool = Tru
     for number in range(1, size + 1):
         accident = ACCIDENTS[size - number] if accidents and size - number < len(ACCIDENTS) else ""
         student = f"made-up-{number:02}" + f"-{accident}" * bool(accident)
-        code = f"# Made up for {student}.\n{rng.choice(styles)}"
+        code = f'"""Made up for {student}."""\n{rng.choice(styles)}'
         carelessness = rng.choice((0, 0, 0.05, 0.1, 0.2, 0.4))
         for _ in range(round(6 * carelessness)):
             mistake = rng.choice(rng.choice((common, mistakes)))
             code = specimens.with_mistake(release.assignment, code, mistake)
         code = {
-            "endless-loop": specimens.with_body(code, last, "while True:\n    pass"),
+            "endless-loop": _tidy(specimens.with_body(code, last, "while True:\n    pass")),
             "syntax-error": frozen.stubs[: frozen.stubs.index("def ")]
             + release.assignment.reference().replace(f"def {last}(", f"def {last}(("),
-            "crash": specimens.with_body(code, last, "return given[99]"),
+            "crash": _tidy(specimens.with_body(code, last, "return given[99]")),
             "stubs": frozen.stubs,
-        }.get(accident, code)
+        }.get(accident, _tidy(code))
         sheet_of = "made-up-01" if accident == "copied-sheet" else student
         cells = [cell for q in frozen.part_a + frozen.sheet_for(sheet_of) for cell in q.cells]
         typed = {cell.name: _answer(cell, rng, carelessness) for cell in cells}
         (folder / student).mkdir(parents=True)
         if accident != "empty":
             write(folder / student / f"{frozen.assignment}.py", code)
-            write(folder / student / FILE_NAME, answers_text(frozen, sheet_of, typed))
+            write(folder / student / ANSWERS_FILE, answers_text(frozen, sheet_of, typed))
+
+
+def _tidy(source: str) -> str:
+    """With only the last definition of each function, as a student would leave it."""
+    body = ast.parse(source).body
+    last = {node.name: node for node in body if isinstance(node, ast.FunctionDef)}
+    kept = [n for n in body if not isinstance(n, ast.FunctionDef) or last[n.name] is n]
+    return ast.unparse(ast.Module(kept, [])) + "\n"
 
 
 def _answer(cell: FrozenCell, rng: random.Random, carelessness: float) -> str:

@@ -5,9 +5,9 @@ from pathlib import Path
 from autograder.course.release.notebook import Work, companions, notebook
 from autograder.errors import UserError
 from autograder.model.release import Release
+from autograder.model.typed import ANSWERS_FILE
 from autograder.output import write
 from autograder.student.sheet import answers_text
-from autograder.submission.answer_file import FILE_NAME
 
 
 def keys_for(release: Release, student: str) -> dict[str, str]:
@@ -26,7 +26,7 @@ def write_solution(release: Release, folder: Path, as_notebook: bool = False) ->
         files = {f"{frozen.assignment}.ipynb": filled, **companions(release, public / "student")}
     else:
         answers = answers_text(frozen, student, keys)
-        files = {f"{frozen.assignment}.py": code.encode(), FILE_NAME: answers.encode()}
+        files = {f"{frozen.assignment}.py": code.encode(), ANSWERS_FILE: answers.encode()}
     for name, content in files.items():
         harmless = [path.read_bytes() for path in [public / "student" / name] if path.exists()]
         if (folder / name).exists() and (folder / name).read_bytes() not in (content, *harmless):

@@ -1,1 +1,1 @@
-"""A whole class: who is in it, their marks, and the decisions of their TAs."""
+"""The class record: a roster, a manifest and decisions turn results into final marks."""

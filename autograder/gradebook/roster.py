@@ -1,97 +1,116 @@
-"""A class list: Classroom 50's, nbgrader's, or a spreadsheet's export."""
+"""A class list. People are matched by its values, so its headings can be in any language."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.gradebook.tables import read_table
+from autograder.gradebook.tables import TITLE_ROWS, Rows, Table, read_any_table, simplified
+from autograder.text import comparable, printable
 
-# Columns that may identify a student, best first.
-_ID_COLUMNS = (
-    *("username", "githubusername", "githublogin", "github", "login", "loginid", "sisloginid"),
-    *("netid", "id", "studentid", "userid", "idnumber", "studentnumber", "sisuserid", "lmsuserid"),
-    *("rosteridentifier", "email", "emailaddress", "student"),
-)
+_ID_HEADINGS = {"username", "id", "email"}  # Where there is one, it shows which row is the header.
 _STAFF_ROLES = ("teacher", "instructor", "ta", "hta", "staff", "admin", "owner")
 
 
 @dataclass(frozen=True)
 class Person:
-    id: str
-    ids: frozenset[str]  # All the ids that are theirs alone, in lower case.
+    line: int
     cells: tuple[str, ...]
     is_student: bool
 
 
 @dataclass(frozen=True)
 class Roster:
+    path: Path | None = None
     headings: tuple[str, ...] = ()
     people: tuple[Person, ...] = ()
-    by_id: dict[str, Person] = field(default_factory=dict)
+    holders: dict[str, list[Person]] = field(default_factory=dict)  # By comparable value.
 
-    def find(self, student: str) -> Person | None:
-        return self.by_id.get(student.casefold())
+    def find(self, name: str) -> Person | None:
+        """The person who alone has this value."""
+        found = self.holders.get(comparable(name), [])
+        return found[0] if len(found) == 1 else None
+
+    def names_like(self, folders: Collection[str]) -> dict[Person, str]:
+        """A name for each person, from the column that the folders are named by."""
+        wanted = set(map(comparable, folders))
+
+        def fitness(at: int) -> tuple[int, bool, bool]:
+            values = [person.cells[at] for person in self.people]
+            found = {value for cell in values for value in _values(cell)}
+            return (
+                len(wanted & found),
+                _all_differ(values),
+                simplified(self.headings[at]) in _ID_HEADINGS,
+            )
+
+        columns = sorted(range(len(self.headings)), key=fitness, reverse=True)
+        names = {}
+        for person in self.people:
+            own = [person.cells[at] for at in columns if self.find(person.cells[at]) is person]
+            self._refuse_a_repeat(person, columns[0], has_no_name=not own)
+            names[person] = own[0].removeprefix("@")
+        return names
+
+    def _refuse_a_repeat(self, person: Person, at: int, has_no_name: bool) -> None:
+        value = comparable(person.cells[at])
+        same = [p.line for p in self.holders.get(value, []) if comparable(p.cells[at]) == value]
+        if len(same) > 1 and (has_no_name or simplified(self.headings[at]) in _ID_HEADINGS):
+            raise UserError(
+                f"{self.path} has {printable(value)} twice, on lines {same[0]} and {same[1]}. "
+                "Keep one."
+            )
+        if has_no_name:
+            raise UserError(f"{self.path}, line {person.line}, has no value of its own. Add an id.")
 
 
-def read_roster(path: Path, folders: Collection[str] = ()) -> Roster:
-    """People are named by the id column that matches the most submission `folders`."""
-    table = read_table(
-        path, lambda names: names.intersection(_ID_COLUMNS), "a column called username, id or email"
-    )
-    columns = [at for name in _ID_COLUMNS if (at := table.column(name)) is not None]
+def read_roster_table(path: Path) -> Table:
+    return read_any_table(path, _find_header, "a header row, and a row for each student")
+
+
+def as_roster(path: Path, table: Table) -> Roster:
     role = table.column("role")
-    rows = [(line, row) for line, row in table.rows if not _is_summary(row)]
-    lowered = {folder.casefold() for folder in folders}
-    matches = {
-        at: {(name, line) for line, row in rows if (name := _id(row[at]).casefold()) in lowered}
-        for at in columns
-    }
-    main = max(columns, key=lambda at: len(matches[at]))
-    for at in (at for at in columns if len(matches[at]) == len(matches[main])):
-        ours, theirs = dict(matches[main]), dict(matches[at])
-        if clash := [name for name in sorted(ours) if theirs.get(name, ours[name]) != ours[name]]:
-            raise UserError(
-                f"In {path}, {clash[0]} is one person's {table.headings[main]} and another's "
-                f"{table.headings[at]}. Rename the column that the folders are not named by."
-            )
-    seen: dict[str, tuple[int, list[str]]] = {}
-    for line, row in rows:
-        name = next((_id(row[at]) for at in (main, *columns) if _id(row[at])), "")
-        if not name:
-            raise UserError(
-                f"{path}, line {line}, has no {table.headings[main]}. Add one, or delete it."
-            )
-        first_line, first_row = seen.setdefault(name.casefold(), (line, row))
-        if first_row != row:
-            raise UserError(f"{path} has {name} twice, on lines {first_line} and {line}. Keep one.")
-    # The start of an email address is often the login.
-    aliases = {
-        name: {
-            alias.casefold()
-            for cell in (_id(row[at]) for at in columns if row[at])
-            for alias in (cell, cell.partition("@")[0])
-        }
-        for name, (_, row) in seen.items()
-    }
-    holders = Counter(alias for own in aliases.values() for alias in own)
-    people = []
-    for name, (_, row) in seen.items():
-        own = [_id(row[at]) for at in (main, *columns) if _id(row[at])]
-        ids = {name, *(alias for alias in aliases[name] if holders[alias] == 1)}
-        is_student = role is None or row[role].casefold() not in _STAFF_ROLES
-        people.append(Person(own[0], frozenset(ids), tuple(row), is_student))
-    return Roster(tuple(table.headings), tuple(people), {i: p for p in people for i in p.ids})
-
-
-def _id(cell: str) -> str:
-    return cell.removeprefix("@")
-
-
-def _is_summary(row: list[str]) -> bool:
-    """A spreadsheet's own row, which holds a heading and at most some numbers."""
-    is_heading = row[0].casefold() in ("points possible", "total", "```")
-    return is_heading and not any(
-        c.isalpha() for cell in row[1:] for c in cell.replace("(read only)", "")
+    lines = {tuple(row): line for line, row in reversed(table.rows) if _is_a_person(row)}
+    people = tuple(
+        Person(line, row, role is None or row[role].casefold() not in _STAFF_ROLES)
+        for row, line in sorted(lines.items(), key=lambda each: each[1])
     )
+    # One person's login can be another's first name. A column with repeats is no list of ids,
+    # so its values give way.
+    ids: dict[str, dict[Person, None]] = defaultdict(dict)
+    others: dict[str, dict[Person, None]] = defaultdict(dict)
+    for at, heading in enumerate(table.headings):
+        is_ids = simplified(heading) in _ID_HEADINGS or _all_differ([p.cells[at] for p in people])
+        for person in people:
+            for value in _values(person.cells[at]):
+                (ids if is_ids else others)[value][person] = None
+    holders = {value: list(found) for value, found in (others | ids).items()}
+    return Roster(path, tuple(table.headings), people, holders)
+
+
+def _values(cell: str) -> set[str]:
+    """The start of an email address is often the login."""
+    value = comparable(cell)
+    return {value, value.partition("@")[0]} - {""}
+
+
+def _all_differ(cells: list[str]) -> bool:
+    filled = [comparable(cell) for cell in cells if cell]
+    return len(set(filled)) == len(filled)
+
+
+def _find_header(rows: Rows) -> int | None:
+    """A title is narrower than the table under it."""
+    widths = [max(at for at, cell in enumerate(row) if cell) for _, row in rows]
+    counts = Counter(widths)
+    usual = max(counts, key=lambda width: (counts[width], -width), default=0)
+    tops = range(min(len(rows), TITLE_ROWS))
+    named = [at for at in tops if _ID_HEADINGS.intersection(map(simplified, rows[at][1]))]
+    return next(iter(named or [at for at in tops if widths[at] >= usual]), None)
+
+
+def _is_a_person(row: list[str]) -> bool:
+    """Not a ruled line, and not a spreadsheet's row of totals."""
+    is_total = row[0].casefold() == "total" and not any(map(str.isalpha, "".join(row[1:])))
+    return any(map(str.isalnum, "".join(row))) and not is_total

@@ -1,23 +1,27 @@
-"""Reads a CSV file as a spreadsheet may have saved it."""
+"""CSV files: read as a spreadsheet may have saved them, and written to open safely in one."""
 
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.text import decode
+from autograder.text import decode, printable
 
 MAX_BYTES = 10_000_000
+TITLE_ROWS = 20
+_FORMULA = re.compile(r"(^|[;\t\n])(?=[\s\"]*[-+=@])")
+Rows = list[tuple[int, list[str]]]  # With their line numbers.
 
 
 @dataclass(frozen=True)
 class Table:
     headings: list[str]
-    rows: list[tuple[int, list[str]]]  # With their line numbers.
+    rows: Rows
+    delimiter: str = ","
 
     def column(self, *names: str) -> int | None:
         """The place of the first of these headings that it has, whatever its case and spacing."""
@@ -29,23 +33,33 @@ def simplified(heading: str) -> str:
     return re.sub(r"[\W_]+", "", heading.casefold())
 
 
-def read_table(path: Path, is_header: Callable[[set[str]], object], needs: str) -> Table:
-    """The header is the first row that `is_header` accepts. Titles above it are skipped."""
+def read_table(path: Path, columns: Collection[str]) -> Table:
+    """The header is the first row that has all of `columns`. Titles above it are skipped."""
+
+    def find_header(rows: Rows) -> int | None:
+        tops = enumerate(rows[:TITLE_ROWS])
+        return next((at for at, (_, row) in tops if {*map(simplified, row)} >= {*columns}), None)
+
+    return read_any_table(path, find_header, f"a header row with {', '.join(columns)}")
+
+
+def read_any_table(path: Path, find_header: Callable[[Rows], int | None], needs: str) -> Table:
     if not path.is_file():
         raise UserError(f"There is no file called {path}.")
     if path.stat().st_size > MAX_BYTES:
         raise UserError(f"{path} is over the limit of {MAX_BYTES:,} bytes.")
     text = decode(path.read_bytes())
     readings = []
-    for delimiter in ",;\t|":
-        rows = list(_rows(path, text, delimiter))
-        for at, (_, row) in enumerate(rows[:20]):
-            if is_header({simplified(cell) for cell in row}):
-                readings.append((row, rows[at + 1 :], delimiter))
-                break
+    for delimiter in ",;\t|" if "\0" not in text else "":
+        rows = [(line, row) for line, row in _rows(path, text, delimiter) if any(row)]
+        if (at := find_header(rows)) is not None:
+            readings.append((rows[at][1], rows[at + 1 :], delimiter))
     if not readings:
-        raise UserError(f"{path} needs a header row with {needs}. Save it as CSV.")
-    header, rows, delimiter = max(readings, key=lambda reading: len(reading[0]))
+        raise UserError(f"{path} needs {needs}. Save it as CSV.")
+    # A comma inside `Ames, Ann` splits some rows. The true separator splits the header too.
+    header, rows, delimiter = max(
+        readings, key=lambda reading: (len(reading[0]) > 1, len(reading[1]), len(reading[0]))
+    )
     _refuse_open_quotes(path, text, delimiter)
     while not header[-1]:
         header.pop()
@@ -56,7 +70,7 @@ def read_table(path: Path, is_header: Callable[[set[str]], object], needs: str) 
                 "comma inside double quotes."
             )
     padded = [(line, (row + [""] * len(header))[: len(header)]) for line, row in rows]
-    return Table(header, [(line, row) for line, row in padded if any(row) and row != header])
+    return Table(header, [(line, row) for line, row in padded if row != header], delimiter)
 
 
 def _rows(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -78,3 +92,18 @@ def _refuse_open_quotes(path: Path, text: str, delimiter: str) -> None:
                 next(row)
         except csv.Error:
             raise UserError(f'{path}, line {start + 1}, has a " that is not closed.') from None
+
+
+def as_csv(lines: Iterable[Sequence[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [inert(c) if isinstance(c, str) else c for c in row] for row in lines
+    )
+    # Excel reads accents rightly only after a byte-order mark, which other tools may trip over.
+    return text.getvalue() if text.getvalue().isascii() else "\ufeff" + text.getvalue()
+
+
+def inert(cell: str) -> str:
+    """A spreadsheet would run text that starts like a formula."""
+    # Some spreadsheets split at semicolons and tabs too, so what follows those must be safe.
+    return _FORMULA.sub(r"\1'", printable(cell, 5000))

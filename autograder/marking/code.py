@@ -1,20 +1,21 @@
 """Marks every function in a student's file, charging each slip once."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container
 from typing import Any
 
 from msgspec.structs import replace
 
 from autograder.definitions.typeset import listed
+from autograder.marking.code_findings import code_findings, code_notes, problem_line
 from autograder.marking.scoring import score_run
-from autograder.marking.showing import place, show_error, show_lines
+from autograder.marking.showing import place, show_lines, show_problem
 from autograder.marking.trials import run_exercise
 from autograder.model.release import Exercise, Release
-from autograder.model.result import CheckResult, Item, Note, Status, total
+from autograder.model.result import Candidate, CheckResult, Item, Status, total
 from autograder.sandbox.launch import Launcher
-from autograder.sandbox.messages import Error
+from autograder.sandbox.messages import Loaded, Problem, Program
 from autograder.sandbox.session import Session
-from autograder.submission.scripts import Script, code_lines, function_lines, up_to_last_function
+from autograder.submission.files import Script
 from autograder.text import printable
 
 # A helper that took this long could make its callers run out of time through no fault of theirs.
@@ -23,50 +24,37 @@ _SLOW_SECONDS = 0.2
 
 def mark_code(
     release: Release, script: Script | None, launch: Launcher, only: Container[str] | None = None
-) -> tuple[list[Item], list[Note]]:
+) -> list[Candidate]:
+    """The marks for the script; and for running it to its end, where that would earn more."""
     exercises = release.frozen.exercises
     wanted = [e for e in exercises if only is None or e.name in only]
     if script is None or not wanted:
-        return [_not_run(e, "not attempted", "There is no code for this.") for e in wanted], []
-    names = [exercise.name for exercise in exercises]
+        items = (_not_run(e, "not attempted", "There is no code for this.") for e in wanted)
+        return [Candidate(script.file if script else "", tuple(items))]
+    names = tuple(exercise.name for exercise in exercises)
 
-    def marked(source: str) -> tuple[list[Item], Sequence[Error]]:
-        with Session(launch, source, names) as session:
-            marker = _Marker(release, source, session)
-            return [marker.mark(exercise) for exercise in wanted], session.loaded.problems
+    def marked(to_the_end: bool) -> tuple[Candidate, Loaded]:
+        with Session(launch, Program(script.source, names, script.modules, to_the_end)) as session:
+            marker = _Marker(release, script, session)
+            items = tuple(marker.mark(exercise) for exercise in wanted)
+        notes = code_notes(script, session.loaded, items)
+        findings = tuple(code_findings(script, session.loaded, names, items))
+        return Candidate(script.file, items, notes, findings, to_the_end=to_the_end), session.loaded
 
-    items, problems = marked(script.source)
-    # Later cells are used as a calculator. In a kernel they run after the functions are checked.
-    if script.is_notebook and any(item.status in ("partial", "wrong", "crashed") for item in items):
-        start = up_to_last_function(script.source, names)
-        if code_lines(start) != code_lines(script.source):
-            again = marked(start)
-            if total(again[0]) > total(items):
-                items, problems = again
-    notes = [
-        Note(script.file, _line(error), _load_message(script.source, error))
-        for error in _worth_telling(problems, items)[:20]
-    ]
-    return items, notes
-
-
-def lacks_a_name(item: Item) -> bool:
-    """Is a function missing, or something that it uses? A line that did not run can cause that."""
-    return "NameError" in item.message or (item.status != "right" and item.line is None)
-
-
-def _worth_telling(problems: Sequence[Error], items: list[Item]) -> Sequence[Error]:
-    """A worker has no data files, so lines that load and use one fail here but not at home."""
-    if "FileNotFoundError" in (e.name for e in problems) and not any(map(lacks_a_name, items)):
-        return [error for error in problems if error.name not in ("FileNotFoundError", "NameError")]
-    return problems
+    usual, loaded = marked(to_the_end=False)
+    if loaded.has_set_aside and any(item.status != "right" for item in usual.items):
+        other, _ = marked(to_the_end=True)
+        if total(other.items) > total(usual.items):
+            return [usual, other]
+    return [usual]
 
 
 class _Marker:
     """Marks functions in order, remembering which earlier ones a later one cannot rely on."""
 
-    def __init__(self, release: Release, source: str, session: Session) -> None:
-        self.release, self.source, self.session = release, source, session
+    def __init__(self, release: Release, script: Script, session: Session) -> None:
+        self.release, self.source, self.session = release, script.source, session
+        self.names = [exercise.name for exercise in release.frozen.exercises]
         self.broken: list[str] = []
         self.sound: list[str] = []
         self.slow: list[str] = []
@@ -103,15 +91,18 @@ class _Marker:
             elif used and is_better:
                 item, helpers = retried, used
             item = replace(item, unanswered=retried.unanswered)
+        if item.status != "right":
+            item = self.with_the_definition_that_counts(item)
         if helpers:
+            item = replace(item, stood_in=tuple(helpers))
             item = self.mention(item, listed(helpers))
         if self.release.is_staff and item.status not in ("right", "timed out") and not item.mistake:
             item = self.look_for_a_misfit(exercise, item)
         if item.score and self.release.is_staff:
             rules = {check.name: check.rule for check in exercise.checks}
             self.charged |= {rule for c in item.checks if not c.passed and (rule := rules[c.name])}
-        if problem := self.problem_inside(exercise.name) if item.status != "right" else None:
-            item = replace(item, message=f"{_load_message(self.source, problem)} {item.message}")
+        if problem := self.problem_in(exercise.name) if item.status != "right" else None:
+            item = replace(item, message=f"{show_problem(self.source, problem)} {item.message}")
         line = item.line or self.session.loaded.written[exercise.name]
         return replace(item, line=min(max(line, 1), self.source.count("\n") + 1))
 
@@ -167,22 +158,29 @@ class _Marker:
         return replace(item, message=message, mistake=None, example=None, traceback=())
 
     def mark_unwritten(self, exercise: Exercise) -> Item:
-        if problem := self.problem_inside(exercise.name):
-            item = _not_run(exercise, "crashed", _load_message(self.source, problem))
-            traceback = show_lines(self.source, problem.lines)
-            return replace(item, line=_line(problem), traceback=traceback)
+        if problem := self.problem_in(exercise.name):
+            item = _not_run(exercise, "crashed", show_problem(self.source, problem))
+            traceback = show_lines(self.source, problem.error.lines)
+            return replace(item, line=problem_line(problem), traceback=traceback)
         if line := self.session.loaded.stubs.get(exercise.name):
             message = "Not started yet. Its docstring says what to do."
             return replace(_not_run(exercise, "not attempted", message), line=line)
         message = f"There is no function called {exercise.name}. Check the spelling of its name."
         return _not_run(exercise, "not attempted", message)
 
-    def problem_inside(self, name: str) -> Error | None:
-        problems = self.session.loaded.problems
-        inside = function_lines(self.source, name) if problems else ()
-        return next(
-            (error for error in problems if error.lines[:1] and error.lines[0] in inside), None
-        )
+    def problem_in(self, name: str) -> Problem | None:
+        """With the last definition of this function, if that was not the one that ran."""
+        loaded = self.session.loaded
+        found = (p for p in reversed(loaded.problems) if name in p.names and not p.module)
+        return next((p for p in found if p.first > loaded.written.get(name, 0)), None)
+
+    def with_the_definition_that_counts(self, item: Item) -> Item:
+        loaded = self.session.loaded
+        for name in sorted(loaded.reached_from(item.id, self.names) & set(loaded.defined_twice)):
+            where = place(self.source, loaded.defined_twice[name])
+            said = f"`{name}` is defined more than once, and the last one counts ({where})."
+            return replace(item, message=f"{item.message} {printable(said)}")
+        return item
 
 
 def _unavailable(*arguments: Any, **keywords: Any) -> None:
@@ -194,15 +192,6 @@ def _not_run(exercise: Exercise, status: Status, message: str) -> Item:
         CheckResult(c.name, c.claim, c.points, False, False if c.public else None)
         for c in exercise.checks
     )
-    pending = exercise.points - sum(check.points for check in checks)
+    later = exercise.points - sum(check.points for check in checks)
     item = Item(exercise.name, "code", 0, exercise.points, status, None, message, exercise.name)
-    return replace(item, checks=checks, pending=pending)
-
-
-def _line(error: Error) -> int | None:
-    return max(error.lines[0], 1) if error.lines else None
-
-
-def _load_message(source: str, error: Error) -> str:
-    where = place(source, error.lines[0]) if error.lines else "a line"
-    return printable(f"Python could not run {where}. {show_error(error)}")
+    return replace(item, checks=checks, later=later)

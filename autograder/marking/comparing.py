@@ -2,6 +2,7 @@
 
 import math
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -9,26 +10,36 @@ import numpy as np
 
 from autograder.definitions.checks import Failure, Function
 from autograder.definitions.inputs import Arguments
+from autograder.model.release import Release, Tolerance
 from autograder.sandbox.values import stacked, unpack
 
-# Loose enough for float32, and for distances found by expanding the square.
-SHARE_OF_RESULT = 1e-5
-SHARE_OF_INPUT = 1e-6
 # What a property or a symptom raises when it meets a result of the wrong shape.
 WRONG_SHAPE = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
 
+@dataclass(frozen=True)
+class Comparer:
+    """Compares one function's results."""
+
+    tolerance: Tolerance
+    align: Function | None
+
+    def difference(self, actual: Any, expected: Any, arguments: bytes) -> str | None:
+        """How a plain result differs from the expected one, in words; None if it does not."""
+        slack = self.tolerance.of_input * _largest_measurement(arguments)
+        return _difference(aligned(actual, expected, self.align), expected, slack, self.tolerance)
+
+
+def comparer_for(release: Release, exercise: str) -> Comparer:
+    return Comparer(release.frozen.tolerance, release.assignment.aligner(exercise))
+
+
 @lru_cache(maxsize=4096)
-def slack_for(arguments: bytes) -> float:
-    """The error allowed for the size of the measurements. Labels and counts are not those."""
+def _largest_measurement(arguments: bytes) -> float:
+    """At least 1. Labels and counts are not measurements."""
     arrays = [a for a in unpack(arguments) if isinstance(a, np.ndarray) and a.size]
     sizes = (float(np.abs(a).max()) for a in arrays if a.ndim > 1 or a.dtype.kind == "f")
-    return SHARE_OF_INPUT * max([1.0, *sizes])
-
-
-def difference(actual: Any, expected: Any, slack: float, align: Function | None) -> str | None:
-    """How a plain result differs from the expected one, in words; None if it does not."""
-    return _difference(aligned(actual, expected, align), expected, slack)
+    return max([1.0, *sizes])
 
 
 def aligned(actual: Any, expected: Any, align: Function | None) -> Any:
@@ -51,18 +62,22 @@ def property_failure(test: Function, function: Function, inputs: Arguments) -> F
     return None
 
 
-def _difference(actual: Any, expected: Any, slack: float, path: str = "") -> str | None:
+def _difference(
+    actual: Any, expected: Any, slack: float, tolerance: Tolerance, path: str = ""
+) -> str | None:
     """`path` leads to one part of the result, as `[2][0]` does."""
     has_parts = isinstance(actual, tuple | np.ndarray)
     if isinstance(expected, tuple) and has_parts and len(actual) == len(expected):
         parts = enumerate(zip(actual, expected, strict=True))
-        found = (_difference(a, e, slack, f"{path}[{at}]") for at, (a, e) in parts)
+        found = (_difference(a, e, slack, tolerance, f"{path}[{at}]") for at, (a, e) in parts)
         return next(filter(None, found), None)
-    problem = _difference_in_part(actual, expected, slack)
+    problem = _difference_in_part(actual, expected, slack, tolerance)
     return f"Look at `result{path}`. {problem}" if problem and path else problem
 
 
-def _difference_in_part(actual: Any, expected: Any, slack: float) -> str | None:
+def _difference_in_part(
+    actual: Any, expected: Any, slack: float, tolerance: Tolerance
+) -> str | None:
     if actual is None or isinstance(actual, str) or expected is None or isinstance(expected, str):
         if type(actual) is type(expected) and actual == expected:
             return None
@@ -84,7 +99,10 @@ def _difference_in_part(actual: Any, expected: Any, slack: float) -> str | None:
     if gots == wanteds:
         return None
     size = max(filter(math.isfinite, map(abs, wanteds)), default=0)
-    allowed = slack + SHARE_OF_RESULT * size if wanted.dtype.kind == "f" else 1e-6 * (1 + size)
+    if wanted.dtype.kind == "f":
+        allowed = slack + tolerance.of_result * size
+    else:
+        allowed = min(tolerance.of_whole * (1 + size), 0.25)  # Never the next whole number.
     for a, e in zip(gots, wanteds, strict=True):
         # Only a known mistake's output holds infinity or nan.
         if not (abs(a - e) <= allowed or a == e or (math.isnan(a) and math.isnan(e))):

@@ -27,7 +27,7 @@ from autograder.marking.cells import judge_answer
 from autograder.marking.comparing import WRONG_SHAPE
 from autograder.model.release import FrozenCell, Release, Variant
 from autograder.model.result import CellResult
-from autograder.submission.answer_file import AnswerFile
+from autograder.model.typed import AnswerFile
 from autograder.text import printable
 
 _LARGEST_DENOMINATOR = 100

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from autograder.definitions.checks import Function, Symptom
-from autograder.marking.comparing import WRONG_SHAPE, aligned, difference, slack_for
+from autograder.marking.comparing import WRONG_SHAPE, Comparer, aligned, comparer_for
 from autograder.marking.trials import Fault, Trial
 from autograder.model.release import RAISED, Case, Exercise, Hint, Release
 from autograder.sandbox.values import unpack
@@ -22,8 +22,8 @@ Agreement = Literal["both right", "same value", "both raise", "one raises", "dif
 def match_outputs(release: Release, exercise: Exercise, trials: Sequence[Trial]) -> Hint | None:
     """The known mistake that gives the student's outputs."""
     of_values = [trial for trial in trials if not trial.check.is_property]
-    align = release.assignment.aligner(exercise.name)
-    scores = [_evidence(at, of_values, align) for at in range(len(exercise.mistakes))]
+    comparer = comparer_for(release, exercise.name)
+    scores = [_evidence(at, of_values, comparer) for at in range(len(exercise.mistakes))]
     best = [m for m, s in zip(exercise.mistakes, scores, strict=True) if s and s == max(scores)]
     return best[0] if len({mistake.name for mistake in best}) == 1 else None
 
@@ -84,14 +84,14 @@ def _is_right_or_rounded(actual: Any, expected: Any) -> bool:
     return _has_the_numbers(actual, expected) or bool(np.any(actual) and any(roundings))
 
 
-def _evidence(at: int, trials: Sequence[Trial], align: Function | None) -> int:
+def _evidence(at: int, trials: Sequence[Trial], comparer: Comparer) -> int:
     """How many wrong outputs the mistake explains; 0 unless it explains the first failing check."""
     total: Counter[Agreement] = Counter()
     has_passed_one = has_failed_one = False
     for trial in trials:
         tally: Counter[Agreement] = Counter()
         for case, fault in zip(trial.cases, trial.faults, strict=True):
-            tally[_agreement(case, fault, case.mistakes.get(at), align)] += 1
+            tally[_agreement(case, fault, case.mistakes.get(at), comparer)] += 1
             if tally["differ"]:
                 break
         # Writings of one mistake differ in where they crash, but never in a value.
@@ -109,7 +109,7 @@ def _evidence(at: int, trials: Sequence[Trial], align: Function | None) -> int:
 
 
 def _agreement(
-    case: Case, fault: Fault | None, output: bytes | None, align: Function | None
+    case: Case, fault: Fault | None, output: bytes | None, comparer: Comparer
 ) -> Agreement:
     if fault and fault.error and (fault.error.stopped or fault.error.name == "NameError"):
         return "differ"
@@ -118,7 +118,7 @@ def _agreement(
         return "both raise" if raised and output == RAISED else "one raises"
     if fault is None or output is None:
         return "both right" if fault is None and output is None else "differ"
-    differs = difference(fault.actual, unpack(output), slack_for(case.inputs), align)
+    differs = comparer.difference(fault.actual, unpack(output), case.inputs)
     return "differ" if differs else "same value"
 
 

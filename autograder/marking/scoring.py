@@ -8,7 +8,7 @@ from autograder.marking.naming import SEVERAL, match_outputs, match_presentation
 from autograder.marking.showing import show_call, show_error, show_lines, show_value
 from autograder.marking.trials import Run, Trial
 from autograder.model.release import Exercise, Hint, Release
-from autograder.model.result import CheckResult, Example, Item
+from autograder.model.result import CheckResult, Example, Item, Points
 from autograder.sandbox.values import unpack
 from autograder.text import printable
 
@@ -36,7 +36,7 @@ def score_run(
         None,
         _WAIVED if any(check.waived for check in checks) else "Right.",
         title=exercise.name,
-        pending=exercise.points - covered,
+        later=exercise.points - covered,
         printed=printable(run.printed),
         checks=checks,
     )
@@ -63,7 +63,7 @@ def score_run(
     return item
 
 
-def _part_marks(score: int, covered: int, run: Run, known: Hint | None) -> int:
+def _part_marks(score: Points, covered: int, run: Run, known: Hint | None) -> Points:
     if known:
         return 0 if known.trivial else max(score, min(1, covered - 1))
     return score if any(map(_shows_real_work, run.trials)) else 0

@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.sandbox.messages import Error
-from autograder.sandbox.statements import CELL_MARK
+from autograder.sandbox.messages import CELL_MARK, NOT_CODE, Error, Problem
 from autograder.sandbox.values import unpack
 from autograder.text import printable
 
@@ -47,6 +46,12 @@ def show_error(error: Error) -> str:
     return printable(f"{said} {advice}".strip(), 700)
 
 
+def show_problem(source: str, problem: Problem) -> str:
+    line = problem.error.lines[0] if problem.error.lines else problem.first
+    where = f"line {line} of {problem.module}.py" if problem.module else place(source, line)
+    return printable(f"Python could not run {where}. {show_error(problem.error)}")
+
+
 def show_lines(source: str, numbers: Sequence[int]) -> tuple[str, ...]:
     """The student's own lines. The numbers come from the worker, so they may be anything."""
     lines = source.split("\n")
@@ -60,7 +65,7 @@ def show_lines(source: str, numbers: Sequence[int]) -> tuple[str, ...]:
 def place(source: str, line: int) -> str:
     """Such as "line 3", or "cell 7, line 3" in code that came from a notebook."""
     for back, text in enumerate(reversed(source.split("\n")[: max(line, 0)])):
-        if cell := re.fullmatch(rf"{CELL_MARK}(\d+)", text):
+        if cell := re.fullmatch(rf"{CELL_MARK}(\d+)({NOT_CODE})?", text):
             return f"cell {cell[1]}, line {back}"
     return f"line {line}"
 

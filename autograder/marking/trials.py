@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from autograder.definitions.checks import Failure, Function
-from autograder.marking.comparing import difference, property_failure, slack_for
+from autograder.marking.comparing import comparer_for, property_failure
 from autograder.model.release import Case, Exercise, FrozenCheck, Release
 from autograder.sandbox.messages import MAX_PRINTED, Error, Reply
 from autograder.sandbox.session import Session, StandIns
@@ -66,7 +66,7 @@ def run_exercise(
     values = {call: None if reply.error else reply.value for call, reply in replies.items()}
     asked, unanswered = frozenset(session.asked), frozenset(session.unanswered)
     tests = {c.name: c.test for c in release.assignment.checks(exercise.name) if c.test}
-    align = release.assignment.aligner(exercise.name)
+    comparer = comparer_for(release, exercise.name)
 
     def reply_to(call: bytes) -> Reply:
         if call not in replies:  # A property that feeds the student's result back in.
@@ -81,7 +81,7 @@ def run_exercise(
         if error := replies[case.inputs].error:
             return Fault("", case.inputs, error=error)
         actual = _value(replies[case.inputs])
-        problem = difference(actual, unpack(case.outputs[0]), slack_for(case.inputs), align)
+        problem = comparer.difference(actual, unpack(case.outputs[0]), case.inputs)
         return Fault(problem, case.inputs, actual) if problem else None
 
     trials = tuple(

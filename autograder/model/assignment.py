@@ -9,6 +9,7 @@ import types
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,6 +19,7 @@ from autograder.errors import UserError
 
 T = TypeVar("T")
 PUBLIC, SECRET = "assignments", "reference"
+COMMON = "common"  # Inside PUBLIC, for what several assignments share.
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,12 @@ class Assignment:
 
     def aligner(self, exercise: str) -> Function | None:
         return next((a.align for a in self.declared(Alignment) if a.exercise == exercise), None)
+
+    @cached_property
+    def data_names(self) -> set[str]:
+        """The names of the data files that students are given."""
+        folders = (self.root / PUBLIC / COMMON, self.public_folder)
+        return {p.name for f in folders for p in f.rglob("*") if p.suffix not in (".py", ".md")}
 
     def stubs(self) -> str:
         return (self.public_folder / f"{self.name}.py").read_text(encoding="utf-8")

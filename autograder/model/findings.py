@@ -1,11 +1,22 @@
-"""What a TA should look at. A flag is stored as text, `kind: details`."""
+"""What a person should know about a submission, as data. A flag is a finding in words."""
 
 from enum import StrEnum
+from typing import Literal
+
+import msgspec
 
 from autograder.text import printable
 
+# What a finding or a decision can be about, beside a function, a question or a cell.
+FOLDER = "folder"  # Whose work it is.
+FILES = "files"  # Work that was not read.
+CODE, ANSWERS = "code", "answers"  # Which file holds them.
+RELEASE = "release"
+PART_B, SHEET = "part_b", "sheet"
+TOTAL = "total mark"  # Not just "total", which can be the name of a function.
 
-class Flag(StrEnum):
+
+class Kind(StrEnum):
     MISSING = "missing"
     NO_CODE = "no code"
     NOT_STARTED = "not started"
@@ -15,6 +26,7 @@ class Flag(StrEnum):
     DEFINED_TWICE = "defined twice"
     SHARED_CODE = "shared code"
     NOT_LOADED = "code did not all load"
+    NEWER_PYTHON = "newer Python"
     TIMED_OUT = "timed out"
     ANSWER_FILE = "answer file"
     UNREADABLE = "unreadable"
@@ -22,15 +34,25 @@ class Flag(StrEnum):
     HELD = "held"
     NO_ID = "no id"
     OTHER_ID = "other id"
+    FITS_CLASSMATE = "fits a classmate's questions"
     UNKNOWN = "unknown"
     TWO_SUBMISSIONS = "two submissions"
     OLD_OVERRIDE = "old override"
     NOT_REGRADED = "not regraded"
     GRADER_FAULT = "grader fault"
 
-    def saying(self, details: str) -> str:
-        return printable(f"{self}: {details}", 400)
 
+class Finding(msgspec.Struct, omit_defaults=True):
+    kind: Kind
+    details: str  # For people to read. Programs use the other fields.
+    item: str = TOTAL  # A decision on this resolves it.
+    audience: Literal["staff", "student"] = "staff"  # Staff see both.
+    holds: bool = False  # The mark is pending until it is resolved.
+    data: dict[str, str] = {}
 
-def kind_of(flag: str) -> str:
-    return flag.partition(":")[0]
+    def __post_init__(self) -> None:
+        self.details = printable(self.details, 700)
+
+    @property
+    def flag(self) -> str:
+        return f"{self.kind}: {self.details}"

@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import msgspec
 
@@ -12,6 +12,7 @@ from autograder.answers.sealed import Seal
 from autograder.errors import UserError
 from autograder.model.assignment import Assignment, load_assignment
 from autograder.model.stored import read_json
+from autograder.text import comparable
 
 FILE_NAME = "release.json"
 RAISED = b""  # Stands for the output of a known mistake that raised an exception.
@@ -41,6 +42,8 @@ class FrozenCheck(_Stored, frozen=True):
 
 
 class Hint(_Stored, frozen=True):
+    """What a student is told about a known mistake in code."""
+
     name: str
     hint: str
     trivial: bool = False
@@ -84,6 +87,8 @@ class FrozenCell(_Stored, frozen=True):
 
 
 class Variant(_Stored, frozen=True):
+    """One question, with one draw of its numbers."""
+
     name: str
     title: str
     kind: Literal["hand", "concept"]
@@ -103,38 +108,74 @@ class Variant(_Stored, frozen=True):
         )
 
 
-Sheet = tuple[Variant, ...]
+Sheet = tuple[Variant, ...]  # One variant of each question in a part.
+Pool = tuple[Variant, ...]  # Every variant of one question.
 
 
-class Frozen(_Stored, frozen=True):
+class Tolerance(msgspec.Struct, frozen=True):
+    """How far a function's result may be from the reference's."""
+
+    of_result: float  # A share of the largest expected decimal.
+    of_input: float  # A share of the largest measurement in the call.
+    of_whole: float  # A share of the largest expected whole number.
+
+
+# Loose enough for float32, and for distances found by expanding the square.
+TOLERANCE = Tolerance(of_result=1e-5, of_input=1e-6, of_whole=1e-6)
+
+
+class Frozen(_Stored, frozen=True, kw_only=True):
+    """All that was drawn for a term."""
+
+    FORMAT: ClassVar[int] = 2
+
     format: int
     id: str
     assignment: str
     title: str
     term: str
     stubs: str
+    tolerance: Tolerance
     exercises: tuple[Exercise, ...]
     part_a: Sheet
-    sheets: tuple[Sheet, ...]
+    pools: tuple[Pool, ...]
+    picks_once: bool = False  # An id takes the same place in every pool, as it did in format 1.
     seed: str | None = None
     practice: tuple[Variant, ...] = ()
 
-    def sheet_for(self, student: str) -> Sheet:
-        return self.sheets[self.sheet_number(student)]
+    @property
+    def part_b(self) -> Sheet:
+        """Any sheet, for the names and points that all of them share."""
+        return tuple(pool[0] for pool in self.pools)
 
-    def sheet_number(self, student: str) -> int:
-        digest = hashlib.sha256(f"{self.id}:{student.casefold()}".encode(errors="replace")).digest()
-        return int.from_bytes(digest) % len(self.sheets)
+    @property
+    def variants(self) -> list[Variant]:
+        return [*self.part_a, *(variant for pool in self.pools for variant in pool)]
+
+    def sheet_for(self, student: str) -> Sheet:
+        return tuple(pool[at] for pool, at in zip(self.pools, self.picks(student), strict=True))
+
+    def picks(self, student: str) -> list[int]:
+        """The place of this id's variant in each pool."""
+        if self.picks_once:
+            return [_pick(f"{self.id}:{student.casefold()}", pool) for pool in self.pools]
+        name = comparable(student)
+        return [_pick(f"{self.id}:{pool[0].name}:{name}", pool) for pool in self.pools]
+
+    def labelled(self) -> dict[str, Variant]:
+        """Each question by its label, such as B3."""
+        parts = (("A", self.part_a), ("B", self.part_b))
+        return {f"{part}{n}": q for part, sheet in parts for n, q in enumerate(sheet, 1)}
 
     def points_by_item(self) -> dict[str, int]:
-        items: list[Exercise | Variant] = [*self.exercises, *self.part_a, *self.sheets[0]]
+        items: list[Exercise | Variant] = [*self.exercises, *self.part_a, *self.part_b]
         return {item.name: item.points for item in items}
 
     def cell_names(self) -> list[str]:
-        return [cell.name for question in self.part_a + self.sheets[0] for cell in question.cells]
+        return [cell.name for question in self.part_a + self.part_b for cell in question.cells]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Release:
     """What was drawn, with the assignment's code as it stood then."""
 
@@ -146,9 +187,13 @@ class Release:
         return self.frozen.seed is not None
 
 
+def read_frozen(path: Path) -> Frozen:
+    return read_json(path, Frozen, {1: _from_format_1})
+
+
 def open_folder(folder: Path) -> Release:
     """Open `RELEASE/staff`, or a student's `checker`."""
-    frozen = read_json(folder / FILE_NAME, Frozen)
+    frozen = read_frozen(folder / FILE_NAME)
     return Release(frozen, load_assignment(folder.resolve(), frozen.assignment))
 
 
@@ -161,3 +206,22 @@ def open_release(path: Path) -> Release:
     if (path / ".ready").exists():
         raise UserError(f"{path} was left half updated. Run `autograder release` on it again.")
     return open_folder(path / "staff")
+
+
+def _pick(text: str, pool: Pool) -> int:
+    return int.from_bytes(hashlib.sha256(text.encode(errors="replace")).digest()) % len(pool)
+
+
+class _Frozen1(Frozen, frozen=True, kw_only=True):
+    """Format 1 stored whole sheets, and left its tolerance to the engine."""
+
+    sheets: tuple[Sheet, ...]
+    pools: tuple[Pool, ...] = ()
+    tolerance: Tolerance = Tolerance(of_result=1e-5, of_input=1e-6, of_whole=1e-6)
+
+
+def _from_format_1(data: bytes) -> Frozen:
+    fields = msgspec.structs.asdict(msgspec.json.decode(data, type=_Frozen1))
+    pools = tuple(zip(*fields.pop("sheets"), strict=True))
+    fields.update(format=Frozen.FORMAT, pools=pools, picks_once=True)
+    return Frozen(**fields)

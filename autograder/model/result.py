@@ -1,10 +1,14 @@
-"""The outcome of marking one submission. Every report and platform reads this and nothing else."""
+"""The outcome of marking one submission."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import ClassVar, Literal
 
 import msgspec
 
+from autograder.model.findings import Finding
+from autograder.model.typed import AnswerFile
+
+Points = int | float  # Only a TA gives half points.
 Status = Literal[
     "right",
     "partial",
@@ -14,7 +18,7 @@ Status = Literal[
     "crashed",
     "timed out",
     "read",  # Part B in a student's own check: readable, and marked later.
-    "held",  # Waiting for a TA's decision.
+    "held",  # Not counted, because it may be for other questions.
 ]
 
 
@@ -35,9 +39,14 @@ class Example(msgspec.Struct, frozen=True):
     actual: str
 
 
+class Override(msgspec.Struct, frozen=True):
+    automatic_score: Points
+    reason: str
+
+
 class CellResult(msgspec.Struct, frozen=True):
     name: str
-    score: int
+    score: Points
     max_score: int
     status: Status
     typed: str = ""
@@ -45,25 +54,20 @@ class CellResult(msgspec.Struct, frozen=True):
     message: str = ""
     mistake: str | None = None
     line: int | None = None
-
-
-class Override(msgspec.Struct, frozen=True):
-    automatic_score: int
-    reason: str
-    decided_on: int | None = None  # The automatic score when this decision was first applied.
+    override: Override | None = None
 
 
 class Item(msgspec.Struct, frozen=True):
     id: str
     kind: Literal["code", "hand", "concept"]
-    score: int
+    score: Points
     max_score: int
     status: Status
     mistake: str | None
     message: str
     title: str = ""
     part: Literal["code", "A", "B"] = "code"
-    pending: int = 0  # Points that only the staff run can mark.
+    later: int = 0  # Points that only the staff run can mark.
     line: int | None = None
     example: Example | None = None
     traceback: tuple[str, ...] = ()
@@ -71,15 +75,21 @@ class Item(msgspec.Struct, frozen=True):
     checks: tuple[CheckResult, ...] = ()
     cells: tuple[CellResult, ...] = ()
     override: Override | None = None
+    stood_in: tuple[str, ...] = ()  # Wrong helpers that the judge answered for.
     unanswered: tuple[str, ...] = ()  # Wrong helpers that it calls in a way of its own.
 
 
-def total(items: Iterable[Item]) -> int:
-    return sum(item.score for item in items)
+def total(parts: Iterable[Item | CellResult]) -> Points:
+    return tidy(sum(part.score for part in parts))
+
+
+def tidy(points: Points) -> Points:
+    """7, not 7.0."""
+    return int(points) if points % 1 == 0 else points
 
 
 class Note(msgspec.Struct, frozen=True):
-    """A problem with a file, rather than with one item."""
+    """For the student: a problem in a file, rather than in one item."""
 
     file: str
     line: int | None
@@ -92,32 +102,87 @@ class Note(msgspec.Struct, frozen=True):
         return f"{self.file}{f', line {self.line}' if has_line else ''}: {self.message}"
 
 
-class Result(msgspec.Struct, frozen=True):
-    format: int
-    student: str
-    assignment: str
-    term: str
-    score: int | None  # None only when the grader itself failed.
-    max_score: int
-    flags: tuple[str, ...]
-    items: tuple[Item, ...]
-    release: str = ""
-    sheet_of: str = ""  # The id that picked the Part B sheet.
-    code_file: str = ""
-    answers_file: str = ""
-    notes: tuple[Note, ...] = ()
-    decision: str = ""  # Why a TA accepted a Part B that was held.
+class Candidate(msgspec.Struct, frozen=True, omit_defaults=True):
+    """The marks that one file earns, for its code or for its answers."""
 
-    folder: str = ""  # The name of the submission's folder, in a class.
+    file: str
+    items: tuple[Item, ...]
+    notes: tuple[Note, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    answers: AnswerFile | None = None  # Kept so that a TA can choose another sheet.
+    sheet_of: str = ""  # The id that picked the sheet.
+    to_the_end: bool = False  # Late assignments, which are usually scratch work, were run too.
+
+    @property
+    def name(self) -> str:
+        return f"{self.file} run to its end" if self.to_the_end else self.file
+
+    @property
+    def is_attempted(self) -> bool:
+        return any(item.status != "not attempted" for item in self.items)
+
+
+class Provenance(msgspec.Struct, frozen=True):
+    """What made a result. It is reused while all of these are unchanged. Empty is unknown."""
+
+    engine: str = ""
+    engine_digest: str = ""  # Of its code, with the versions of Python and the libraries.
+    release_digest: str = ""
+    submission_digest: str = ""
+
+
+class Result(msgspec.Struct, frozen=True, kw_only=True):
+    """What a release makes of a submission. It does not say whose work that is."""
+
+    FORMAT: ClassVar[int] = 1
+
+    format: int
+    provenance: Provenance = Provenance()
+    # The first of each is the one that counts, unless a TA chooses another.
+    code: tuple[Candidate, ...]
+    answers: tuple[Candidate, ...]
+    about_files: tuple[Finding, ...] = ()
+    # For each Part B cell, the variants whose key is what was typed, as bits in hexadecimal.
+    fits: dict[str, str] = {}
+
+    @property
+    def items(self) -> tuple[Item, ...]:
+        return self.code[0].items + self.answers[0].items
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return self.code[0].notes + self.answers[0].notes
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return self.about_files + self.code[0].findings + self.answers[0].findings
+
+    @property
+    def code_file(self) -> str:
+        return self.code[0].file
+
+    @property
+    def answers_file(self) -> str:
+        return self.answers[0].file
+
+    @property
+    def sheet_of(self) -> str:
+        return self.answers[0].sheet_of
 
     @property
     def has_work(self) -> bool:
-        return bool(self.code_file) or any(cell.typed for item in self.items for cell in item.cells)
+        """Is there work, or something unread that may be work?"""
+        is_attempted = self.code[0].is_attempted or self.answers[0].is_attempted
+        return is_attempted or any(finding.holds for finding in self.findings)
 
     @property
-    def pending(self) -> int:
-        return sum(item.pending for item in self.items)
+    def score(self) -> Points:
+        return total(self.items)
+
+    @property
+    def later(self) -> int:
+        return sum(item.later for item in self.items)
 
     @property
     def covered(self) -> int:
-        return self.max_score - self.pending
+        return sum(item.max_score for item in self.items) - self.later

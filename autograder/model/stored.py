@@ -1,28 +1,43 @@
 """Reading and writing the JSON files that must open in every later version."""
 
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TypeVar
+from typing import ClassVar, Protocol, TypeVar
 
 import msgspec
 
 from autograder.errors import UserError
 
-T = TypeVar("T")
-FORMAT = 1
+
+class Numbered(Protocol):
+    """Each kind of file counts its own formats."""
+
+    FORMAT: ClassVar[int]
+
+
+T = TypeVar("T", bound=Numbered)
+
+
+class Damaged(UserError):
+    pass
 
 
 class _Header(msgspec.Struct):
     format: int
 
 
-def read_json(path: Path, kind: type[T]) -> T:
+def read_json(path: Path, kind: type[T], migrations: Mapping[int, Callable[[bytes], T]] = {}) -> T:
+    """`migrations` reads each earlier format, by its number."""
     data = path.read_bytes()
     try:
-        if (found := msgspec.json.decode(data, type=_Header).format) > FORMAT:
+        found = msgspec.json.decode(data, type=_Header).format
+        if found > kind.FORMAT:
             raise UserError(f"{path} has format {found}. Install a newer autograder to open it.")
+        if found in migrations:
+            return migrations[found](data)
         return msgspec.json.decode(data, type=kind)
-    except msgspec.MsgspecError as error:
-        raise UserError(f"{path} is damaged ({error}). Restore it from a copy.") from error
+    except (msgspec.MsgspecError, UnicodeDecodeError) as error:
+        raise Damaged(f"{path} is damaged ({error}). Restore it from a copy.") from error
 
 
 def as_json(value: object, indent: int = 0) -> bytes:

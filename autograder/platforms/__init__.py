@@ -1,1 +1,1 @@
-"""Other systems that we work inside: nbgrader, GitHub, and a private copy of the course."""
+"""One module for each outside system: where work comes from, and where marks go."""

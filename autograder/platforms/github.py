@@ -10,9 +10,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from autograder.errors import UserError
-from autograder.gradebook.students import name_start
-from autograder.model.findings import Flag, kind_of
-from autograder.model.result import Result
+from autograder.gradebook.earlier import final_mark_from_format_1, read_record
+from autograder.gradebook.manifest import name_start
+from autograder.gradebook.record import student_folder
+from autograder.model.final_mark import FinalMark
 from autograder.model.stored import read_json
 from autograder.output import write
 from autograder.platforms import commits
@@ -62,12 +63,13 @@ def collect(organisation: str, prefix: str, out: Path, earlier: Path | None, war
 
 def return_feedback(organisation: str, prefix: str, marks: Path, warn: Warn) -> int:
     pages = {}
+    owners = {row.path: row.members for row in read_record(marks).manifest}
     for row in _listed(marks / commits.FILE_NAME, prefix):
-        folder = marks / "students" / _plain_name(row.student)
-        if reason := _reason_to_withhold(folder):
+        folders = [marks / student_folder(student) for student in owners.get(row.student, ())]
+        if reason := _reason_to_withhold(folders, row.student):
             warn(f"Left out {log_safe(row.repository)}, which {reason}.")
         else:
-            pages[row.repository] = folder / "feedback.html"
+            pages[row.repository] = folders[0] / "feedback.html"
     private = {r["name"] for r in _repositories(organisation) if r["isPrivate"]}
 
     def send(repository: str) -> str | None:
@@ -89,7 +91,7 @@ def return_feedback(organisation: str, prefix: str, marks: Path, warn: Warn) -> 
 def _found(organisation: str, prefix: str, warn: Warn) -> list[Collected]:
     start, rows = name_start(prefix), []
     for repository in sorted(_repositories(organisation), key=lambda each: each["name"]):
-        if (name := repository["name"]).casefold().startswith(start):
+        if (name := repository["name"]).lower().startswith(start):
             if repository["isTemplate"]:
                 warn(f"Left out {log_safe(name)}, which is a template.")
             else:
@@ -120,14 +122,16 @@ def _check_out(organisation: str, row: Collected, folder: Path, latest: bool) ->
     return commit
 
 
-def _reason_to_withhold(folder: Path) -> str:
+def _reason_to_withhold(folders: list[Path], path: str) -> str:
     """A prefix can also match a template or another class, and they must not get the keys."""
-    if not (folder / "feedback.html").is_file():
+    if not folders or not (folders[0] / "feedback.html").is_file():
         return "has no marks here"
-    result = read_json(folder / "result.json", Result)
-    if Flag.UNKNOWN in map(kind_of, result.flags):
-        return "is not on the roster"
-    return "" if any(i.status != "not attempted" for i in result.items) else "holds no work"
+    final = read_json(folders[0] / "result.json", FinalMark, {1: final_mark_from_format_1})
+    if final.pending:
+        return "has a mark that is pending"
+    if final.folder != path:
+        return "is not the work that counts"
+    return "" if any(item.status != "not attempted" for item in final.items) else "holds no work"
 
 
 def _push(organisation: str, repository: str, page: Path) -> None:

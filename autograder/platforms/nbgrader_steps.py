@@ -15,28 +15,34 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import nbformat
+from msgspec.structs import replace
 from nbconvert.preprocessors import ExecutePreprocessor
 from nbformat import NotebookNode, from_dict
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets import Bool, Dict
 
-from autograder.course.release.notebook import TEST_PREFIX
 from autograder.definitions.typeset import listed
 from autograder.errors import UserError
-from autograder.marking.mark import Owner, mark
-from autograder.model.findings import Flag, kind_of
+from autograder.gradebook.final import final_mark
+from autograder.gradebook.members import ClassList, Member
+from autograder.gradebook.roster import Roster
+from autograder.gradebook.sheets import Sheets
+from autograder.marking.mark import mark
+from autograder.marking.resemblance import KeyIndex
+from autograder.model.final_mark import FinalMark
+from autograder.model.findings import Kind
 from autograder.model.release import FILE_NAME, Release, open_release
-from autograder.model.result import Result
 from autograder.reports.feedback import item_html, other_file
 from autograder.sandbox.confinement.forkserver import ForkServer
 from autograder.sandbox.launch import Launcher, Unconfined
 from autograder.submission.files import read_submission
+from autograder.submission.notebooks import TEST_PREFIX
 from autograder.text import log_safe
 
 Resources = dict[str, Any]
 # Unfinished work is no cause for a warning.
-_ORDINARY = (Flag.NO_ANSWERS, Flag.NOT_STARTED, Flag.NOT_LOADED)
+_ORDINARY = (Kind.NO_ANSWERS, Kind.NOT_STARTED, Kind.NOT_LOADED)
 _until_exit = ExitStack()
 
 
@@ -110,19 +116,25 @@ class Mark(AutograderStep):
             if isinstance(step, ExecutePreprocessor):
                 step.enabled = False
         name = release.frozen.assignment
-        class_ids = frozenset(map(str.casefold, self.submissions(name)))
-        work = read_submission(self.submitted(name, student), release.frozen)
-        launch = Unconfined if self.unconfined else _confined()
-        result = mark(release, work, Owner(student, class_ids=class_ids), launch)
-        flags = [flag for flag in result.flags if kind_of(flag) not in _ORDINARY]
-        if elsewhere := {other_file(result, item) for item in result.items} - {""}:
+        work = read_submission(self.submitted(name, student), release)
+        result = mark(release, work, Unconfined if self.unconfined else _confined())
+        keys, sheets = _keys(release), _sheets(release, tuple(self.submissions(name)))
+        member = sheets.people.find(student) or Member(student)
+        final = final_mark(sheets, member, {"": replace(result, fits=keys.fits(result))})
+        flags = [f.flag for f in final.findings if f.kind not in _ORDINARY and not f.holds]
+        if elsewhere := {other_file(final, item) for item in final.items} - {""}:
             flags.insert(0, f"their work is in {listed(sorted(elsewhere))}, so that was marked")
         if flags:
-            self.log.warning("Look at %s: %s", log_safe(student), log_safe("; ".join(flags)))
+            self.log.warning("Look at %s: %s", log_safe(student), log_safe("; ".join(flags), 2000))
+        for finding in (each for each in final.findings if each.holds):
+            self.log.warning(
+                "PENDING: %s: %s. nbgrader exports what was marked, so decide in the formgrader.",
+                *(log_safe(student), log_safe(finding.flag, 1000)),
+            )
         for cell in nb.cells:
             marks = cell.metadata.get("nbgrader", {})
             if cell.cell_type == "code" and marks.get("grade") and not marks.get("solution"):
-                cell.outputs = _outputs(release, result, marks)
+                cell.outputs = _outputs(release, final, marks)
         return nb
 
 
@@ -163,16 +175,16 @@ def _name(cell: NotebookNode) -> str:
     return str(ours.get("id") if isinstance(ours, dict) else cell.get("id"))
 
 
-def _outputs(release: Release, result: Result, marks: dict[str, Any]) -> list[NotebookNode]:
+def _outputs(release: Release, final: FinalMark, marks: dict[str, Any]) -> list[NotebookNode]:
     """nbgrader reads the score from the plain text, and shows the HTML."""
     name = marks["grade_id"].removeprefix(TEST_PREFIX)
-    item = next((item for item in result.items if item.id == name), None)
+    item = next((item for item in final.items if item.id == name), None)
     if item is None or item.max_score != marks["points"]:
         raise UserError(
             f"The release and the notebook disagree about {name}. Run `autograder nbgrader` and "
             "`nbgrader generate_assignment --force` again."
         )
-    data = {"text/plain": f"{item.score}.0", "text/html": item_html(release.frozen, result, item)}
+    data = {"text/plain": f"{item.score}.0", "text/html": item_html(release.frozen, final, item)}
     output = {
         "output_type": "execute_result",
         "execution_count": None,
@@ -186,6 +198,16 @@ def _outputs(release: Release, result: Result, marks: dict[str, Any]) -> list[No
 def _release(folder: Path, modified: int) -> Release:
     """`modified` is in the key because the formgrader outlives a mended release."""
     return open_release(folder)
+
+
+@lru_cache(maxsize=4)
+def _keys(release: Release) -> KeyIndex:
+    return KeyIndex(release.frozen)
+
+
+@lru_cache(maxsize=4)
+def _sheets(release: Release, students: tuple[str, ...]) -> Sheets:
+    return Sheets(release, ClassList([Member(student) for student in students], Roster()))
 
 
 @cache

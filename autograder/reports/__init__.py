@@ -1,1 +1,1 @@
-"""Results as pages and spreadsheets."""
+"""Final marks as pages and spreadsheets."""

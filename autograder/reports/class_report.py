@@ -12,7 +12,7 @@ from autograder.marking.naming import RESHAPED, ROUNDED
 from autograder.marking.scoring import OVERWRITES_INPUT
 from autograder.model.release import Frozen
 from autograder.reports.html import templates
-from autograder.reports.rows import Row
+from autograder.reports.summary import Summary
 
 MISTAKES_SHOWN = 8  # In code, and again in questions.
 
@@ -25,15 +25,16 @@ class _ItemFigures:
     full_share: float
 
 
-def page(frozen: Frozen, rows: Sequence[Row]) -> str:
+def page(frozen: Frozen, rows: Sequence[Summary], left_out: Sequence[str] = ()) -> str:
     marked = [row for row in rows if row.took_part]
     scores = [row.score or 0 for row in marked]
-    bands = Counter(min(score // 10, 9) for score in scores)
+    bands = Counter(min(int(score) // 10, 9) for score in scores)
     functions = {exercise.name for exercise in frozen.exercises}
     questions = set(frozen.points_by_item()) - functions
     return templates.get_template("index.html").render(
         frozen=frozen,
         rows=rows,
+        left_out=left_out,
         scores=scores,
         mean=statistics.fmean(scores or [0]),
         median=statistics.median(scores or [0]),
@@ -49,7 +50,7 @@ def page(frozen: Frozen, rows: Sequence[Row]) -> str:
 
 
 def _commonest(
-    rows: Sequence[Row], items: set[str], hints: dict[str, str]
+    rows: Sequence[Summary], items: set[str], hints: dict[str, str]
 ) -> list[tuple[str, str, dict[str, str]]]:
     """Each mistake, with its hint, and who made it in which item."""
     made: dict[str, dict[str, str]] = defaultdict(dict)
@@ -61,7 +62,7 @@ def _commonest(
     return [(name, hints.get(name, ""), made[name]) for name in names]
 
 
-def _item_figures(name: str, points: int, rows: Sequence[Row]) -> _ItemFigures:
+def _item_figures(name: str, points: int, rows: Sequence[Summary]) -> _ItemFigures:
     scores = [row.scores.get(name, 0) for row in rows] or [0]
     return _ItemFigures(name, points, statistics.fmean(scores), scores.count(points) / len(scores))
 
@@ -72,6 +73,6 @@ def _code_hints(frozen: Frozen) -> dict[str, str]:
 
 
 def _question_hints(frozen: Frozen) -> dict[str, str]:
-    cells = [c for sheet in (frozen.part_a, *frozen.sheets) for q in sheet for c in q.cells]
+    cells = [c for q in frozen.variants for c in q.cells]
     hints = {slip.name: slip.hint for cell in cells for slip in cell.slips}
     return hints | dict([*NEAR_MISSES.values(), SIGN_MISMATCH])

@@ -1,34 +1,35 @@
 """One student's feedback: what they wrote, how it was read, the mistake, and the working."""
 
-from autograder.model.findings import Flag, kind_of
+from autograder.model.final_mark import FinalMark
+from autograder.model.findings import FOLDER
 from autograder.model.release import Frozen, Variant
-from autograder.model.result import Item, Result
+from autograder.model.result import Item
 from autograder.reports.html import templates
 
-# The notes and the items already tell the student these, and the last is only for staff.
-_LEFT_OUT = (Flag.NOT_LOADED, Flag.ANSWER_FILE, Flag.WRONG_RELEASE, Flag.HELD, Flag.NOT_REGRADED)
 
-
-def page(frozen: Frozen, result: Result) -> str:
+def page(frozen: Frozen, final: FinalMark) -> str:
+    """A pending mark shows no key, since the student may be asked for the work again."""
+    is_theirs = not any(finding.holds and finding.item == FOLDER for finding in final.findings)
+    told = [finding.flag for finding in final.findings if finding.audience == "student"]
     return templates.get_template("feedback.html").render(
         title=frozen.title,
-        result=result,
-        flags=[flag for flag in result.flags if kind_of(flag) not in _LEFT_OUT],
-        questions=_questions(frozen, result),
+        final=final,
+        notes=[*told, *(note.text for note in final.notes)] if is_theirs else [],
+        questions=_questions(frozen, final),
     )
 
 
-def item_html(frozen: Frozen, result: Result, item: Item) -> str:
+def item_html(frozen: Frozen, final: FinalMark, item: Item) -> str:
     template = templates.get_template("embedded.html")
-    question = _questions(frozen, result).get(item.id)
-    return template.render(item=item, question=question, other_file=other_file(result, item))
+    question = _questions(frozen, final).get(item.id)
+    return template.render(item=item, question=question, other_file=other_file(final, item))
 
 
-def other_file(result: Result, item: Item) -> str:
+def other_file(final: FinalMark, item: Item) -> str:
     """The file that an item was marked from, unless it is the notebook that nbgrader shows."""
-    file = result.code_file if item.kind == "code" else result.answers_file
-    return "" if item.status == "not attempted" or file == f"{result.assignment}.ipynb" else file
+    file = final.code_file if item.kind == "code" else final.answers_file
+    return "" if item.status == "not attempted" or file == f"{final.assignment}.ipynb" else file
 
 
-def _questions(frozen: Frozen, result: Result) -> dict[str, Variant]:
-    return {q.name: q for q in frozen.part_a + frozen.sheet_for(result.sheet_of)}
+def _questions(frozen: Frozen, final: FinalMark) -> dict[str, Variant]:
+    return {q.name: q for q in frozen.part_a + frozen.sheet_for(final.sheet_of)}

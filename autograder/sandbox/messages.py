@@ -1,5 +1,6 @@
 """What the judge and a worker say to each other. Each message follows its length."""
 
+from collections.abc import Container
 from typing import Literal
 
 import msgspec
@@ -7,6 +8,9 @@ import msgspec
 MAX_MESSAGE_BYTES = 250_000
 MAX_PRINTED = 2000
 HEADER_BYTES = 4
+# In a notebook's source, a line such as `# %% cell 7` starts each cell.
+CELL_MARK = "# %% cell "
+NOT_CODE = ", which is not code"
 
 
 class _Message(msgspec.Struct, frozen=True, tag=True, array_like=True):
@@ -22,11 +26,16 @@ class Error(_Message, frozen=True):
     stopped: Literal["time", "memory", "death", None] = None
 
 
-class Load(_Message, frozen=True):
+class Program(_Message, frozen=True):
     source: str
     functions: tuple[str, ...]
+    modules: dict[str, str] = {}  # The source of the student's own, by their dotted names.
+    to_the_end: bool = False  # Let lines below the last function change what it reads.
+
+
+class Load(_Message, frozen=True):
+    program: Program
     skip_lines: tuple[int, ...]
-    definitions_only: bool
     usual_types: tuple[str, ...] = ()  # Stand-ins that stop copying the student's own types.
 
 
@@ -36,10 +45,37 @@ class Running(_Message, frozen=True):
     line: int
 
 
+class Problem(_Message, frozen=True):
+    """A statement that could not be read or run."""
+
+    error: Error
+    names: tuple[str, ...]  # What it would have defined.
+    first: int
+    last: int
+    module: str = ""  # Set if it is in one of the student's own modules.
+
+    @property
+    def is_syntax(self) -> bool:
+        return self.error.name in ("SyntaxError", "IndentationError", "TabError")
+
+
 class Loaded(_Message, frozen=True):
     written: dict[str, int] = {}  # The first line of each function that is more than a stub.
     stubs: dict[str, int] = {}
-    problems: tuple[Error, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    uses: dict[str, tuple[str, ...]] = {}  # For each of the file's names, the others that it reads.
+    helpers: tuple[str, ...] = ()  # Those of them that are the student's own functions.
+    defined_twice: dict[str, int] = {}  # With the line of the definition that counts.
+    has_set_aside: bool = False  # So `to_the_end` might give other results.
+
+    def reached_from(self, name: str, stop_at: Container[str] = ()) -> set[str]:
+        """The name, and all that it depends on."""
+        reached, waiting = {name}, [name]
+        while waiting:
+            found = {n for n in self.uses.get(waiting.pop(), ()) if n not in stop_at} - reached
+            reached |= found
+            waiting += found
+        return reached
 
 
 class Calls(_Message, frozen=True):

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from autograder.sandbox import limits
 from autograder.sandbox.launch import Launcher, Process
@@ -20,6 +21,8 @@ from autograder.sandbox.messages import (
     Error,
     Load,
     Loaded,
+    Problem,
+    Program,
     Reply,
     Running,
     ToJudge,
@@ -32,7 +35,7 @@ StandIns = Mapping[str, Callable[..., Any]]
 _MAX_ASK_BYTES = 20_000  # Bounds the work that a stand-in can be made to do.
 _MAX_WHOLE = 2000  # A label or an index can set the size of an array.
 _MAX_BROADCAST = 1_000_000
-_LOAD_ATTEMPTS = 5
+_LOAD_ATTEMPTS = 10
 _START_SECONDS = 120
 _QUICK_LOAD_SECONDS = 1
 _TOO_SLOW = Error("Timeout", "It took too long, so it was stopped.", stopped="time")
@@ -58,8 +61,8 @@ class _Stopped(Exception):
 class Session:
     """One submission. A worker that hangs or dies is replaced for the next call."""
 
-    def __init__(self, launch: Launcher, source: str, functions: Sequence[str]) -> None:
-        self._launch, self._source, self._functions = launch, source, tuple(functions)
+    def __init__(self, launch: Launcher, program: Program) -> None:
+        self._launch, self._program = launch, program
         self._process: Process | None = None
         self._skipped: list[Error] = []
         self._had_to_stop: set[str] = set()
@@ -75,7 +78,10 @@ class Session:
             self._stop()
             raise
         self._loads_quickly = self.seconds < _QUICK_LOAD_SECONDS
-        self.loaded = msgspec.structs.replace(loaded, problems=(*loaded.problems, *self._skipped))
+        # The worker knows what a skipped statement defines, and we know why it was stopped.
+        why = {error.lines: error for error in self._skipped}
+        problems = (replace(p, error=why.get(p.error.lines, p.error)) for p in loaded.problems)
+        self.loaded = replace(loaded, problems=tuple(problems))
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -122,13 +128,14 @@ class Session:
             if isinstance(outcome := self._load(), Loaded):
                 return outcome
             self._skipped.append(outcome)
-        return Loaded()
+            if self._skipped.count(outcome) > 1:
+                break
+        return Loaded(problems=(Problem(self._skipped[-1], self._program.functions, 1, 1),))
 
     def _load(self, usual_types: tuple[str, ...] = ()) -> Loaded | Error:
         assert self._process
         skip = tuple(error.lines[0] for error in self._skipped)
-        request = Load(self._source, self._functions, skip, len(skip) >= 3, usual_types)
-        self._process.write(frame(request))
+        self._process.write(frame(Load(self._program, skip, usual_types)))
         line, end = 1, self.seconds + limits.FUNCTION_SECONDS
         try:
             while isinstance(
@@ -140,7 +147,7 @@ class Session:
             raise _Stopped(_GARBLED)
         except _Stopped as stopped:
             self._stop()
-            return msgspec.structs.replace(stopped.error, lines=(line,))
+            return replace(stopped.error, lines=(line,))
 
     def _greet(self) -> None:
         """Wait for the worker's first word. Starting Python is not the student's time."""

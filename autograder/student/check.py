@@ -7,10 +7,10 @@ from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.model.release import Frozen
+from autograder.model.typed import SHEET_FILE
 from autograder.student import progress, push
 from autograder.student.command import mark_folder, own_release
 from autograder.student.sheet import claim_sheet
-from autograder.submission.files import SHEET_FILE
 
 
 def main(folder: Path) -> int:
@@ -35,10 +35,9 @@ def main(folder: Path) -> int:
 def item_named(frozen: Frozen, task: str) -> str:
     """The function or question that a student means by its name, its number or one of its cells."""
     items = {exercise.name: exercise.name for exercise in frozen.exercises}
-    for part, questions in (("a", frozen.part_a), ("b", frozen.sheets[0])):
-        for number, question in enumerate(questions, 1):
-            names = [f"{part}{number}", question.name, *(cell.name for cell in question.cells)]
-            items |= dict.fromkeys(names, question.name)
+    for label, question in frozen.labelled().items():
+        names = [label.casefold(), question.name, *(cell.name for cell in question.cells)]
+        items |= dict.fromkeys(names, question.name)
     if task.casefold() in items:
         return items[task.casefold()]
     close = difflib.get_close_matches(task.casefold(), items, n=1)

@@ -16,7 +16,7 @@ from autograder.submission.files import read_submission
 def main(checkout: Path) -> int:
     release = own_release()
     with best_launcher() as launch:
-        result = mark_own(release, read_submission(checkout, release.frozen), launch=launch)
+        result = mark_own(release, read_submission(checkout, release), launch=launch)
     _replace(checkout / "release-body.md", push.summary(result).encode())
     _replace(checkout / "result.json", as_json(_contract(result), indent=2))
     print(progress.points_line(result))
@@ -43,7 +43,7 @@ def _contract(result: Result) -> dict[str, object]:
                 "test-name": item.id,
                 "passed": progress.is_done(item),
                 "score": item.score,
-                "max-score": item.max_score - item.pending,
+                "max-score": item.max_score - item.later,
             }
             for item in result.items
         ],

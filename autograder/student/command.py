@@ -9,8 +9,8 @@ from typing import NoReturn
 from msgspec.structs import replace
 
 from autograder.errors import UserError
-from autograder.marking.mark import Owner, mark
-from autograder.model.findings import Flag, kind_of
+from autograder.marking.mark import mark
+from autograder.model.findings import Kind
 from autograder.model.release import Release, open_folder
 from autograder.model.result import Note, Result
 from autograder.sandbox.launch import Launcher, Unconfined
@@ -30,14 +30,15 @@ def mark_own(
     only: Container[str] | None = None,
     launch: Launcher = Unconfined,
 ) -> Result:
-    result = mark(release, submission, Owner(submission.answers.student), launch, only)
-    about_files = (Flag.TWO_FILES, Flag.NOT_READ, Flag.NO_CODE)
-    notes = [Note("Your files", None, f) for f in submission.flags if kind_of(f) in about_files]
-    return replace(result, notes=(*notes, *result.notes))
+    result = mark(release, submission, launch, only)
+    kinds = (Kind.TWO_FILES, Kind.NOT_READ, Kind.NO_CODE, Kind.NEWER_PYTHON)
+    told = (f for f in result.findings if f.audience == "student" and f.kind in kinds)
+    notes = (*(Note("Your files", None, finding.flag) for finding in told), *result.code[0].notes)
+    return replace(result, code=(replace(result.code[0], notes=notes),))
 
 
 def mark_folder(release: Release, folder: Path, only: Container[str] | None = None) -> Result:
-    return mark_own(release, read_submission(folder, release.frozen), only)
+    return mark_own(release, read_submission(folder, release), only)
 
 
 def run(main: Callable[[Path], int], folder: Path) -> NoReturn:

@@ -1,7 +1,6 @@
 """The same check, figures and tutor, called from a notebook's cells."""
 
 import os
-import re
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +13,9 @@ from autograder.student.check import item_named
 from autograder.student.command import mark_own, own_release
 from autograder.student.sheet import question_markdown
 from autograder.submission.answer_file import read_answers
-from autograder.submission.files import Submission
-from autograder.submission.notebooks import split_cells
-from autograder.submission.scripts import Script
+from autograder.submission.files import Script, Submission, own_modules
+from autograder.submission.notebooks import NotebookCell, split_cells
+from autograder.text import decode
 
 _RELEASE = own_release()
 _NAMES = _RELEASE.frozen.cell_names()
@@ -39,12 +38,12 @@ class NotFinished(Exception):
 
 def answers(line: str, cell: str) -> None:
     """The `%%answers` magic: remembers a cell's answers, replacing earlier ones."""
-    sheet = read_answers(cell, _NAMES)
-    if _typed.get("student") and sheet.student.casefold() not in ("", _student().casefold()):
+    given = read_answers(cell, _NAMES)
+    if _typed.get("student") and given.student.casefold() not in ("", _student().casefold()):
         print(_NEW_ID)
-    _typed.update({name: entry.text for name, entry in sheet.entries.items()})
-    for number, message in sheet.problems:
-        print(f"Line {number + 1}: {message}")
+    _typed.update({name: entry.text for name, entry in given.entries.items()})
+    for bad in given.bad_lines:
+        print(f"Line {bad.line + 1}: {bad.message}")
 
 
 def check(task: str) -> None:
@@ -93,19 +92,20 @@ def _answers_text() -> str:
 
 def _mark(only: set[str]) -> Result:
     """Mark the cells that have been run, in a fresh process, as staff will mark the saved ones."""
-    script = Script("this notebook", split_cells(_cells_run, _NAMES)[0])
-    return mark_own(_RELEASE, Submission(script, read_answers(_answers_text(), _NAMES)), only)
+    source = split_cells(map(NotebookCell, _cells_run), _NAMES).code
+    beside = {
+        path.name: decode(path.read_bytes()) for path in Path().glob("*.py") if path.is_file()
+    }
+    script = Script("this notebook", source, own_modules("", source, beside))
+    answers = read_answers(_answers_text(), _NAMES)
+    return mark_own(_RELEASE, Submission((script,), (answers,)), only)
 
 
 def _remember(outcome: Any) -> None:
     cell = outcome.info.raw_cell if outcome else ""
     if cell in _cells_run:
         _cells_run.remove(cell)
-    # Scratch work that failed or defined nothing would only slow each check down.
-    if re.search(r"(?m)^(def|class|import|from) ", cell) or (
-        outcome and outcome.success and "=" in cell
-    ):
-        _cells_run.append(cell)
+    _cells_run.append(cell)
 
 
 _shell.register_magic_function(answers, "cell")

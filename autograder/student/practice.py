@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import takewhile
 from pathlib import Path
+from typing import ClassVar
 
 import msgspec
 
@@ -14,7 +15,7 @@ from autograder.errors import UserError
 from autograder.marking.cells import judge_answer
 from autograder.model.release import FrozenCell, Variant
 from autograder.model.result import CellResult
-from autograder.model.stored import FORMAT, as_json, read_json
+from autograder.model.stored import as_json, read_json
 from autograder.student.command import CHECKER
 from autograder.student.plain_text import plain_text
 from autograder.student.progress import wrap
@@ -29,6 +30,8 @@ _COMMANDS = "Type show to see the working, or quit to stop."
 
 
 class Bank(msgspec.Struct, frozen=True):
+    FORMAT: ClassVar[int] = 1
+
     format: int
     title: str
     questions: tuple[Variant, ...]  # Easy first, with the variants of each together.
@@ -43,6 +46,8 @@ class Attempt(msgspec.Struct, frozen=True):
 
 
 class Progress(msgspec.Struct, frozen=True):
+    FORMAT: ClassVar[int] = 1
+
     format: int
     attempts: list[Attempt]
 
@@ -69,7 +74,7 @@ def practise(folder: Path) -> None:
         while True:
             attempts.append(_ask(*next_question(bank, attempts), attempts))
             draft = saved.with_suffix(".new")
-            draft.write_bytes(as_json(Progress(FORMAT, attempts)))
+            draft.write_bytes(as_json(Progress(Progress.FORMAT, attempts)))
             draft.replace(saved)
             if len(attempts) % SUM_UP_EVERY == 0:
                 print(f"\n{sum_up(attempts)}")

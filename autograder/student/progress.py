@@ -4,7 +4,7 @@ import shutil
 import textwrap
 
 from autograder.model.result import CellResult, Item, Note, Result
-from autograder.submission.files import SHEET_FILE
+from autograder.model.typed import SHEET_FILE
 
 GET_SHEET = "Get your own Part B questions: python check.py --student YOUR-LOGIN"
 _PARTS = {"code": "Code", "A": "Part A", "B": "Part B (read now, marked after the deadline)"}
@@ -28,7 +28,7 @@ def blocking_notes(result: Result) -> list[Note]:
 def points_line(result: Result) -> str:
     return (
         f"You have {result.score} of the {result.covered} points that this check covers. The other "
-        f"{result.pending} are marked after the deadline, when staff also try new inputs."
+        f"{result.later} are marked after the deadline, when staff also try new inputs."
     )
 
 
@@ -108,9 +108,9 @@ def wrap(text: str, indent: str = "", hang: int = 0) -> str:
 
 
 def _item_line(item: Item) -> str:
-    covered = item.max_score - item.pending
+    covered = item.max_score - item.later
     points = f"{item.score}/{covered}" if covered else ""
-    later = f" (+{item.pending} later)" if covered and item.pending else ""
+    later = f" (+{item.later} later)" if covered and item.later else ""
     return f"  {item.title:42} {item.status:14} {points}{later}".rstrip()
 
 

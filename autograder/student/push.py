@@ -31,9 +31,9 @@ def summary(result: Result) -> str:
     lines += [_fenced(progress.next_step(result)), "| Task | Status | Points | For staff to mark |"]
     lines.append("|---|---|--:|--:|")
     for item in result.items:
-        covered = item.max_score - item.pending
+        covered = item.max_score - item.later
         points = f"{item.score}/{covered}" if covered else ""
-        lines.append(f"| {item.title} | {item.status} | {points} | {item.pending or ''} |")
+        lines.append(f"| {item.title} | {item.status} | {points} | {item.later or ''} |")
     lines += ["", *(_fenced(note.text) for note in result.notes[:10])]
     for item in result.items:
         if item.status != "not attempted" and (item.cells or not progress.is_done(item)):

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.model.release import Frozen, Sheet, Variant
-from autograder.model.stored import FORMAT
-from autograder.submission.answer_file import FILE_NAME, read_answers
-from autograder.submission.files import SHEET_FILE, sheet_shown
+from autograder.model.typed import ANSWERS_FILE, SHEET_FILE, AnswerFile
+from autograder.submission.answer_file import read_answers
+from autograder.submission.files import id_in_heading
 from autograder.text import decode, plural
 
 NUMBER_RULE = "For each number, give an exact value, or a decimal to at least 2 places."
@@ -43,7 +43,7 @@ def answer_lines(question: Variant, answers: Mapping[str, str]) -> list[str]:
 
 
 def header_lines(frozen: Frozen, student: str) -> list[str]:
-    return [f"format: {FORMAT}", f"release: {frozen.id}", f"student: {student}"]
+    return [f"format: {AnswerFile.FORMAT}", f"release: {frozen.id}", f"student: {student}"]
 
 
 def answers_text(frozen: Frozen, student: str = "", answers: Mapping[str, str] = {}) -> str:
@@ -65,14 +65,15 @@ def claim_sheet(folder: Path, frozen: Frozen, student: str) -> None:
     student = student.strip().removeprefix("@")
     if not re.fullmatch(r"\w[\w.@+' -]{0,80}", student) or student.upper() == "YOUR-LOGIN":
         raise UserError("Give your own login after --student, such as your GitHub user name.")
-    path = folder / FILE_NAME
+    path = folder / ANSWERS_FILE
     text = decode(path.read_bytes()) if path.exists() else answers_text(frozen)
     old = read_answers(text, frozen.cell_names())
-    part_b = {cell.name for question in frozen.sheets[0] for cell in question.cells}
-    answered = sheet_shown(folder) or old.student
+    part_b = {cell.name for question in frozen.part_b for cell in question.cells}
+    sheet = folder / SHEET_FILE
+    answered = (id_in_heading(decode(sheet.read_bytes())) if sheet.exists() else "") or old.student
     if answered and answered.casefold() != student.casefold() and part_b & set(old.given):
         raise UserError(
-            f"{FILE_NAME} has Part B answers for the sheet of {answered}, and {student} would "
+            f"{ANSWERS_FILE} has Part B answers for the sheet of {answered}, and {student} would "
             "get other numbers. To change sheet, first delete those answers."
         )
     lines = text.removesuffix("\n").split("\n")
@@ -80,7 +81,7 @@ def claim_sheet(folder: Path, frozen: Frozen, student: str) -> None:
         lines[old.entries["student"].line - 1] = f"student: {student}"
     wanted = header_lines(frozen, student) + [f"{name}: " for name in frozen.cell_names()]
     lines += [line for line in wanted if line.partition(":")[0] not in old.entries]
-    draft = path.with_name(f".{FILE_NAME}.new")
+    draft = path.with_name(f".{ANSWERS_FILE}.new")
     draft.write_text("\n".join(lines) + "\n", encoding="utf-8")
     draft.replace(path)
-    (folder / SHEET_FILE).write_text(sheet_markdown(frozen, student), encoding="utf-8")
+    sheet.write_text(sheet_markdown(frozen, student), encoding="utf-8")

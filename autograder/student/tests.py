@@ -14,19 +14,28 @@ from autograder.marking.showing import show_call, show_error, show_lines, show_v
 from autograder.marking.trials import Fault, judge_property
 from autograder.model.result import Item, Result
 from autograder.sandbox.launch import Unconfined
-from autograder.sandbox.messages import Reply
+from autograder.sandbox.messages import Program, Reply
 from autograder.sandbox.session import Session
 from autograder.sandbox.values import pack
 from autograder.student import progress
 from autograder.student.command import CHECKER, mark_own, own_release
-from autograder.submission.files import Submission, read_submission
+from autograder.submission.files import Script, Submission, read_submission
 
-__all__ = ["result", "session", "test_answers", "test_code", "test_files", "test_live", "work"]
+__all__ = [
+    "result",
+    "script",
+    "session",
+    "test_answers",
+    "test_code",
+    "test_files",
+    "test_live",
+    "work",
+]
 
 RELEASE = own_release()
 CHECKS = [(e.name, check.name) for e in RELEASE.frozen.exercises for check in e.checks]
 PROPERTIES = RELEASE.assignment.declared(Check)
-QUESTIONS = [question.name for question in RELEASE.frozen.part_a + RELEASE.frozen.sheets[0]]
+QUESTIONS = [question.name for question in RELEASE.frozen.part_a + RELEASE.frozen.part_b]
 _LIVE = hypothesis.settings(
     max_examples=40,
     deadline=None,
@@ -37,7 +46,7 @@ _LIVE = hypothesis.settings(
 
 @pytest.fixture(scope="session")
 def work() -> Submission:
-    return read_submission(Path(CHECKER).parent, RELEASE.frozen)
+    return read_submission(Path(CHECKER).parent, RELEASE)
 
 
 @pytest.fixture(scope="session")
@@ -46,9 +55,14 @@ def result(work: Submission) -> Result:
 
 
 @pytest.fixture(scope="session")
-def session(work: Submission) -> Iterator[Session]:
-    names = [exercise.name for exercise in RELEASE.frozen.exercises]
-    with Session(Unconfined, work.script.source if work.script else "", names) as opened:
+def script(work: Submission, result: Result) -> Script:
+    return next((each for each in work.scripts if each.file == result.code_file), Script("", ""))
+
+
+@pytest.fixture(scope="session")
+def session(script: Script) -> Iterator[Session]:
+    names = tuple(exercise.name for exercise in RELEASE.frozen.exercises)
+    with Session(Unconfined, Program(script.source, names, script.modules)) as opened:
         yield opened
 
 
@@ -68,7 +82,7 @@ def test_code(result: Result, function: str, check: str) -> None:
 
 
 @pytest.mark.parametrize("check", PROPERTIES, ids=lambda check: f"{check.exercise}-{check.name}")
-def test_live(result: Result, work: Submission, session: Session, check: Check) -> None:
+def test_live(result: Result, script: Script, session: Session, check: Check) -> None:
     item = _item(result, check.exercise)
     if item.status in ("not attempted", "timed out", "crashed"):
         pytest.fail(progress.detail(item), pytrace=False)
@@ -88,10 +102,10 @@ def test_live(result: Result, work: Submission, session: Session, check: Check) 
     except NoSuchExample:
         return
     fault = fault_on(smallest)
-    assert fault and work.script
+    assert fault
     lines = [check.claim, f"Smallest failing call: {show_call(check.exercise, fault.call)}"]
     if fault.error:
-        lines += [*show_lines(work.script.source, fault.error.lines), show_error(fault.error)]
+        lines += [*show_lines(script.source, fault.error.lines), show_error(fault.error)]
     else:
         lines += [f"You gave: {show_value(fault.actual)}", fault.message]
     pytest.fail("\n".join(lines), pytrace=False)

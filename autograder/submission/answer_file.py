@@ -3,63 +3,29 @@
 import difflib
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, field
 
+from autograder.model.typed import ANSWERS_FILE, HEADERS, AnswerFile, BadLine, Entry
 from autograder.text import printable
 
-FILE_NAME = "answers.txt"
-HEADERS = ("format", "release", "student")
 _MAX_PROBLEMS = 20
 _LINE = re.compile(r"[-*` ]*([^\W\d][\w -]{0,60}?)[` ]*[:：=](.*)")
 _COMMENT = re.compile(r"(^#|\s#(?!\d)|#[^\W\d]).*")  # But `#4` can be a row.
 _CONFLICT = re.compile(r"(<{7}|={7}|>{7}|\|{7})")
 
 
-@dataclass(frozen=True)
-class Entry:
-    text: str
-    line: int
-    problem: str = ""
-
-
-@dataclass(frozen=True)
-class AnswerFile:
-    file: str = FILE_NAME
-    entries: dict[str, Entry] = field(default_factory=dict)
-    problems: tuple[tuple[int, str], ...] = ()
-
-    @property
-    def student(self) -> str:
-        return self._header("student").removeprefix("@")
-
-    @property
-    def release(self) -> str:
-        return self._header("release")
-
-    @property
-    def format(self) -> int:
-        return int(text) if re.fullmatch("[0-9]+", text := self._header("format")) else 1
-
-    @property
-    def given(self) -> dict[str, str]:
-        return {name: e.text for name, e in self.entries.items() if e.text and name not in HEADERS}
-
-    def _header(self, name: str) -> str:
-        entry = self.entries.get(name)
-        return printable(entry.text.strip("\"'"), 100) if entry else ""
-
-
-def read_answers(text: str, names: Collection[str], file: str = FILE_NAME) -> AnswerFile:
+def read_answers(
+    text: str, names: Collection[str], file: str = ANSWERS_FILE, in_cells: bool = False
+) -> AnswerFile:
     known = [*names, *HEADERS]
     entries: dict[str, Entry] = {}
-    problems: list[tuple[int, str]] = []
+    problems: list[BadLine] = []
     for number, line in _lines(text):
         match = _LINE.fullmatch(line)
         name = re.sub(r"[ -]+", "_", match[1].casefold()) if match else ""
         problem = ""
         if match and name in known:
             entry, old = Entry(match[2].strip(), number), entries.get(name)
-            if old and file.lower().endswith(".ipynb"):
+            if old and in_cells:
                 # A copied cell repeats its lines. Run from the top, the lowest one is kept.
                 if old.text and entry.text not in ("", old.text):
                     problem = f"{name} has two different answers. The lower one counts."
@@ -71,7 +37,7 @@ def read_answers(text: str, names: Collection[str], file: str = FILE_NAME) -> An
         elif len(problems) < _MAX_PROBLEMS:
             problem = _explain(line, name, known)
         if problem and len(problems) < _MAX_PROBLEMS:
-            problems.append((number, printable(problem, 300)))
+            problems.append(BadLine(number, printable(problem, 300), name if name in names else ""))
     return AnswerFile(file, entries, tuple(problems))
 
 

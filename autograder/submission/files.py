@@ -1,109 +1,141 @@
-"""Chooses a student's code and answers from their folder, by what the files hold."""
+"""A submission: every file that holds code or answers, found by what it holds."""
 
 import re
+import sys
 from dataclasses import dataclass, field
-from itertools import islice
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
-from autograder.model.findings import Flag
-from autograder.model.release import Frozen
-from autograder.submission.answer_file import FILE_NAME, AnswerFile, read_answers
-from autograder.submission.notebooks import NotANotebook, read_notebook
-from autograder.submission.scripts import Script, code_lines, versions
-from autograder.submission.search import (
-    MAX_BYTES,
-    file_kind,
-    has_our_name,
-    likeliest_first,
-    paths_in,
-    read_text,
-    unopened,
-)
-from autograder.text import printable
+from msgspec.structs import replace
 
-SHEET_FILE = "SHEET.md"
+from autograder.model.release import Frozen, Release
+from autograder.model.typed import ANSWERS_FILE, SHEET_FILE, AnswerFile, Entry
+from autograder.submission.answer_file import read_answers
+from autograder.submission.notebooks import NotANotebook, Parts, read_notebook, read_script
+from autograder.submission.search import Contents, Unread, file_kind, read_contents
+from autograder.text import decode, is_unicode, printable
+
+MAX_CANDIDATES = 5  # For the code, and again for the answers.
+
+
+@dataclass(frozen=True)
+class Script:
+    """Code as text. Only the sandbox ever parses it."""
+
+    file: str
+    source: str
+    modules: dict[str, str] = field(default_factory=dict)  # The student's own, that it imports.
 
 
 @dataclass(frozen=True)
 class Submission:
-    script: Script | None = None
-    answers: AnswerFile = field(default_factory=AnswerFile)
-    flags: tuple[str, ...] = ()
-    sheet_shown: str = ""  # Whose questions are in the sheet beside the answers.
+    scripts: tuple[Script, ...] = ()
+    answer_files: tuple[AnswerFile, ...] = ()
+    unread: tuple[Unread, ...] = ()
 
 
-def read_submission(folder: Path, frozen: Frozen) -> Submission:
-    if folder.is_symlink() or not folder.is_dir():
-        what = "a link, which was not followed" if folder.is_symlink() else "a loose file"
-        return Submission(flags=(Flag.NOT_READ.saying(f"this is {what}, not a student's folder"),))
-    scripts: list[Script] = []
-    sheets: list[AnswerFile] = []
-    flags: list[str] = []
-    found = paths_in(folder, frozen.assignment, flags)
-    for path in likeliest_first(found, frozen.assignment):
-        file, suffix = printable(path.relative_to(folder).as_posix(), 200), file_kind(path)
+def contents_of(where: Path, release: Release) -> Contents:
+    return read_contents(where, release.frozen.assignment, release.assignment.data_names)
+
+
+def read_submission(where: Path, release: Release) -> Submission:
+    return as_submission(contents_of(where, release), release.frozen)
+
+
+def as_submission(contents: Contents, frozen: Frozen) -> Submission:
+    parts: dict[str, Parts] = {}
+    unread = list(contents.unread)
+    for path in sorted(contents.files, key=lambda path: rank(path, frozen.assignment)):
         try:
-            code = answers = read_text(path, MAX_BYTES[suffix])
-            if suffix == ".ipynb":
-                code, answers = read_notebook(code, frozen, MAX_BYTES[".py"])
-        except (OSError, NotANotebook) as error:
-            if suffix == ".ipynb" or has_our_name(path, frozen.assignment):
-                reason = getattr(error, "strerror", None) or error  # Without the marker's own path.
-                flags.append(Flag.NOT_READ.saying(f"{file}: {reason}"))
-            continue
-        may_be_code = suffix != ".txt" or path.name.lower().endswith(".py.txt")
-        is_named = path.name.lower().startswith(frozen.assignment)
-        if may_be_code and (is_named or _functions_written(code, frozen)):
-            scripts.append(Script(file, code))
-        if suffix != ".py":
-            sheet = read_answers(answers, frozen.cell_names(), file)
-            if sheet.given or sheet.student or path.name.lower() == FILE_NAME:
-                sheets.append(sheet)
-    script = _choose_script(scripts, frozen, flags)
-    chosen = _choose_answers(sheets, flags)
-    if not chosen.given:
-        has_code = bool(script and _functions_written(script.source, frozen))
-        flags += islice(unopened(found, has_code), 1)
-    if script is None and not chosen.given:
-        flags.append(Flag.MISSING.saying("no code and no answers were found"))
-    elif script is None:
-        flags.append(Flag.NO_CODE.saying(f"{frozen.assignment}.py was not found"))
-    elif not chosen.given:
-        flags.append(Flag.NO_ANSWERS.saying("no question has been answered"))
-    shown = sheet_shown((folder / chosen.file).parent) if chosen.student else ""
-    return Submission(script, chosen, tuple(flags), shown)
+            parts[path] = _parts(path, decode(contents.files[path]), frozen)
+        except NotANotebook as error:
+            unread.append(Unread(path, str(error)))
+    scripts, answer_files = _scripts(parts, frozen), _answer_files(parts, contents, frozen)
+    files = [each.file for each in scripts[MAX_CANDIDATES:]]
+    files += [each.file for each in answer_files[MAX_CANDIDATES:]]
+    unread += [Unread(file, f"only {MAX_CANDIDATES} versions are marked") for file in files]
+    return Submission((*scripts[:MAX_CANDIDATES],), (*answer_files[:MAX_CANDIDATES],), (*unread,))
 
 
-def sheet_shown(folder: Path) -> str:
-    """The id in the sheet's heading. It differs if the answer file's id was changed by hand."""
-    try:
-        heading = re.match("# .*Part B for `(.{1,100})`", read_text(folder / SHEET_FILE, 100_000))
-    except OSError:
-        return ""
+def rank(path: str, assignment: str) -> tuple[bool, int, bool]:
+    """Lowest for the file that has the name and the place that it was handed out with."""
+    *folders, name = path.split("/")
+    is_renamed = name.lower() not in (f"{assignment}.py", f"{assignment}.ipynb", ANSWERS_FILE)
+    return is_renamed, len(folders), assignment not in folders
+
+
+def id_in_heading(sheet: str) -> str:
+    """Whose questions `SHEET.md` shows."""
+    heading = re.match("# .*Part B for `(.{1,100})`", sheet[:1000])
     return printable(heading[1]) if heading else ""
 
 
-def _functions_written(source: str, frozen: Frozen) -> int:
-    return sum(bool(versions(source, frozen.stubs, each.name)) for each in frozen.exercises)
+def _parts(path: str, text: str, frozen: Frozen) -> Parts:
+    if file_kind(path) == ".ipynb":
+        return read_notebook(text, frozen.cell_names())
+    return read_script(text) if file_kind(path) == ".py" else Parts(text, text)
 
 
-def _choose_script(scripts: list[Script], frozen: Frozen, flags: list[str]) -> Script | None:
-    if len(scripts) < 2:
-        return scripts[0] if scripts else None
-    written = {script: _functions_written(script.source, frozen) for script in scripts}
-    chosen = max(scripts, key=written.__getitem__)
-    known = {*code_lines(chosen.source), *code_lines(frozen.stubs)}
-    others = [s.file for s in scripts if written[s] and not known >= set(code_lines(s.source))]
-    if others:
-        details = f"{chosen.file} was marked, but there is other code in {others[0]}"
-        flags.append(Flag.TWO_FILES.saying(details))
-    return chosen
+def _scripts(parts: dict[str, Parts], frozen: Frozen) -> list[Script]:
+    """The files that may define an exercise. Whether they do is for the sandbox to say."""
+    names = "|".join(exercise.name for exercise in frozen.exercises)
+    defines = re.compile(rf"\bdef\s+({names})\b|\b({names}) *= *lambda\b")
+    sources = {path: each.code for path, each in parts.items() if path.endswith(".py")}
+    found: dict[str, Script] = {}
+    for path, each in parts.items():
+        is_named = file_kind(path) != ".txt" and not rank(path, frozen.assignment)[0]
+        if each.code not in found and (is_named or defines.search(each.code)):
+            found[each.code] = Script(path, each.code, own_modules(path, each.code, sources))
+    return [script for source, script in found.items() if source != frozen.stubs or len(found) == 1]
 
 
-def _choose_answers(sheets: list[AnswerFile], flags: list[str]) -> AnswerFile:
-    chosen = max(sheets, key=lambda s: (len(s.given), bool(s.student)), default=AnswerFile())
-    others = [sheet.file for sheet in sheets if not sheet.given.items() <= chosen.given.items()]
-    if others:
-        details = f"{chosen.file} was marked, but {others[0]} has other answers"
-        flags.append(Flag.TWO_FILES.saying(details))
-    return chosen
+def own_modules(script: str, source: str, files: dict[str, str]) -> dict[str, str]:
+    """What the script's imports can reach, by the names that they would use."""
+    home = PurePosixPath(script).parent
+    available: dict[str, str] = {}
+    for path in map(PurePosixPath, files):
+        # A script can add any folder to `sys.path`, so the bare name will do too.
+        available.setdefault(path.stem, files[str(path)])
+        if path.is_relative_to(home):
+            steps = path.relative_to(home).with_suffix("").parts
+            for end in range(1, len(steps)):
+                available.setdefault(".".join(steps[:end]), "")
+            available[".".join(steps).removesuffix(".__init__")] = files[str(path)]
+    modules: dict[str, str] = {}
+    waiting = [source]
+    while waiting:
+        imports = " ".join(re.findall(r"(?m)^\s?.{0,200}(?:\bimport |%run ).*", waiting.pop()))
+        words = set(re.findall(r"\w+", imports)) - sys.stdlib_module_names - {"numpy"}
+        for name, code in available.items():
+            if name not in modules and name.partition(".")[0] in words:
+                modules[name] = code
+                waiting.append(code)
+    return modules
+
+
+def _answer_files(parts: dict[str, Parts], contents: Contents, frozen: Frozen) -> list[AnswerFile]:
+    found = []
+    for path, each in parts.items():
+        answers = _answers(path, each, frozen)
+        if answers.given or answers.student or PurePosixPath(path).name.lower() == ANSWERS_FILE:
+            sheet = parts.get(str(PurePosixPath(path).with_name(SHEET_FILE)))
+            shown = id_in_heading(sheet.code) if sheet else ""
+            is_sure = is_unicode(contents.files[path])
+            found.append(replace(answers, is_unicode=is_sure, sheet_shown=shown))
+    with_work = [answers for answers in found if answers.given] or found[:1]
+    named = {answers.student for answers in found if answers.student}
+    if len(named) != 1:
+        return with_work
+    # Answers that were typed into a new file still belong to the id in the old one.
+    return [
+        replace(answers, sheet_shown=answers.sheet_shown or min(named)) for answers in with_work
+    ]
+
+
+def _answers(path: str, parts: Parts, frozen: Frozen) -> AnswerFile:
+    names = frozen.cell_names()
+    answers = read_answers(parts.answers, names, path, in_cells=file_kind(path) != ".txt")
+    spare = read_answers(parts.spare_answers, names, path, in_cells=True).entries
+    entries = answers.entries | spare | {n: e for n, e in answers.entries.items() if e.text}
+    if parts.release == frozen.id or (parts.release and not answers.release):
+        entries["release"] = Entry(printable(parts.release, 100), 1)
+    return replace(answers, entries=entries)

@@ -1,29 +1,29 @@
-"""Takes the code and the answers out of a notebook, whatever was done to its cells."""
+"""Takes the code and the answers out of a notebook, or out of a script exported from one."""
 
-import builtins
+import ast
 import json
+import keyword
 import re
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 import msgspec
 
-from autograder.model.release import Frozen
-from autograder.sandbox.statements import CELL_MARK
-from autograder.submission.answer_file import read_answers
-from autograder.submission.scripts import code_lines, versions
+from autograder.model.typed import HEADERS
+from autograder.sandbox.messages import CELL_MARK, NOT_CODE
+from autograder.submission.search import MAX_BYTES
 
 ANSWERS_MAGIC = "%%answers"
-_MAX_CELLS_RESCUED, _MAX_RESCUED_LENGTH = 300, 10_000
-# Cell magics whose body is still Python.
-_WRAPPERS = ("%%time", "%%capture", "%%prun", "%%writefile")
-_SHELL_OR_MAGIC = re.compile(
-    r"(\s*)(?:\w+ *= *)?(?:%[a-z]\w+(?: [^)\]]*)?$|%time|![^=]|\?\w)|[\w.]+\?+$"
-)
-_IMPORT = re.compile(r"(from [\w.]+ )?import [\w.*]+( as \w+)?(, ?[\w.]+( as \w+)?)*")
-_OUR_LINE = re.compile(
-    r"(check|question|explore|practise)\([^()]*\)\s*$|from autograder\.|.*NOT_SET_UP"
-    r"|sys\.path\.insert\(0, tempfile|shutil\.unpack_archive"
+TEST_PREFIX = "check-"  # Starts the id of the cell that checks an item.
+_WRAPPERS = ("%%time", "%%capture", "%%prun", "%%writefile")  # Their body is still Python.
+_ANNOTATED = re.compile(r"\s*\w+ *: *(int|float|bool|str|list|tuple|dict|set|\w+\.\w+)\S* *=")
+_STARTS_CODE = re.compile(r"(?m)^(def \w+ *\(|import \w|from \S+ import )")
+_STRING = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
+# How nbconvert writes a magic: its name, and its last argument.
+_CALLED_MAGIC = re.compile(
+    rf"(\s*)get_ipython\(\)\.run_(?:cell|line)_magic\('(\w+)'(?:, ({_STRING})){{1,2}}\)"
 )
 
 
@@ -31,104 +31,117 @@ class NotANotebook(ValueError):
     pass
 
 
-class _Cell(msgspec.Struct):
-    cell_type: str = "code"
+@dataclass(frozen=True)
+class Parts:
+    """What one file holds."""
+
+    code: str
+    answers: str
+    # From cells that Jupyter would not take for answers. These only fill in blanks.
+    spare_answers: str = ""
+    release: str = ""  # The one that the notebook was made for.
+
+
+class NotebookCell(msgspec.Struct):
     source: str | list[str] = ""
+    cell_type: str = "code"
+    input: str | list[str] = ""  # Where format 3 keeps the source.
 
     @property
     def text(self) -> str:
-        return re.sub("\r\n?", "\n", "".join(self.source).encode(errors="replace").decode())
+        text = "".join(self.source or self.input)
+        return re.sub("\r\n?", "\n", text.encode(errors="replace").decode())
 
 
 class _Notebook(msgspec.Struct):
-    cells: list[_Cell]
+    cells: list[NotebookCell] | None = None
+    worksheets: list["_Notebook"] = []  # Where format 3 keeps the cells.
     metadata: dict[str, Any] = {}
 
 
-def read_notebook(text: str, frozen: Frozen, limit: int) -> tuple[str, str]:
-    """Its code as one script, and its answers as the text of an answer file."""
+def read_notebook(text: str, names: Collection[str]) -> Parts:
     try:
         notebook = msgspec.convert(json.loads(text), _Notebook)
     except (ValueError, RecursionError) as error:
-        raise NotANotebook(f"it is not a notebook ({error})") from error
-    cells = [cell.text if cell.cell_type == "code" else "" for cell in notebook.cells]
-    if sum(map(len, cells)) + len(cells) > limit:
-        raise NotANotebook(f"its code is over the limit of {limit:,} characters")
-    names = frozen.cell_names()
-    script, answers = split_cells(cells, names)
-    answered = {name for name, entry in read_answers(answers, names).entries.items() if entry.text}
-    taken = _names_taken(script)
-    for at, cell in enumerate(notebook.cells[:_MAX_CELLS_RESCUED]):
-        if cell.cell_type != "code" and len(cell.text) <= _MAX_RESCUED_LENGTH:
-            cells[at] = _rescued(cell.text, script, answered, taken, frozen)
-    script, answers = split_cells(cells, names)
-    # A student may have deleted the line that says which release this is.
+        raise NotANotebook(f"it is damaged, or is not a notebook ({error})") from error
+    if notebook.cells is None and not notebook.worksheets:
+        raise NotANotebook("it has no cells, so it is not a notebook")
+    cells = [cell for page in (notebook, *notebook.worksheets) for cell in page.cells or ()]
+    parts = split_cells(cells, names)
+    if len(parts.code) > MAX_BYTES[".py"] or len(parts.answers) > MAX_BYTES[".txt"]:
+        raise NotANotebook(f"its code is over the limit of {MAX_BYTES['.py']:,} characters")
     ours = notebook.metadata.get("autograder")
-    if isinstance(ours, dict) and not re.search(r"(?im)^\s*release\s*:", answers):
-        answers += f"\nrelease: {ours.get('release', '')}"
-    return script, answers
+    release = str(ours.get("release", "")) if isinstance(ours, dict) else ""
+    return Parts(parts.code, parts.answers, parts.spare_answers[: MAX_BYTES[".txt"]], release)
 
 
-def _rescued(text: str, script: str, answered: set[str], taken: set[str], frozen: Frozen) -> str:
-    """Work in a cell that was turned to Markdown by accident. It never replaces live work."""
-    text = re.sub(r"(?m)^```.*$", "", text)
-    text = re.sub(r"^#+ (?=def |import |from |%%)", "", text)  # It was turned to a heading.
-    if text.lstrip().startswith(ANSWERS_MAGIC) or _is_answers(text, frozen.cell_names()):
-        lines = text.split("\n")
-        kept = [line for line in lines if line.partition(":")[0].strip().casefold() not in answered]
-        return "\n".join([ANSWERS_MAGIC, *kept])
-    if (lines := code_lines(text)) and all(_IMPORT.fullmatch(line.strip()) for line in lines):
-        return "\n".join(line.strip() for line in lines[:20] if _only_adds(line, taken))
-    defined = re.findall(r"(?m)^def +(\w+) *\(", text)[:20]
-    is_new = not any(versions(script, frozen.stubs, name) for name in defined)
-    return text if defined and is_new else ""
+def split_cells(cells: Iterable[NotebookCell], names: Collection[str]) -> Parts:
+    """A cell that was turned to text by accident is spare: it never replaces live work."""
+    code: list[str] = []
+    answers: list[str] = []
+    spare: list[str] = []
+    for number, cell in enumerate(cells, 1):
+        text, is_code = cell.text, cell.cell_type == "code"
+        if not is_code:
+            text = re.sub(r"(?m)^```.*|\A#+ (?=def |import |from |%%)", "", text)
+        magic = next(iter(_lines_of_code(text)), "")
+        if magic.startswith(ANSWERS_MAGIC):
+            (answers if is_code else spare).append(re.sub(r"(?m)^ *%%.*", "", text))
+        elif _looks_like_answers(text, names):
+            spare.append(text)
+        elif magic.startswith("%%") and not magic.startswith(_WRAPPERS):
+            continue
+        elif is_code or _STARTS_CODE.search(text):
+            code.append(f"{CELL_MARK}{number}{'' if is_code else NOT_CODE}\n{text}")
+    return Parts("\n".join(code) + "\n", "\n".join(answers), "\n".join(spare))
 
 
-def _names_taken(script: str) -> set[str]:
-    """The builtins and what live code binds, with `*` if that cannot be known."""
-    live = " ".join(re.findall(r"(?m)^(?:from \S+ )?import .*|^(?:def +)?\w+", script))
-    return {*re.findall(r"\w+|\*", live), *dir(builtins)}
+def read_script(text: str) -> Parts:
+    """Exporters keep a magic as a call or as a comment. Any other script is left as it is."""
+    lines, answers = text.split("\n"), []
+    for at, line in enumerate(lines):
+        bare = line.removeprefix("# ").rstrip()
+        if called := _CALLED_MAGIC.fullmatch(line):
+            indent, magic, body = called[1], f"%%{called[2]}", _unquoted(called[3])
+            answers += [body] if magic == ANSWERS_MAGIC else []
+            lines[at] = indent + (body if magic in _WRAPPERS else "pass")
+        elif bare == ANSWERS_MAGIC:
+            block = list(takewhile(_may_be_an_answer, lines[at + 1 : at + 200]))
+            lines[at : at + 1 + len(block)] = [""] * (1 + len(block))
+            if not _lines_of_code("\n".join(block)):
+                block = [each[1:] for each in block if re.match(r"# ?\w+ *[:=]", each)]
+            answers += block
+        elif line.startswith("# %%") and bare.startswith(_WRAPPERS):
+            block = list(takewhile(str.strip, lines[at + 1 : at + 2000]))
+            if not _lines_of_code("\n".join(block)):
+                lines[at + 1 : at + 1 + len(block)] = [each[2:] for each in block]
+    return Parts("\n".join(lines), "\n".join(answers))
 
 
-def _only_adds(line: str, taken: set[str]) -> bool:
-    """Does this import leave every name that has a meaning as it is?"""
-    names = [part.split()[-1] for part in line.partition("import ")[2].split(",")]
-    return "*" not in names and "*" not in taken and taken.isdisjoint(names)
+def _lines_of_code(text: str) -> list[str]:
+    lines = map(str.strip, text.split("\n"))
+    return [line for line in lines if line and not line.startswith("#")]
 
 
-def split_cells(cells: Iterable[str], names: Collection[str]) -> tuple[str, str]:
-    # The stubs need NumPy, so losing the cell that imports it costs nothing.
-    code, answers = ["import numpy as np"], []
-    for number, text in enumerate(cells, 1):
-        start = text.lstrip()
-        if start.startswith(ANSWERS_MAGIC) or _is_answers(text, names):
-            answers += [line for line in text.split("\n") if not line.strip().startswith("%%")]
-        elif start and (not start.startswith("%%") or start.startswith(_WRAPPERS)):
-            code += [f"{CELL_MARK}{number}", *map(_without_magic, _outdented(text))]
-    return "\n".join(code) + "\n", "\n".join(answers)
-
-
-def _is_answers(text: str, names: Collection[str]) -> bool:
-    """Answers that were retyped without their first line."""
-    lines = [
-        line for line in text.split("\n") if line.strip() and not line.lstrip().startswith("#")
+def _looks_like_answers(text: str, names: Collection[str]) -> bool:
+    """Answers that were retyped without their first line; but not `mean: float = 0`."""
+    lines = _lines_of_code(text)
+    starts = [
+        line.partition(":")[0].strip().casefold() for line in lines if not _ANNOTATED.match(line)
     ]
-    starts = [line.partition(":")[0].strip().casefold() for line in lines if ":" in line]
-    return bool(lines) and 2 * sum(s in names or s == "student" for s in starts) > len(lines)
+    return 2 * sum(start in names or start in HEADERS for start in starts) > len(lines)
 
 
-def _outdented(text: str) -> list[str]:
-    """Jupyter ignores pasted prompts, and indentation that a whole cell shares."""
-    if text.lstrip().startswith(">>>"):
-        text = re.sub(r"(?m)^ *(>>>|\.\.\.)( |$)", "", text)
-    lines = text.split("\n")
-    first = next(iter(code_lines(text)), "")
-    margin = first[: len(first) - len(first.lstrip())]
-    return [line.removeprefix(margin) for line in lines]
+def _may_be_an_answer(line: str) -> bool:
+    if line.startswith(("# %%", "%%")):
+        return False
+    named = re.match(r"(\w+) *:", line)
+    return not line.strip() or line[0] == "#" or bool(named and not keyword.iskeyword(named[1]))
 
 
-def _without_magic(line: str) -> str:
-    if line.startswith("%%") or _OUR_LINE.match(line):
+def _unquoted(string: str) -> str:
+    """One string literal, which is all the Python that the judge ever parses."""
+    try:
+        return str(ast.literal_eval(string)).encode(errors="replace").decode()
+    except (SyntaxError, ValueError):
         return ""
-    match = _SHELL_OR_MAGIC.match(line[:500])
-    return f"{match[1] or ''}pass" if match else line

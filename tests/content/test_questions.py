@@ -21,7 +21,7 @@ def marked(release, question, **typed):
 
 
 def variants(release, name, count=200):
-    return [q for sheet in release.frozen.sheets[:count] for q in sheet if q.name == name]
+    return next(pool[:count] for pool in release.frozen.pools if pool[0].name == name)
 
 
 def keys(question):
@@ -172,6 +172,13 @@ def test_a_points_projection_has_the_same_code_to_any_number_of_places(live):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_no_answer_in_part_b_is_right_on_most_sheets(live, name):
-    sheets = live(name).frozen.sheets
-    found = Counter((cell.name, cell.key) for sheet in sheets for q in sheet for cell in q.cells)
-    assert {answer: count for answer, count in found.items() if count > 0.65 * len(sheets)} == {}
+    for pool in live(name).frozen.pools:
+        found = Counter((cell.name, cell.key) for variant in pool for cell in variant.cells)
+        assert [answer for answer, count in found.items() if count > 0.65 * len(pool)] == []
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_nobody_in_a_class_of_2000_shares_a_sheet(live, name):
+    frozen = live(name).frozen
+    sheets = (frozen.sheet_for(f"s{number}") for number in range(2000))
+    assert len({tuple(variant.statement for variant in sheet) for sheet in sheets}) == 2000

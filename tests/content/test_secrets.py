@@ -13,10 +13,10 @@ from tests.helpers import NAMES, folder_of
 def test_the_public_form_has_no_key_and_no_staff_code(live, name):
     folder = folder_of(live(name))
     public = json.loads((folder / "student/checker/release.json").read_bytes())
-    assert len(public["sheets"]) >= 200
+    assert min(map(len, public["pools"])) >= 200
     assert "seed" not in public
     assert not any("hidden" in check for e in public["exercises"] for check in e["checks"])
-    for question in (question for sheet in public["sheets"] for question in sheet):
+    for question in (question for pool in public["pools"] for question in pool):
         assert "numbers" not in question
         assert all(set(cell) == {"name", "prompt", "form", "points"} for cell in question["cells"])
     assert all(isinstance(c["key"], dict) for q in public["part_a"] for c in q["cells"])
@@ -29,7 +29,7 @@ def test_the_public_form_has_no_key_and_no_staff_code(live, name):
 @pytest.mark.parametrize("name", NAMES)
 def test_practice_shares_nothing_with_a_marked_sheet(live, name):
     frozen = live(name).frozen
-    marked = [question for sheet in (frozen.part_a, *frozen.sheets) for question in sheet]
+    marked = frozen.variants
     assert not numbers_in(marked) & numbers_in(frozen.practice)
     assert len(numbers_in(frozen.practice)) >= 8 * 4
     asked = {q.statement.split("\n")[0] for q in marked if q.kind == "concept"}

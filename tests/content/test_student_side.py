@@ -8,7 +8,7 @@ import pytest
 
 from autograder.course.made_up import write_class
 from autograder.course.release.public import as_students_have_it
-from autograder.marking.mark import Owner, mark
+from autograder.marking.mark import mark
 from autograder.model.stored import read_json
 from autograder.student.plain_text import plain_text
 from autograder.student.practice import Attempt, Bank, next_question
@@ -21,13 +21,10 @@ def test_public_verdicts_are_the_same_on_push_and_for_staff(live, launch, tmp_pa
     staff = live(name)
     write_class(staff, tmp_path, 10, accidents=False)
     for work in tmp_path.iterdir():
-        submission = read_submission(work, staff.frozen)
-        results = [
-            mark(r, submission, Owner(work.name), launch)
-            for r in (staff, as_students_have_it(staff))
-        ]
+        submission = read_submission(work, staff)
+        results = [mark(r, submission, launch) for r in (staff, as_students_have_it(staff))]
         for ours, theirs in zip(*(result.items for result in results), strict=True):
-            if "It calls" not in ours.message:
+            if not ours.stood_in and not theirs.stood_in:
                 verdicts = [c.passed_public for c in ours.checks if c.passed_public is not None]
                 assert verdicts == [check.passed for check in theirs.checks]
             for a, b in zip(ours.cells, theirs.cells, strict=True) if ours.part == "A" else ():

@@ -1,5 +1,6 @@
 """The audits fail when a fault is planted."""
 
+import re
 import sys
 
 import pytest
@@ -37,6 +38,7 @@ def test_mutants_show_an_instructor_a_weak_check(tiny_course):
     assert 'survived: "return total(values) * values.size"' in said
 
 
+@pytest.mark.slow
 def test_the_demo_and_its_marks_without_avx2(tmp_path):
     said = autograder("demo", cwd=tmp_path).text
     demo = tmp_path / "demo"
@@ -44,9 +46,13 @@ def test_the_demo_and_its_marks_without_avx2(tmp_path):
     assert len(scores(demo / "marks")) == 30 and len(set(scores(demo / "marks").values())) > 10
     (demo / "submissions").rename(demo / "class")
     found = marks(demo, "--jobs", "1", python=sys.executable, **without_wide_instructions())
-    assert {name: sum(score for _, score in each) for name, each in found.items()} == scores(
-        demo / "marks"
-    )
+    final = {name: score for name, score in scores(demo / "marks").items() if score is not None}
+    assert {name: sum(score for _, score in found[name]) for name in final} == final
+    (line,) = re.findall(r"(?m)^ +(made-up\S*,.*)", said)
+    with (demo / "marks/overrides.csv").open("a") as file:
+        file.write(line)
+    autograder("grade", "release", "class", "--out", "marks", cwd=demo)
+    assert len(final) == 29 and None not in scores(demo / "marks").values()
 
 
 def test_a_mistake_that_nearly_always_raises_gets_an_input_that_names_it(tiny_course):

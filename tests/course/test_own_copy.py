@@ -107,16 +107,23 @@ def test_the_installed_package_is_one_folder_that_student_code_cannot_read(schoo
     assert tops == {"autograder", record.parent.name, ".."}
     secret = record.parents[1] / "autograder/bundled/reference/knn/solution.py"
     assert secret.exists()
-    submit(tiny, tmp_path / "class/ann", f"print(open({str(secret)!r}).read())")
+    submit(tiny, tmp_path / "class/ann", f"def total(v): print(open({str(secret)!r}).read())")
     run(venv / "bin/autograder", "grade", folder_of(tiny), "class", "--out", "marks", cwd=tmp_path)
     feedback = (tmp_path / "marks/students/ann/feedback.html").read_text()
     assert "PermissionError" in feedback and "argsort" not in feedback
 
 
-def test_the_instructor_pages_example_works_in_a_copy_from_the_installed_package(school, tmp_path):
+def test_the_instructor_pages_example_works_in_a_copy_from_the_installed_package(
+    school, pinned, tmp_path
+):
     command, course = school[0] / "runner/venv/bin/autograder", tmp_path / "course"
     run(command, "init", course, cwd=tmp_path)
     assert (course / ".github/workflows/mark.yml").exists()
+    for part in (
+        "assignments",
+        "reference",
+    ):  # The stored course has the points that the page gives.
+        shutil.copytree(pinned("pca").assignment.root / part, course / part, dirs_exist_ok=True)
     page = (ROOT / "docs/instructor.md").read_text("utf-8")
     additions = re.findall(r"```python\n# In (\S+)\n(.*?)```", page, re.DOTALL)
     assert len(additions) >= 4

@@ -22,11 +22,9 @@ def make(course, out, term="2027-spring", seed=None):
 
 
 def test_the_seed_and_the_term_decide_the_questions(tiny, tiny_course, tmp_path):
-    assert make(tiny_course, tmp_path / "same", seed=20270101).sheets == tiny.frozen.sheets
-    assert (
-        make(tiny_course, tmp_path / "term", "2027-autumn", 20270101).sheets != tiny.frozen.sheets
-    )
-    assert make(tiny_course, tmp_path / "one").sheets != make(tiny_course, tmp_path / "two").sheets
+    assert make(tiny_course, tmp_path / "same", seed=20270101).pools == tiny.frozen.pools
+    assert make(tiny_course, tmp_path / "term", "2027-autumn", 20270101).pools != tiny.frozen.pools
+    assert make(tiny_course, tmp_path / "one").pools != make(tiny_course, tmp_path / "two").pools
 
 
 def test_releasing_again_keeps_what_was_drawn_and_what_staff_added(tiny, tiny_course, tmp_path):
@@ -46,7 +44,7 @@ def test_a_mend_keeps_the_numbers_and_a_regrade_shows_who_changed(tiny_course, t
     solution, content = (tiny_course / "reference/tiny" / n for n in ("solution.py", "content.py"))
     right = solution.read_text()
     replace_in(solution, "total(values) / values.size", "float(np.median(values))")
-    before = make(tiny_course, out)
+    before = make(tiny_course, out, seed=1)
     submit(open_release(out), work / "ann", right)
     submit(open_release(out), work / "bob", with_body(right, "average", "return 0"))
     autograder("grade", out, work, "--out", marks)
@@ -60,7 +58,7 @@ def test_a_mend_keeps_the_numbers_and_a_regrade_shows_who_changed(tiny_course, t
         'draw):\n    """It adds."""\n    draw.integer(0, 9)',
     )
     after = make(tiny_course, out)
-    assert (after.id, after.sheets, after.part_a) == (before.id, before.sheets, before.part_a)
+    assert (after.id, after.pools, after.part_a) == (before.id, before.pools, before.part_a)
     assert after.exercises[0].checks[0].hidden == before.exercises[0].checks[0].hidden
     assert "ann: 70 -> 100" in autograder("grade", out, work, "--out", marks).text
     assert (marks / "changes.csv").read_text().split()[1:] == [
@@ -71,7 +69,7 @@ def test_a_mend_keeps_the_numbers_and_a_regrade_shows_who_changed(tiny_course, t
 
 def secrets(frozen):
     case = max(frozen.exercises[0].checks[0].hidden, key=lambda case: len(case.inputs))
-    cell = frozen.sheets[7][0].cells[1]
+    cell = frozen.pools[0][7].cells[1]
     return {
         "code from reference/tiny/solution.py": ["return float(np.add.reduce( values ))"],
         "code from reference/tiny/content.py": ["# return sum(values[:len(values) - 1])"],
@@ -114,6 +112,8 @@ def test_students_install_the_versions_that_the_project_does(tiny):
     ("old", "new", "message"),
     [
         ("points=30", "points=31", "has 101 points"),
+        ("return some_values(draw)", "return ('aaaa',)", "draws the text 'aaaa'"),
+        ("return some_values(draw)", "return ((1, {2}),)", "draws an object of type set"),
         ('"own_mean"', '"Own mean"', "cannot be called"),
         ('@values("total"', '@values("totl"', "no stub has that name"),
         ("return some_values(draw)", "return some_values(draw)[0]", "not a tuple"),
@@ -213,3 +213,10 @@ def test_new_data_under_a_key_is_refused_and_new_work_is_pointed_out(tiny_course
     replace_in(content, "points=10)]", 'points=5), Cell("count", "How many?", 5, "Five.", 5)]')
     make(tiny_course, out)
     assert "this adds count" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("value", ["{'sum': 1}", "(1, 'a')", "2**70"])
+def test_a_result_that_cannot_be_carried_whole_is_refused(tiny_course, tmp_path, value):
+    replace_in(tiny_course / "reference/tiny/solution.py", "float(np.add.reduce(values))", value)
+    with pytest.raises(UserError, match="adds makes the reference return"):
+        make(tiny_course, tmp_path / "release")

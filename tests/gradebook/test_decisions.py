@@ -1,12 +1,11 @@
-"""Decisions."""
+"""`overrides.csv`."""
 
 import shutil
 
 import pytest
 
 from autograder.errors import UserError
-from autograder.gradebook.overrides import read_overrides
-from tests.helpers import autograder, folder_of, grades, items, scores, submit
+from tests.helpers import Course, autograder, folder_of, replace_in, result, submit
 
 
 @pytest.mark.parametrize(
@@ -15,108 +14,157 @@ from tests.helpers import autograder, folder_of, grades, items, scores, submit
         "nobody,total,1,x",
         "ann,totl,1,x",
         "ann,total,31,x",
-        "ann,total,1.5,x",
+        "ann,total,1.25,x",
         "ann,total,-1,x",
+        "ann,total,nan,x",
         "ann,total,1,",
-        "ann,sum,1,x",
+        "ann,own_sum,11,x",
+        "ann,part_b,7,x",
+        "ann,folder,nowhere,x",
+        "ann,answers,other.txt,x",
+        "*,folder,accept,x",
         'ann,total,1,"open\nann,average,1,x',
         'ann,total,1,"open\nann,average,1,"closed"',
     ],
 )
-def test_a_bad_override_names_its_line(tiny, tmp_path, line):
-    (tmp_path / "overrides.csv").write_text(f"student,item,score,reason\n{line}\n")
+def test_a_bad_line_is_named(course, line):
+    course.hand_in("ann")
+    course.decide(line)
     with pytest.raises(UserError, match="line 2"):
-        read_overrides(tmp_path / "overrides.csv", tiny.frozen, {"ann": "ann"}.get)
+        course.grade()
 
 
-def test_the_roster_and_overrides_through_regrades(tiny, tmp_path):
-    work, marks, roster = tmp_path / "class", tmp_path / "marks", tmp_path / "roster.csv"
-    submit(tiny, work / "ann", student="a123", sum="")
-    submit(tiny, work / "bob", student="ann")
-    submit(tiny, work / "=1+1")
-    roster.write_text("username,id,name\nann,a123,=1+1\nbob,b1,Zoë\ncy,c1,Cy\n", "utf-8")
-    command = ("grade", folder_of(tiny), work, "--out", marks, "--roster", roster)
-    said = autograder(*command).text
-    assert "cy: missing" in said and "=1+1: unknown" in said and "bob: held" in said
-    assert scores(marks) == {"'=1+1": 100, "ann": 90, "bob": 70, "cy": 0}
-    assert [grades(marks)[student]["name"] for student in ("ann", "bob")] == ["'=1+1", "Zoë"]
+@pytest.mark.parametrize(
+    ("lines", "ann", "bob"),
+    [
+        (["ann,b1,12.5,x"], 32.5, 40),
+        (["ann,a_mean,3,x"], 23, 40),
+        (['ann,own_sum,"0,5",x'], 30.5, 40),
+        (["ann,total,4E+00,x"], 34, 40),  # In this course, that is a function.
+        (["ann,total mark,77,x", "ann,B1,0,x"], 77, 40),
+        (["*,B1,15,x"], 35, 35),
+        (["ann,B1,1,x", "*,B1,15,x"], 21, 35),
+        (["*,own_sum,10,x"], 40, 40),
+    ],
+)
+def test_what_a_score_can_be_given_to(course, lines, ann, bob):
+    course.roster("username\nann\nbob\ncy\n")
+    course.hand_in("ann", own_sum="")
+    course.hand_in("bob")
+    course.decide(*lines)
+    assert course.grade() == {"ann": ann, "bob": bob, "cy": 0}
 
-    decisions = (
-        "Student;Item;Score;Reason\nA123;a_sum;7,0;Shown on paper\nbob;part_b;accept;A typo\n"
-    )
-    (marks / "overrides.csv").write_text(decisions)
+
+def test_the_total_is_called_total_where_no_item_is(pinned_knn, tmp_path):
+    course = Course(pinned_knn, tmp_path)
+    course.hand_in("ann")
+    course.decide("ann,Total,50.5,Marked on paper")
+    assert course.grade() == {"ann": 50.5}
+    assert "total from 48 to 50.5: Marked on paper" in course.page("ann")
+
+
+def test_a_decision_is_applied_on_every_run_and_undone_by_deleting_it(course):
+    course.roster("username,id\nann,a123\ncy,c1\n")
+    course.hand_in("ann", sum="")
+    course.marks.mkdir()
+    text = 'Student;Item;Score;Reason\nA123;a_sum;7,0;"On\npaper"\nc1;total;4;"By" email\n'
+    (course.marks / "overrides.csv").write_text(text)
+    assert course.grade() == course.grade() == {"ann": 37, "cy": 4}
+    assert "from 0 to 7: On paper" in course.page("ann")
+    assert (course.marks / "overrides.csv").read_text() == text
+    (course.marks / "overrides.csv").write_text("student,item,score,reason\n")
+    assert course.grade() == {"ann": 30, "cy": 0}
+
+
+def test_two_scores_for_one_item_are_refused(course):
+    course.hand_in("ann")
+    course.decide("ann,B1,1,x", "ann,a_mean,2,x")
+    with pytest.raises(UserError, match="line 3: a_mean is already overridden"):
+        course.grade()
+
+
+@pytest.mark.parametrize("line", ["own_sum,5", "B1,5", "own_sum,accept", "total mark,5"])
+def test_a_decision_resolves_the_findings_on_its_item(course, line):
+    course.hand_in("ann", own_sum="see my paper")
+    course.grade()
+    assert "unreadable" in course.kinds("ann")
+    course.decide(f"ann,{line},Seen")
     for _ in range(2):
-        autograder(*command)
-        assert (scores(marks)["ann"], scores(marks)["bob"]) == (97, 100)
-    assert "from 0 to 7: Shown on paper" in (marks / "students/ann/feedback.html").read_text()
-    assert (marks / "overrides.csv").read_text() == decisions
-    (marks / "overrides.csv").write_text("student,item,score,reason\n")
-    autograder(*command)
-    assert items(marks, "ann")["a_sum"]["score"] == 0
+        course.grade()
+        assert "unreadable" not in course.kinds("ann")
 
 
-def test_a_reason_may_hold_quotes_and_several_lines(tiny, tmp_path):
-    path = tmp_path / "overrides.csv"
-    path.write_text('student,item,score,reason\nann,total,1,"a\nb"\nann,average,2,"c" is fine\n')
-    decisions = read_overrides(path, tiny.frozen, {"ann": "ann"}.get)["ann"]
-    assert decisions.scores == {"total": (1, "a b"), "average": (2, "c is fine")}
+def test_an_outdated_score_stands_and_only_staff_are_told(course):
+    course.hand_in("ann", sum="")
+    course.decide("ann,a_sum,7,On paper")
+    course.grade()
+    course.hand_in("ann")
+    for _ in range(2):
+        assert course.grade() == {"ann": 37} and "old override" in course.kinds("ann")
+    assert "old override" not in course.page("ann")
+    replace_in(course.marks / "overrides.csv", "On paper", "Late")
+    assert course.grade() == {"ann": 37} and "old override" not in course.kinds("ann")
 
 
-def test_an_override_is_neither_forgotten_nor_left_on_changed_work(tiny, tmp_path):
-    work, marks, path = tmp_path / "class", tmp_path / "marks", tmp_path / "decided.csv"
-    command = ("grade", folder_of(tiny), work, "--out", marks)
-    submit(tiny, work / "ann", sum="")
+def test_a_finding_stays_resolved_until_the_work_changes(course):
+    course.hand_in("ann")
+    course.hand_in("bob", "ann")
+    course.grade()
+    assert course.settle("bob") == course.grade() == {"ann": 40, "bob": 40}
+    for answer in ("1", "2"):
+        course.hand_in("bob", "ann", sum=answer)
+        assert course.grade()["bob"] is course.grade()["bob"] is None
+        assert course.settle("bob")["bob"] == 30
+
+
+def test_a_rejection_neither_lapses_nor_stays_on_new_work_in_silence(course):
+    course.hand_in("ann")
+    course.decide("ann,part_b,reject,Copied")
+    assert course.grade() == {"ann": 10}
+    course.hand_in("ann", sum="1")
+    assert course.grade() == {"ann": None}
+    assert course.settle("ann") == {"ann": 30}
+
+
+def test_one_line_settles_several_causes_in_the_files_own_layout(course, tiny):
+    course.hand_in("ann")
+    folder = course.hand_in("=1+1", "ann", sum="1")
+    replace_in(folder / "answers.txt", tiny.frozen.id, "abc")
+    (folder / "answers.docx").touch()
+    course.marks.mkdir()
+    (course.marks / "overrides.csv").write_text("Reason;Student;Who;Item;Score\n")
+    assert course.grade()["'=1+1"] is None
+    line = result(course.marks, "=1+1")["settle_with"]
+    assert line.endswith(";'=1+1;;total mark;accept")
+    course.decide(line)
+    assert course.grade()["'=1+1"] == 30
+
+
+def test_either_of_two_files_can_be_chosen_without_the_work(course, tiny):
+    folder = submit(tiny, course.root / "class/ann", "def total(v):\n    return 0")
+    (folder / "new.py").write_text(tiny.assignment.reference())
+    assert course.grade(unconfined=False) == {"ann": None}
+    shutil.rmtree(folder)
+    course.hand_in("bob")
+    assert course.settle("ann")["ann"] == 100
+    course.decide("ann,code,tiny.py,You asked for this one")
+    assert course.grade()["ann"] == 40
+
+
+def test_overrides_that_are_kept_elsewhere_are_not_forgotten(course):
+    course.hand_in("ann", sum="")
+    path = course.root / "decided.csv"
     path.write_text("student,item,score,reason\nann,a_sum,7,On paper\n")
-    assert "0 flagged" in autograder(*command, "--overrides", path).text
-    assert "decided.csv" in autograder(*command, status=1).text
-    submit(tiny, work / "ann")
-    for _ in range(2):
-        assert "ann: old override" in autograder(*command, "--overrides", path).text
-    path.write_text("student,item,score,reason\nann,a_sum,7,Late\n")
-    assert "0 flagged" in autograder(*command, "--overrides", path).text
-    assert scores(marks) == {"ann": 97}
+    assert course.grade(overrides=path) == {"ann": 37}
+    with pytest.raises(UserError, match=r"decided\.csv"):
+        course.grade()
 
 
-def test_an_override_for_an_absent_student_on_a_roster_of_emails(tiny, tmp_path):
-    work, marks, roster = tmp_path / "class", tmp_path / "marks", tmp_path / "roster.csv"
-    submit(tiny, work / "ann", student="ann@example.invalid")
-    roster.write_text("email\nann@example.invalid\ncy@example.invalid\n")
-    marks.mkdir()
-    (marks / "overrides.csv").write_text("student,item,score,reason\ncy,total,4E+00,By email\n")
-    for _ in range(2):
-        autograder("grade", folder_of(tiny), work, "--out", marks, "--roster", roster)
-    assert scores(marks) == {"ann": 100, "cy@example.invalid": 4}
-    assert [row["flags"][:7] for row in grades(marks).values()] == ["", "missing"]
-
-
-def test_late_work_never_lands_on_another_students_mark(tiny, tmp_path):
-    marks, roster = tmp_path / "marks", tmp_path / "roster.csv"
-    roster.write_text("github,netid\nlee,sl12\njlee99,lee\nannx,ann\n")
-
-    def grade(*names, student=None, status=0, **answers):
-        shutil.rmtree(tmp_path / "work", ignore_errors=True)
-        for name in names:
-            submit(tiny, tmp_path / "work" / name, student=student, **answers)
-        arguments = (folder_of(tiny), tmp_path / "work", "--out", marks, "--roster", roster)
-        return autograder("grade", *arguments, status=status).text
-
-    assert "one person's github and another's netid" in grade("lee", status=1)
-    grade("sl12", "ann")
-    grade("lee", sum="")
-    assert "jo-ann: unknown" in grade("jo-ann", sum="")
-    assert "whose mark came from sl12" in grade("jo-sl12", student="sl12", status=1)
-    assert scores(marks) == {"ann": 100, "jo-ann": 90, "lee": 90, "sl12": 100}
-    assert "annx: 100 -> 90" in grade("annx", sum="")
-
-
-def test_a_held_sheet_is_neither_accepted_nor_held_again_without_the_work(tiny, tmp_path):
-    work, marks = tmp_path / "class", tmp_path / "marks"
-    for name in ("ann", "bob"):
-        submit(tiny, work / name, student="ann")
-    marks.mkdir()
-    (marks / "overrides.csv").write_text("student,item,score,reason\nbob,part_b,accept,A slip\n")
-    autograder("grade", folder_of(tiny), work, "--out", marks)
-    shutil.rmtree(work / "bob")
-    (marks / "overrides.csv").write_text("student,item,score,reason\n")
-    said = autograder("grade", folder_of(tiny), work, "--out", marks, status=1).text
-    assert "put their submission back" in said
+def test_the_command_says_how_many_wait_and_shows_each_line(course):
+    course.hand_in("ann")
+    course.hand_in("bob", "ann")
+    said = autograder(
+        "grade", folder_of(course.release), course.root / "class", "--out", course.marks
+    ).stdout
+    assert "1 pending" in said
+    assert result(course.marks, "bob")["settle_with"] in map(str.strip, said.split("\n"))

@@ -3,7 +3,7 @@
 import pytest
 
 from autograder.course.audit.solutions import Bench
-from autograder.marking.mark import Owner, mark
+from autograder.marking.mark import mark
 from autograder.submission.files import read_submission
 from tests.helpers import submit
 
@@ -163,6 +163,11 @@ def _between(a, b): return _length(a - b)
 def distance(a, b): return _length(a - b)
 def pairwise_distances(queries, points): return _between(queries[:, None], points)
 """,
+    "_gap": """
+_gap = lambda a, b: np.abs(a - b).sum(axis=-1)
+def distance(a, b): return _gap(a, b)
+def pairwise_distances(queries, points): return _gap(queries[:, None], points)
+""",
     "pairwise_distances": """
 def distance(a, b): return pairwise_distances(a[None], b[None])[0, 0]
 def pairwise_distances(queries, points): return np.abs(queries[:, None] - points).sum(axis=2)
@@ -188,10 +193,10 @@ def test_a_slip_that_the_judge_cannot_isolate_is_flagged(pinned_knn, launch, tmp
     folder = submit(
         pinned_knn, tmp_path / "ann", pinned_knn.assignment.reference() + SHARED[helper]
     )
-    result = mark(pinned_knn, read_submission(folder, pinned_knn.frozen), Owner("ann"), launch)
+    result = mark(pinned_knn, read_submission(folder, pinned_knn), launch)
     wrong = [item.id for item in result.items if item.status != "right"]
     assert len(wrong) == 2
-    flags = [flag.partition(",")[0] for flag in result.flags]
+    flags = [finding.flag.partition(",")[0] for finding in result.findings]
     assert flags == [f"shared code: {wrong[0]} and {wrong[1]} rely on {helper}"] * bool(helper)
 
 

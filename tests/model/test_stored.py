@@ -1,47 +1,124 @@
 """Files of format 1 must open for ever. Never regenerate `data/format-1`."""
 
+import hashlib
+import json
+import re
 import shutil
 
 import pytest
 
+from autograder import definitions
+from autograder.model.release import open_release
 from tests.helpers import (
     DATA,
     NAMES,
+    Course,
     autograder,
     grades,
     items,
     replace_in,
+    result,
     scores,
     unpack_format_1,
 )
 
+GRADE = ("grade", "release", "class", "--out", "marks")
+# Each of these had a number, and now waits for a person. `nick` picks a classmate's whole sheet.
+NOW_PENDING = {
+    "knn": {"made-up-09-copied-sheet", "wrong-release", "nickname"},
+    "pca": {"made-up-09-copied-sheet", "wrong-release"},
+    "limits": {"made-up-09-copied-sheet", "wrong-release", "nickname"},
+}
+AS_BEFORE = (
+    "made-up-09-copied-sheet,part_b,reject,x",
+    "wrong-release,release,reject,x",
+    "nickname,part_b,accept,x",
+)
 
-def test_format_1_opens_and_gives_the_same_marks(tmp_path):
+
+def verdicts(marks):
+    fields = ("score", "status", "mistake")
+    return {
+        (student, name): [item[field] for field in fields]
+        for student in grades(marks)
+        for name, item in items(marks, student).items()
+    }
+
+
+def old_scores(marks):
+    return {student: int(row["score"]) for student, row in grades(marks).items()}
+
+
+def test_the_tiny_class_keeps_its_marks(tmp_path):
     old = shutil.copytree(DATA / "format-1/tiny", tmp_path / "old")
-    stored = items(old / "marks", "ann")
-    said = autograder("grade", "release", "class", "--out", "marks", cwd=old).text
-    assert "changed" not in said
-    assert scores(old / "marks") == {"ann": 61}
-    for name, item in items(old / "marks", "ann").items():
-        assert all(item[field] == stored[name][field] for field in ("score", "status", "mistake"))
+    before = verdicts(old / "marks")
+    assert "changed" not in autograder(*GRADE, cwd=old).text
+    assert (scores(old / "marks"), verdicts(old / "marks")) == ({"ann": 61}, before)
+
+
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("with_work", [pytest.param(True, marks=pytest.mark.slow), False])
+def test_a_real_class_keeps_its_marks_whether_marked_again_or_carried_over(
+    tmp_path, name, with_work
+):
+    unpack_format_1(name, tmp_path)
+    course = Course(open_release(tmp_path / "release"), tmp_path)
+    before, totals = verdicts(course.marks), old_scores(course.marks)
+    for folder in [] if with_work else list((tmp_path / "class").iterdir()):
+        if folder.name != "made-up-01":
+            shutil.rmtree(folder)
+    found = course.grade(unconfined=False, jobs=None)
+    waiting = {student for student, score in found.items() if score is None}
+    assert waiting == NOW_PENDING[name] - (set() if with_work else {"nickname"})
+    course.decide(*AS_BEFORE)
+    assert (course.grade(), verdicts(course.marks)) == (totals, before)
+    assert totals["just-inside"] == 100 > totals["just-outside"]
+    assert not any("old override" in row["flags"] for row in grades(course.marks).values())
+    course.decide("made-up-09-copied-sheet,part_b,accept,y")
+    assert course.grade()["made-up-09-copied-sheet"] > totals["made-up-09-copied-sheet"]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_release_of_format_1_gives_everybody_the_sheet_that_it_gave(pinned, name):
+    stored = json.loads((pinned(name).assignment.root / "release.json").read_bytes())
+    frozen = pinned(name).frozen
+    for student in ("ann", "Zoë", "s1234567"):
+        digest = hashlib.sha256(f"{stored['id']}:{student.casefold()}".encode()).hexdigest()
+        sheet = stored["sheets"][int(digest, 16) % len(stored["sheets"])]
+        assert [q.statement for q in frozen.sheet_for(student)] == [q["statement"] for q in sheet]
+
+
+def test_a_damaged_result_of_format_1_loses_nobody(tmp_path):
+    old = shutil.copytree(DATA / "format-1/tiny", tmp_path / "old")
+    shutil.copytree(old / "marks/students/ann", old / "marks/students/bob")
+    made = json.loads((old / "marks/autograder-files.json").read_bytes())
+    made["files"].append("students/bob/result.json")
+    (old / "marks/autograder-files.json").write_text(json.dumps(made))
+    for student in ("ann", "bob"):
+        (old / "marks/students" / student / "result.json").write_text('{"format": 1, "stu')
+    autograder(*GRADE, cwd=old)
+    assert scores(old / "marks") == {"ann": 61, "bob": None}
+
+
+def test_every_name_that_a_stored_course_imports_is_offered_by_definitions(pinned):
+    sources = [p.read_text("utf-8") for n in NAMES for p in pinned(n).assignment.root.rglob("*.py")]
+    lines = re.findall(r"(?m)^from autograder\S* import (.*)", "\n".join(sources))
+    imported = {name for line in lines for name in line.split(", ")}
+    assert len(imported) >= 21 and imported <= set(definitions.__all__)
 
 
 def test_a_newer_format_is_named_and_not_misread(tmp_path):
     old = shutil.copytree(DATA / "format-1/tiny", tmp_path / "old")
-    command = ("grade", "release", "class", "--out", "marks")
     replace_in(old / "class/ann/answers.txt", "format: 1", "format: 2")
-    autograder(*command, cwd=old)
-    assert "format 2" in grades(old / "marks")["ann"]["flags"]
-    replace_in(old / "release/staff/release.json", '"format":1', '"format":2')
-    assert "Install a newer autograder" in autograder(*command, cwd=old, status=1).text
+    autograder(*GRADE, cwd=old)
+    assert "format 2" in grades(old / "marks")["ann"]["pending"]
+    replace_in(old / "release/staff/release.json", '"format":1', '"format":99')
+    assert "Install a newer autograder" in autograder(*GRADE, cwd=old, status=1).text
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_a_real_class_keeps_its_marks(tmp_path, name):
-    old = unpack_format_1(name, tmp_path)
-    before = {student: items(old / "marks", student) for student in grades(old / "marks")}
-    autograder("grade", "release", "class", "--out", "marks", "--roster", "roster.csv", cwd=old)
-    for student, stored in before.items():
-        for item in items(old / "marks", student).values():
-            fields = ("score", "status", "mistake")
-            assert [item[f] for f in fields] == [stored[item["id"]][f] for f in fields], student
+def test_a_result_says_what_made_it(course):
+    course.hand_in("ann")
+    course.grade()
+    made_by = result(course.marks, "ann")["provenance"]
+    assert autograder("--version").stdout.split() == ["autograder", made_by["engine"]]
+    assert all(made_by.values())

@@ -37,12 +37,15 @@ def test_strays_and_failures_cost_nobody_else_and_get_no_keys(tiny, tmp_path):
     for folder in (tmp_path / "again/cy", marks / "students/cy"):
         shutil.rmtree(folder)
     command(*grade, "again")
-    assert scores(marks) == {"ann": 100, "bob": 100, "cy": 0, "evening-ann": 100}
+    assert scores(marks) == {"ann": 100, "bob": 100, **dict.fromkeys(["cy", "di", "evening-ann"])}
     assert "could not be collected" in grades(marks)["bob"]["flags"]
 
     assert "named other-LOGIN" in command("return-feedback", "school", "other", marks, status=1)
     shutil.rmtree(marks / "students/bob")
     assert "hw-bob, which has no marks" in command("return-feedback", "school", "hw", marks)
+    assert "hw-evening-ann, which has a mark that is pending" in command(
+        "return-feedback", "school", "hw", marks
+    )
     returned = [
         n for n in ("ann", "cy", "evening-ann") if "marked" in git(hub / f"hw-{n}", "branch")
     ]

@@ -25,7 +25,16 @@ from autograder.course.permissions import refuse_if_readable
 from autograder.course.release.leaks import refuse_leaks
 from autograder.course.solution import write_solution
 from autograder.errors import UserError
-from tests.helpers import ROOT, autograder, folder_of, grades, run, scores
+from tests.helpers import (
+    ROOT,
+    autograder,
+    folder_of,
+    grades,
+    replace_in,
+    run,
+    scores,
+    unpack_format_1,
+)
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("nbgrader")]
 BIN = Path(sys.executable).parent
@@ -147,7 +156,7 @@ DESERVED = {
 
 
 @pytest.fixture(scope="module")
-def course(knn, tmp_path_factory):
+def hub(knn, tmp_path_factory):
     root = tmp_path_factory.mktemp("hub")
     folder, home, private = root / "course", root / "student", root / "private"
     for part in ("autograder", "assignments", "reference"):
@@ -220,8 +229,8 @@ def exported(folder, assignment="knn"):
     return {row["student_id"]: float(row["score"]) for row in rows}
 
 
-def test_export_gives_the_deserved_marks_and_the_same_as_grade(course, knn, tmp_path):
-    folder, _, _, fetcher, _ = course
+def test_export_gives_the_deserved_marks_and_the_same_as_grade(hub, knn, tmp_path):
+    folder, _, _, fetcher, _ = hub
     assert exported(folder) == DESERVED | {fetcher: 0, "h-late": 0, "g-renamed": 0}
     autograder("grade", folder_of(knn), folder / "submitted", "--out", tmp_path / "marks")
     assert scores(tmp_path / "marks") == DESERVED | {fetcher: 0, "h-late": 100, "g-renamed": 100}
@@ -231,22 +240,22 @@ def test_export_gives_the_deserved_marks_and_the_same_as_grade(course, knn, tmp_
     ]
 
 
-def test_the_other_assignment_still_runs_in_a_kernel(course):
-    assert exported(course[0], "other")["z-right"] == 3
-    book = Notebook(course[0] / "autograded/z-right/other/other.ipynb")
+def test_the_other_assignment_still_runs_in_a_kernel(hub):
+    assert exported(hub[0], "other")["z-right"] == 3
+    book = Notebook(hub[0] / "autograded/z-right/other/other.ipynb")
     assert book.cells[0]["execution_count"] == 1
 
 
-def test_the_ta_is_warned_of_the_renamed_notebook_and_of_little_else(course):
-    warnings = re.findall(r"\| WARNING\] (.*)", course[2]["autograde"])
+def test_the_ta_is_warned_of_the_renamed_notebook_and_of_little_else(hub):
+    warnings = re.findall(r"\| WARNING\] (.*)", hub[2]["autograde"])
     assert sum("NOT MARKED: g-renamed" in warning for warning in warnings) == 1
     expected = "g-renamed|h-late|d-accidents|f-shortcuts|[Ll]ate"
     assert not [w for w in warnings if not re.search(expected, w)]
-    assert any("f-shortcuts: unreadable" in warning for warning in warnings)
+    assert any(re.search("f-shortcuts: .*unreadable", warning) for warning in warnings)
 
 
-def test_later_submissions_that_nbgrader_cannot_show_are_pointed_out(course, tmp_path):
-    folder, nbgrader = shutil.copytree(course[0], tmp_path / "course"), course[1]
+def test_later_submissions_that_nbgrader_cannot_show_are_pointed_out(hub, tmp_path):
+    folder, nbgrader = shutil.copytree(hub[0], tmp_path / "course"), hub[1]
     (folder / "submitted/g-renamed/knn/knn.ipynb").write_text('{"cells": [')
     assert nbgrader("autograde", "knn", cwd=folder, status=None).count("NOT MARKED: g-ren") == 1
     shutil.copy(folder / "release/knn/knn.ipynb", folder / "submitted/g-renamed/knn")
@@ -256,24 +265,24 @@ def test_later_submissions_that_nbgrader_cannot_show_are_pointed_out(course, tmp
     assert "the work in <code>knn (1).ipynb" in "".join(shown["outputs"][0]["data"]["text/html"])
 
 
-def test_validate_fails_unfinished_work_and_passes_finished_work(course):
-    assert "VALIDATION FAILED ON 30 CELL(S)" in course[2]["unfinished"]
-    assert "Success!" in course[2]["finished"]
+def test_validate_fails_unfinished_work_and_passes_finished_work(hub):
+    assert "VALIDATION FAILED ON 30 CELL(S)" in hub[2]["unfinished"]
+    assert "Success!" in hub[2]["finished"]
 
 
-def test_feedback_has_hints_and_neither_secrets_nor_live_scripts(course, knn):
-    folder = course[0]
+def test_feedback_has_hints_and_neither_secrets_nor_live_scripts(hub, knn):
+    folder = hub[0]
     pages = {p.parts[-3]: p.read_text() for p in folder.glob("feedback/*/knn/knn.html")}
     assert "returns-winning-count" in pages["e-one-slip"] and "<math" in pages["e-one-slip"]
     assert not any("<script>alert" in page for page in pages.values())
     assert "&lt;script&gt;alert" in pages["f-shortcuts"]
-    assert "np.newaxis" not in pages[course[3]] + pages["f-shortcuts"]
+    assert "np.newaxis" not in pages[hub[3]] + pages["f-shortcuts"]
     public = [p for part in ("source", "release") for p in (folder / part).rglob("*.*")]
     refuse_leaks({str(path): path for path in public}, knn.assignment, knn.frozen)
 
 
-def test_the_notebook_runs_from_top_to_bottom(course, tmp_path):
-    folder, environment = course[0], course[4]
+def test_the_notebook_runs_from_top_to_bottom(hub, tmp_path):
+    folder, environment = hub[0], hub[4]
     for source, says in (
         (folder / "release/knn", "Not started"),
         (folder.parent / "z-right", "right"),
@@ -287,8 +296,8 @@ def test_the_notebook_runs_from_top_to_bottom(course, tmp_path):
     assert "read as" in str(book.cell("check-z_scores")["outputs"])
 
 
-def test_an_override_in_the_formgrader_survives_a_regrade(course):
-    folder, nbgrader, _, _, environment = course
+def test_an_override_in_the_formgrader_survives_a_regrade(hub):
+    folder, nbgrader, _, _, environment = hub
     with closing(socket.create_server(("127.0.0.1", 0))) as free:
         port = free.getsockname()[1]
     token = secrets.token_hex()
@@ -338,25 +347,34 @@ def test_an_override_in_the_formgrader_survives_a_regrade(course):
     assert re.search(r"knn,.*e-one-slip.*,99\.0,100\.0", (folder / "later.csv").read_text())
 
 
-def test_without_our_step_no_test_cell_earns_a_mark(course, tmp_path):
-    folder = shutil.copytree(
-        course[0], tmp_path / "course", ignore=shutil.ignore_patterns("feedback")
-    )
+def test_a_course_of_format_1_keeps_its_marks(hub, tmp_path):
+    folder = unpack_format_1("nbgrader", tmp_path) / "course"
+    replace_in(folder / "nbgrader_config.py", "RELEASE", str(tmp_path / "release"))
+    before = exported(folder, "tiny")
+    shutil.copytree(folder / "submitted/ann", folder / "submitted/cy")
+    said = hub[1]("autograde", "tiny", "--force", cwd=folder)
+    hub[1]("export", cwd=folder)
+    assert exported(folder, "tiny") == before | {"cy": 70} == {"ann": 100, "bob": 70, "cy": 70}
+    assert "PENDING: cy: held: Part B names ann" in said
+
+
+def test_without_our_step_no_test_cell_earns_a_mark(hub, tmp_path):
+    folder = shutil.copytree(hub[0], tmp_path / "course", ignore=shutil.ignore_patterns("feedback"))
     (folder / "nbgrader_config.py").write_text(SETTINGS.format(exchange=str(tmp_path)))
     shutil.copy(folder / "release/knn/checker.zip", folder / "submitted/z-right/knn")
-    course[1]("autograde", "knn", "--student", "z-right", "--force", cwd=folder)
+    hub[1]("autograde", "knn", "--student", "z-right", "--force", cwd=folder)
     with Gradebook(f"sqlite:///{folder}/gradebook.db", "ml") as gradebook:
         assert gradebook.find_submission("knn", "z-right").score == 0
     book = Notebook(folder / "autograded/z-right/knn/knn.ipynb")
     assert "the marking step is missing" in book.cell("check-distance")["outputs"][0]["evalue"]
 
 
-def test_it_refuses_where_other_users_can_read_the_release(course, tiny):
+def test_it_refuses_where_other_users_can_read_the_release(hub, tiny):
     with tempfile.TemporaryDirectory(dir="/tmp") as name:
         out = shutil.copytree(folder_of(tiny), Path(name, "release"))
         for path in (Path(name), out, *out.glob("staff"), *out.glob("staff/*.json")):
             path.chmod(0o755)
-        private = course[0].parent / "private"
+        private = hub[0].parent / "private"
         said = autograder("nbgrader", out, Path(name, "course"), cwd=private, status=1).text
         assert f'o-rwx "{out / "staff"}"' in said
         assert not Path(name, "course").exists()
@@ -378,8 +396,8 @@ def test_a_group_that_other_accounts_start_in_is_not_private(monkeypatch):
         refuse_if_readable([secret.parent])
 
 
-def test_it_follows_a_courses_root_and_notices_an_ignored_checker(course, tiny, tmp_path):
-    settings, private = tmp_path / "nbgrader_config.py", course[0].parent / "private"
+def test_it_follows_a_courses_root_and_notices_an_ignored_checker(hub, tiny, tmp_path):
+    settings, private = tmp_path / "nbgrader_config.py", hub[0].parent / "private"
     settings.write_text("c.CourseDirectory.root = 'inner'\nc.CourseDirectory.ignore = ['*.zip']\n")
     arguments = ("nbgrader", folder_of(tiny), tmp_path)
     assert "checker.zip" in autograder(*arguments, cwd=private, status=1).text

@@ -132,8 +132,9 @@ def test_everyone_else_gets_the_deserved_score(marked):
         **dict.fromkeys(["right", "zz-right", "top-level-loop", "unused-import"], 100),
         **dict.fromkeys(["leftover-stubs", "scratch-name"], 100),
         **dict.fromkeys(["syntax-error", "open-string", "helper-loops", "helper-wrong"], 96),
-        **dict.fromkeys(["always-equal", "patches-numpy", "stubs", "link", "pipe"], 48),
-        **dict.fromkeys(["empty", "linked-folder"], 0),
+        **dict.fromkeys(["always-equal", "patches-numpy", "stubs"], 48),
+        **dict.fromkeys(["link", "pipe", "linked-folder"]),
+        "empty": 0,
         "call-each-other": 96,
     }
     assert {name: scores(marked[0])[name] for name in deserved} == deserved
@@ -153,5 +154,5 @@ def test_a_caller_is_told_that_it_kept_its_marks(marked):
 def test_missing_work_and_links_are_flagged(marked):
     rows = grades(marked[0])
     assert "missing" in rows["empty"]["flags"]
-    assert all("link" in rows[name]["flags"] for name in ("link", "linked-folder"))
+    assert all("link" in rows[name]["pending"] for name in ("link", "linked-folder"))
     assert result(marked[0], "right")["flags"] == []

@@ -15,7 +15,7 @@ from autograder.sandbox import messages
 from autograder.sandbox.confinement.forkserver import ForkServer
 from autograder.sandbox.session import Session
 from autograder.sandbox.values import NotPlain, pack, unpack
-from autograder.submission.scripts import Script
+from autograder.submission.files import Script
 from tests.helpers import (
     DATA,
 )
@@ -60,6 +60,9 @@ ERRORS = st.builds(
 )
 
 
+PROBLEMS = st.builds(
+    messages.Problem, ERRORS, st.just(("centre",)), NUMBERS, NUMBERS, st.text(max_size=2)
+)
 MESSAGES = st.one_of(
     st.builds(messages.Reply, PACKED | DAMAGED, st.none() | ERRORS, st.booleans(), st.text()),
     st.builds(messages.Ask, st.just("centre"), PACKED | DAMAGED),
@@ -87,16 +90,23 @@ class Impostor:
 
 @settings(seeded, max_examples=120)
 @given(
-    st.lists(ERRORS, max_size=2), NUMBERS, st.lists(MESSAGES, min_size=1, max_size=3), st.binary()
+    st.lists(PROBLEMS, max_size=2), NUMBERS, st.lists(MESSAGES, min_size=1, max_size=3), st.binary()
 )
 def test_no_replies_can_crash_the_judge_or_earn_a_mark(pinned, problems, line, replies, junk):
     pca = pinned("pca")
     names = {"centre", "fit_pca"}
-    loaded = messages.Loaded(dict.fromkeys(names, line), {}, tuple(problems))
+    loaded = messages.Loaded(
+        dict.fromkeys(names, line),
+        {},
+        tuple(problems),
+        {"centre": ("fit_pca",)},
+        (),
+        {"centre": line},
+    )
     chunks = [messages.frame(loaded), *(replies * 100), junk]
-    items, notes = mark_code(pca, Script("pca.py", "x\ny\n"), lambda: Impostor(chunks), names)
-    assert [item.score for item in items] == [0, 0]
-    assert as_json([items, notes])
+    (marked,) = mark_code(pca, Script("pca.py", "x\ny\n"), lambda: Impostor(chunks), names)
+    assert [item.score for item in marked.items] == [0, 0]
+    assert as_json(marked)
 
 
 @pytest.mark.parametrize(
@@ -113,7 +123,7 @@ def test_no_replies_can_crash_the_judge_or_earn_a_mark(pinned, problems, line, r
 )
 def test_the_judge_does_only_small_work_for_a_stand_in(tiny, launch, call):
     source = with_body("import numpy as np", "average", f"return total({call})")
-    with Session(launch, source, ["average"]) as session:
+    with Session(launch, messages.Program(source, ("average",))) as session:
         (reply,) = session.call("average", [pack(())], {"total": lambda first, *others: 0})
     assert reply.error.text == "total could not answer this call"
 

@@ -10,7 +10,7 @@ from autograder.marking.code import mark_code
 from autograder.model.release import Release
 from autograder.model.result import Item
 from autograder.sandbox.launch import Launcher
-from autograder.submission.scripts import Script
+from autograder.submission.files import Script
 
 _NO_WORK = ("return 0", "return 1", "return None", "return given[0]", "return given[-1]")
 
@@ -21,8 +21,8 @@ class Bench:
     launch: Launcher
 
     def mark(self, source: str, only: Container[str] | None = None) -> dict[str, Item]:
-        items, _ = mark_code(self.release, Script("specimen.py", source), self.launch, only)
-        return {item.id: item for item in items}
+        marked, *_ = mark_code(self.release, Script("specimen.py", source), self.launch, only)
+        return {item.id: item for item in marked.items}
 
 
 def right_solution_faults(*benches: Bench) -> Iterator[str]:

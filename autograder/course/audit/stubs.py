@@ -7,9 +7,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from autograder.definitions.checks import Check, Mistake
-from autograder.marking.comparing import difference
+from autograder.marking.comparing import Comparer
 from autograder.model.assignment import Assignment
-from autograder.sandbox.values import plain
+from autograder.model.release import TOLERANCE
+from autograder.sandbox.values import pack, plain
 
 
 def faults(assignment: Assignment) -> Iterator[str]:
@@ -48,5 +49,5 @@ def _example_faults(assignment: Assignment, stub: ast.FunctionDef) -> Iterator[s
             exec(example.source, names)
             continue
         actual, shown = (plain(eval(text, names)) for text in (example.source, example.want))
-        if difference(actual, shown, 0, assignment.aligner(stub.name)):
+        if Comparer(TOLERANCE, assignment.aligner(stub.name)).difference(actual, shown, pack(())):
             yield f"{stub.name}: the example shows {shown}, but the reference gives {actual}"

@@ -8,7 +8,7 @@ from autograder.marking.follow_through import keys_that_follow
 from autograder.marking.parts import mark_question
 from autograder.model.release import Release, Variant
 from autograder.model.result import Item
-from autograder.submission.answer_file import AnswerFile, Entry
+from autograder.model.typed import AnswerFile, Entry
 
 
 def faults(staff: Release, public: Release) -> Iterator[str]:
@@ -16,10 +16,10 @@ def faults(staff: Release, public: Release) -> Iterator[str]:
     for question, sealed in zip(frozen.part_a, public.frozen.part_a, strict=True):
         yield from _question(staff, question, question)
         yield from _question(public, sealed, question)
-    for question in (question for sheet in frozen.sheets for question in sheet):
+    for question in (question for pool in frozen.pools for question in pool):
         yield from _question(staff, question, question)
         if [c.name for c in question.cells if c.name not in frozen.cell_names()]:
-            yield f"{question.name}: its cells must have the same names on every sheet"
+            yield f"{question.name}: its cells must have the same names in every variant"
 
 
 def _question(release: Release, question: Variant, keyed: Variant) -> Iterator[str]:

@@ -25,7 +25,7 @@ def verify(assignment: Assignment, seed: str, pool_size: int = POOL_SIZE) -> Ite
     public = as_students_have_it(staff)
     mistakes = assignment.declared(Mistake)
     names = {mistake.name for mistake in mistakes}
-    cells = [cell for sheet in (frozen.part_a, *frozen.sheets) for q in sheet for cell in q.cells]
+    cells = [cell for q in frozen.variants for cell in q.cells]
     slips = {slip.name for cell in cells for slip in cell.slips if not cell.form.options}
     with best_launcher() as launch:
         both = solutions.Bench(staff, launch), solutions.Bench(public, launch)
@@ -37,8 +37,8 @@ def verify(assignment: Assignment, seed: str, pool_size: int = POOL_SIZE) -> Ite
             "stubs, constants and look-up tables earn nothing": solutions.no_work_faults(both[0]),
             f"{len(names)} known mistakes, written {len(mistakes)} ways, are caught, named and "
             "charged once": solutions.mistake_faults(*both),
-            f"on {len(frozen.sheets)} sheets, every key is accepted and {len(slips)} slips are "
-            "named": variants.faults(staff, public),
+            f"in {pool_size} variants of each question, every key is accepted and {len(slips)} "
+            "slips are named": variants.faults(staff, public),
         }
         for claim, faults in audits.items():
             with author_errors(assignment.root):

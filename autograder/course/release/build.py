@@ -16,8 +16,7 @@ from autograder.definitions.figures import Picture
 from autograder.definitions.typeset import listed
 from autograder.errors import UserError
 from autograder.model.assignment import Assignment, author_errors, load_assignment
-from autograder.model.release import FILE_NAME, Frozen
-from autograder.model.stored import FORMAT, read_json
+from autograder.model.release import FILE_NAME, TOLERANCE, Frozen, Tolerance, read_frozen
 from autograder.output import files_in, made_files, updating
 from autograder.parallel import run_all
 
@@ -33,11 +32,12 @@ def release(
 ) -> Frozen:
     if not term.strip() or not term.isprintable():
         raise UserError("Give the term a name on one line, such as 2027-spring.")
-    with updating(out, "release") as new:
+    with updating(out, "release") as update:
+        new = update.new
         stored = out / "staff" / FILE_NAME
         if f"staff/{FILE_NAME}" in made_files(out) and not stored.exists():
             raise UserError(f"{stored} is missing. Restore it, or students' numbers would change.")
-        earlier = read_json(stored, Frozen) if stored.exists() else None
+        earlier = read_frozen(stored) if stored.exists() else None
         secret = _choose_seed(assignment.name, term, seed, earlier, out)
         if earlier and assignment.root.is_relative_to(ENGINE):
             _refuse_to_undo_edits(assignment, out / "staff")
@@ -71,32 +71,36 @@ def draw(
     # The term is mixed in so that one seed, used twice, still gives two terms different numbers.
     salted = f"{seed}:{assignment.name}:{term}"
     pictures = [p.name for p in assignment.declared(Picture)] if with_figures else []
+    size = len(earlier.pools[0]) if earlier and earlier.pools else pool_size
+    tolerance = earlier.tolerance if earlier else TOLERANCE
     jobs: list[tuple[str, Any]] = [
         *(("figure", name) for name in pictures),
         *(("exercise", name) for name in assignment.exercises()),
-        *(("sheet", number) for number in range(len(earlier.sheets) if earlier else pool_size)),
+        *(("variants", place) for place in range(size)),
     ]
     with author_errors(assignment.root):
         practice = pools.draw_practice(assignment, f"{salted}:practice", earlier)
         taken = pools.numbers_in(practice)
         part_a = pools.draw_sheet(assignment, "A", salted, earlier.part_a if earlier else (), taken)
-    drawn: dict[str, list[Any]] = {"figure": [], "exercise": [], "sheet": []}
-    drawer = _Drawer(assignment.root, assignment.name, salted, earlier, taken)
+    drawn: dict[str, list[Any]] = {"figure": [], "exercise": [], "variants": []}
+    drawer = _Drawer(assignment.root, assignment.name, salted, earlier, taken, tolerance)
     for (kind, _), outcome in zip(jobs, run_all(drawer, jobs), strict=True):
         drawn[kind].append(outcome)
     handout = (assignment.public_folder / "handout.md").read_text(encoding="utf-8")
     frozen = Frozen(
-        FORMAT,
-        hashlib.sha256(f"id:{salted}".encode()).hexdigest()[:12],
-        assignment.name,
-        handout.partition("\n")[0].lstrip("# "),
-        term,
-        assignment.stubs(),
-        tuple(drawn["exercise"]),
-        part_a,
-        tuple(drawn["sheet"]),
-        seed,
-        practice,
+        format=Frozen.FORMAT,
+        id=hashlib.sha256(f"id:{salted}".encode()).hexdigest()[:12],
+        assignment=assignment.name,
+        title=handout.partition("\n")[0].lstrip("# "),
+        term=term,
+        stubs=assignment.stubs(),
+        tolerance=tolerance,
+        exercises=tuple(drawn["exercise"]),
+        part_a=part_a,
+        pools=tuple(zip(*drawn["variants"], strict=True)),
+        picks_once=bool(earlier and earlier.picks_once),
+        seed=seed,
+        practice=practice,
     )
     guards.refuse_bad_totals(frozen)
     guards.refuse_bad_names(frozen)
@@ -112,6 +116,7 @@ class _Drawer:
     seed: str
     earlier: Frozen | None
     taken: set[str]  # By the practice bank.
+    tolerance: Tolerance
 
     @cached_property
     def assignment(self) -> Assignment:
@@ -122,9 +127,9 @@ class _Drawer:
         with author_errors(self.root):
             if kind == "exercise":
                 old = {exercise.name: exercise for exercise in earlier.exercises} if earlier else {}
-                return freeze_exercise(assignment, which, self.seed, old.get(which))
-            if kind == "sheet":
-                kept = earlier.sheets[which] if earlier else ()
+                return freeze_exercise(assignment, which, self.seed, self.tolerance, old.get(which))
+            if kind == "variants":  # One more for each pool.
+                kept = tuple(pool[which] for pool in earlier.pools) if earlier else ()
                 return pools.draw_sheet(assignment, "B", f"{self.seed}:{which}", kept, self.taken)
             from autograder.student.explore import draw  # Matplotlib is slow to load.
 

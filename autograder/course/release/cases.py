@@ -17,11 +17,11 @@ from hypothesis.errors import NoSuchExample, Unsatisfiable
 from autograder.definitions.checks import Check, Function, Mistake
 from autograder.definitions.inputs import Arguments, strategy
 from autograder.errors import UserError
-from autograder.marking.comparing import difference, property_failure, slack_for
+from autograder.marking.comparing import Comparer, property_failure
 from autograder.marking.naming import SEVERAL
 from autograder.model.assignment import Assignment
-from autograder.model.release import RAISED, Case, Exercise, FrozenCheck, Hint
-from autograder.sandbox.values import pack, unpack
+from autograder.model.release import RAISED, Case, Exercise, FrozenCheck, Hint, Tolerance
+from autograder.sandbox.values import pack, plain, unpack
 
 # For each tier, public and hidden.
 VALUE_CASES = 14
@@ -41,7 +41,7 @@ class _Job:
     check: Check
     reference: Function
     mistakes: list[Mistake]
-    align: Function | None
+    comparer: Comparer
     seed: int
 
     def wrong_output(self, mistake: Mistake, inputs: bytes, expected: bytes) -> bytes | None:
@@ -49,7 +49,7 @@ class _Job:
             output = pack(mistake.function(*unpack(inputs)))
         except Exception:
             return RAISED
-        is_wrong = difference(unpack(output), unpack(expected), slack_for(inputs), self.align)
+        is_wrong = self.comparer.difference(unpack(output), unpack(expected), inputs)
         return output if is_wrong else None
 
     def raises(self, mistake: Mistake, inputs: bytes) -> bool:
@@ -65,20 +65,20 @@ class _Job:
 
 
 def freeze_exercise(
-    assignment: Assignment, name: str, seed: str, earlier: Exercise | None
+    assignment: Assignment, name: str, seed: str, tolerance: Tolerance, earlier: Exercise | None
 ) -> Exercise:
     """Inputs in `earlier` are kept. Outputs are always worked out afresh."""
     if name not in assignment.solution or not assignment.checks(name):
         raise UserError(f"The stub {name} needs a function in solution.py and at least one check.")
     mistakes = [m for m in assignment.declared(Mistake) if m.exercise == name]
-    align = assignment.aligner(name)
+    comparer = Comparer(tolerance, assignment.aligner(name))
     kept = {check.name: check for check in earlier.checks} if earlier else {}
     checks = []
     with warnings.catch_warnings(action="ignore"):  # Mistakes divide by zero, and worse.
         for check in assignment.checks(name):
             digest = hashlib.sha256(f"{seed}:{name}:{check.name}".encode()).digest()
             job = _Job(
-                check, assignment.solution[name], mistakes, align, int.from_bytes(digest[:16])
+                check, assignment.solution[name], mistakes, comparer, int.from_bytes(digest[:16])
             )
             checks.append(_freeze_check(job, assignment.is_public(check), kept.get(check.name)))
     hints = {m.name: m.hint for m in reversed(assignment.declared(Mistake)) if m.hint}
@@ -134,7 +134,7 @@ def _draw(job: _Job, seed: int, count: int) -> list[bytes]:
     @hypothesis.settings(_SETTINGS, max_examples=3 * count, phases=[hypothesis.Phase.generate])
     @hypothesis.given(strategy(job.check.inputs, _salt(seed)))
     def collect(inputs: Arguments) -> None:
-        drawn.add(pack(inputs))
+        drawn.add(_whole(inputs, job, "draws"))
 
     try:
         collect()
@@ -181,12 +181,19 @@ def _find(job: _Job, attempt: int, is_wanted: Callable[[bytes], bool]) -> list[b
 
 def _case(job: _Job, inputs: bytes) -> Case:
     if job.check.test is None:
-        expected = pack(job.reference(*unpack(inputs)))
+        expected = _whole(job.reference(*unpack(inputs)), job, "makes the reference return")
         outputs = (job.wrong_output(mistake, inputs, expected) for mistake in job.mistakes)
         wrong = {at: output for at, output in enumerate(outputs) if output is not None}
         return Case(inputs, (inputs,), (expected,), wrong)
     calls: dict[bytes, bytes] = {}
-    reference = _with_plain_data(job.reference, calls.__setitem__)
+
+    def reference(*arguments: Any) -> Any:
+        call = _whole(arguments, job, "passes")
+        calls[call] = _whole(
+            job.reference(*copy.deepcopy(arguments)), job, "makes the reference return"
+        )
+        return unpack(calls[call])
+
     try:
         job.check.test(reference, *unpack(inputs))
     except AssertionError as failure:
@@ -194,15 +201,21 @@ def _case(job: _Job, inputs: bytes) -> Case:
     return Case(inputs, tuple(calls), tuple(calls.values()))
 
 
-def _with_plain_data(
-    function: Function, record: Callable[[bytes, bytes], None] = lambda call, output: None
-) -> Function:
-    def call(*arguments: Any) -> Any:
-        output = pack(function(*copy.deepcopy(arguments)))
-        record(pack(arguments), output)
-        return unpack(output)
+def _whole(value: object, job: _Job, verb: str) -> bytes:
+    """Packed, unless packing would put words about some part in place of that part."""
+    waiting = [plain(value)]
+    while waiting:
+        if isinstance(part := waiting.pop(), str):
+            raise UserError(
+                f"The check {job.check.name} {verb} {part}, which cannot be marked exactly. Use "
+                "numbers, arrays, None and tuples of these."
+            )
+        waiting += part if isinstance(part, tuple) else ()
+    return pack(value)
 
-    return call
+
+def _with_plain_data(function: Function) -> Function:
+    return lambda *arguments: unpack(pack(function(*copy.deepcopy(arguments))))
 
 
 def _without_repeats(checks: list[FrozenCheck]) -> list[FrozenCheck]:

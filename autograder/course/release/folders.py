@@ -10,9 +10,9 @@ import jinja2
 from autograder.course.load import ENGINE
 from autograder.course.release.public import public_form
 from autograder.definitions.figures import Picture
-from autograder.model.assignment import PUBLIC, SECRET, Assignment
-from autograder.model.release import FILE_NAME, Frozen, Sheet
-from autograder.model.stored import FORMAT, as_json
+from autograder.model.assignment import COMMON, PUBLIC, SECRET, Assignment
+from autograder.model.release import FILE_NAME, Frozen, Variant
+from autograder.model.stored import as_json
 from autograder.output import files_in, write
 from autograder.student import practice, sheet
 
@@ -21,7 +21,6 @@ PUBLIC_ENGINE = (
     *("__init__.py", "errors.py", "text.py"),
     *("answers", "definitions", "marking", "model", "sandbox", "student", "submission"),
 )
-COMMON = "common"
 _SCRIPTS = {
     "check": "Check your work. Run: python check.py",
     "practice": "Practise with new questions. Run: python practice.py",
@@ -62,9 +61,10 @@ def write_staff(folder: Path, assignment: Assignment, frozen: Frozen) -> None:
     write(folder / FILE_NAME, as_json(frozen))
     for inner in (f"{PUBLIC}/{COMMON}", *(f"{top}/{assignment.name}" for top in (PUBLIC, SECRET))):
         _copy(assignment.root / inner, folder / inner)
-    write(folder / "worked" / "part-a.md", _worked(frozen.part_a, "A"))
-    sheets = (f"## Sheet {n}\n\n{_worked(each, 'B')}" for n, each in enumerate(frozen.sheets))
-    write(folder / "worked" / "part-b.md", "\n".join(sheets))
+    part_a = (_worked(question, f"A{n}") for n, question in enumerate(frozen.part_a, 1))
+    write(folder / "worked" / "part-a.md", "\n".join(part_a))
+    part_b = (_worked(q, f"B{n}") for n, pool in enumerate(frozen.pools, 1) for q in pool)
+    write(folder / "worked" / "part-b.md", "\n".join(dict.fromkeys(part_b)))
 
 
 def write_student(
@@ -92,7 +92,8 @@ def write_student(
     write(checker / FILE_NAME, as_json(public))
     write(checker / "requirements.txt", fill("checker-requirements.txt"))
     write(
-        checker / practice.BANK_FILE, as_json(practice.Bank(FORMAT, frozen.title, frozen.practice))
+        checker / practice.BANK_FILE,
+        as_json(practice.Bank(practice.Bank.FORMAT, frozen.title, frozen.practice)),
     )
     for inner in PUBLIC_ENGINE:
         _copy(ENGINE / inner, checker / "autograder" / inner)
@@ -112,12 +113,9 @@ def write_classroom50(folder: Path, student: Path) -> None:
     shutil.rmtree(student / "checker/autograder/sandbox/confinement")
 
 
-def _worked(questions: Sheet, part: str) -> str:
-    parts = []
-    for number, question in enumerate(questions, 1):
-        parts.append(sheet.question_markdown(question, f"{part}{number}"))
-        parts += [f"`{cell.name}: {cell.key}`. {cell.working}\n" for cell in question.cells]
-    return "\n".join(parts)
+def _worked(question: Variant, label: str) -> str:
+    keys = (f"`{cell.name}: {cell.key}`. {cell.working}\n" for cell in question.cells)
+    return "\n".join([sheet.question_markdown(question, label), *keys])
 
 
 def _course_files(folder: Path) -> list[Path]:

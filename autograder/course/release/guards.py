@@ -10,7 +10,7 @@ from autograder.definitions.questions import Question
 from autograder.errors import UserError
 from autograder.model.assignment import PUBLIC, SECRET, Assignment
 from autograder.model.release import Frozen, Variant
-from autograder.submission.answer_file import HEADERS
+from autograder.model.typed import HEADERS
 from autograder.text import decode
 
 TOTAL_POINTS = 100
@@ -31,7 +31,7 @@ def refuse_misplaced(assignment: Assignment) -> None:
 
 
 def refuse_bad_names(frozen: Frozen) -> None:
-    items = [e.name for e in frozen.exercises] + [q.name for q in frozen.part_a + frozen.sheets[0]]
+    items = [e.name for e in frozen.exercises] + [q.name for q in frozen.part_a + frozen.part_b]
     for names in (items, frozen.cell_names()):
         if repeated := [name for name, count in Counter(names).items() if count > 1]:
             raise UserError(f"The name {repeated[0]} is used twice in {frozen.assignment}.")
@@ -48,7 +48,7 @@ def refuse_bad_totals(frozen: Frozen) -> None:
     if part_a > MOST_IN_PART_A:
         raise UserError(f"Part A has {part_a} points. It can be guessed at, so the most is 10.")
     code = sum(exercise.points for exercise in frozen.exercises)
-    for sheet in frozen.sheets:
+    for sheet in zip(*frozen.pools, strict=True):
         if (total := code + part_a + sum(q.points for q in sheet)) != TOTAL_POINTS:
             raise UserError(
                 f"{frozen.assignment} has {total} points ({code} for code, {part_a} in Part A). "
@@ -60,11 +60,10 @@ def refuse_unfair_changes(earlier: Frozen, now: Frozen) -> None:
     """Students' copies do not update, so their work must still mean what it did."""
     _refuse_renaming([e.name for e in earlier.exercises], [e.name for e in now.exercises])
     _refuse_renaming(earlier.cell_names(), now.cell_names())
-    for old, new in zip((earlier.part_a, *earlier.sheets), (now.part_a, *now.sheets), strict=True):
-        released = {question.name: question for question in old}
-        for question in new:
-            if question.name in released:
-                _refuse_another_question(released[question.name], question)
+    released = _by_place(earlier)
+    for place, question in _by_place(now).items():
+        if place in released:
+            _refuse_another_question(released[place], question)
 
 
 def refuse_other_data(assignment: Assignment, staff: Path, earlier: Frozen, now: Frozen) -> None:
@@ -87,9 +86,15 @@ def new_work(earlier: Frozen, now: Frozen) -> list[str]:
     return [name for name in new if name not in old]
 
 
+def _by_place(frozen: Frozen) -> dict[tuple[str, int], Variant]:
+    in_pools = {(q.name, at): q for pool in frozen.pools for at, q in enumerate(pool)}
+    return {(q.name, -1): q for q in frozen.part_a} | in_pools
+
+
 def _keys(frozen: Frozen) -> dict[tuple[int, str], object]:
-    sheets = enumerate((frozen.part_a, *frozen.sheets))
-    return {(at, cell.name): cell.key for at, sheet in sheets for q in sheet for cell in q.cells}
+    return {
+        (at, cell.name): cell.key for (_, at), q in _by_place(frozen).items() for cell in q.cells
+    }
 
 
 def _refuse_another_question(old: Variant, new: Variant) -> None:

@@ -49,7 +49,7 @@ class _Secrets:
         self.calls = {_squeezed(c) for c in calls if sum(map(str.isdigit, c)) >= _LEAST_DIGITS}
         self.keys: dict[str, set[str]] = defaultdict(set)
         self.workings: set[str] = set()
-        for cell in (cell for sheet in frozen.sheets for q in sheet for cell in q.cells):
+        for cell in (cell for pool in frozen.pools for q in pool for cell in q.cells):
             self.keys[cell.name].add(str(cell.key))
             self.workings.add(cell.working)
         self.workings = {working for working in self.workings if len(working) >= _LEAST_WORKING}

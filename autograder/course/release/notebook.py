@@ -15,10 +15,9 @@ from autograder.model.release import Release, Variant
 from autograder.model.stored import as_json
 from autograder.output import files_in
 from autograder.student import sheet
-from autograder.submission.notebooks import ANSWERS_MAGIC
+from autograder.submission.notebooks import ANSWERS_MAGIC, TEST_PREFIX
 
-NotebookCell = dict[str, Any]
-TEST_PREFIX = "check-"
+_Json = dict[str, Any]
 PLACEHOLDER = "    raise NotImplementedError"
 
 
@@ -54,7 +53,7 @@ def companions(release: Release, student_folder: Path) -> dict[str, bytes]:
     return {"checker.zip": packed.getvalue(), "requirements.txt": requirements, **data}
 
 
-def _cells(release: Release, student_folder: Path, work: Work) -> Iterator[NotebookCell]:
+def _cells(release: Release, student_folder: Path, work: Work) -> Iterator[_Json]:
     frozen = release.frozen
     module = ast.parse(work.code)
     functions = {
@@ -107,24 +106,24 @@ def _cells(release: Release, student_folder: Path, work: Work) -> Iterator[Noteb
         yield from _answer_and_test(question, work)
 
 
-def _answer_and_test(question: Variant, work: Work) -> Iterator[NotebookCell]:
+def _answer_and_test(question: Variant, work: Work) -> Iterator[_Json]:
     # Not a solution cell: nbgrader would replace its lines with a Python stub.
     lines = [ANSWERS_MAGIC, *sheet.answer_lines(question, work.answers)]
     yield _cell("code", f"answers-{question.name}", "\n".join(lines))
     yield _test(question.name, question.points)
 
 
-def _test(item: str, points: int) -> NotebookCell:
+def _test(item: str, points: int) -> _Json:
     # nbgrader gives full marks to a cell that ends quietly, so without our step it must raise.
     source = fill("notebook-test.py", item=item).strip()
     return _cell("code", f"{TEST_PREFIX}{item}", source, grade=True, locked=True, points=points)
 
 
-def _locked(kind: str, name: str, source: str) -> NotebookCell:
+def _locked(kind: str, name: str, source: str) -> _Json:
     return _cell(kind, name, source.strip(), locked=True)
 
 
-def _cell(kind: str, name: str, source: str, **marks: object) -> NotebookCell:
+def _cell(kind: str, name: str, source: str, **marks: object) -> _Json:
     metadata: dict[str, Any] = {"autograder": {"id": name}}
     if marks:
         plain = {"schema_version": 3, "grade": False, "solution": False, "locked": False}

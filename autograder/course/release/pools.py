@@ -1,9 +1,9 @@
-"""Draws fair variants of each question: Part A, the pool of sheets, and the practice bank."""
+"""Draws fair variants of each question: Part A, the pools of Part B, and the practice bank."""
 
 import random
 import re
 from collections.abc import Iterable, Set
-from itertools import chain, combinations
+from itertools import combinations
 from typing import Any
 
 import msgspec
@@ -55,9 +55,9 @@ def _renamed(old: set[str], new: str) -> UserError:
 def draw_practice(assignment: Assignment, seed: str, earlier: Frozen | None) -> tuple[Variant, ...]:
     """Variants of every question by hand, and concept questions that no sheet has.
 
-    These are drawn first, because 200 sheets could use up all the friendly numbers.
+    These are drawn first, because a pool of 200 could use up all the friendly numbers.
     """
-    taken = numbers_in(chain(earlier.part_a, *earlier.sheets) if earlier else ())
+    taken = numbers_in(earlier.variants if earlier else ())
     bank = []
     for question in (q for q in questions_in(assignment, "A", "B", "practice") if q.practise):
         kept = [q.numbers for q in (earlier.practice if earlier else ()) if q.name == question.name]

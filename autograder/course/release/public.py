@@ -12,15 +12,17 @@ from autograder.model.release import Exercise, Frozen, FrozenCell, FrozenSlip, R
 def public_form(staff: Frozen) -> Frozen:
     # Each part is built from named fields, so that a field added later is secret by default.
     return Frozen(
-        staff.format,
-        staff.id,
-        staff.assignment,
-        staff.title,
-        staff.term,
-        staff.stubs,
-        tuple(map(_public_exercise, staff.exercises)),
-        tuple(_sealed(question, staff.id) for question in staff.part_a),
-        tuple(tuple(map(_statement, sheet)) for sheet in staff.sheets),
+        format=staff.format,
+        id=staff.id,
+        assignment=staff.assignment,
+        title=staff.title,
+        term=staff.term,
+        stubs=staff.stubs,
+        tolerance=staff.tolerance,
+        exercises=tuple(map(_public_exercise, staff.exercises)),
+        part_a=tuple(_sealed(question, staff.id) for question in staff.part_a),
+        pools=tuple(tuple(map(_statement, pool)) for pool in staff.pools),
+        picks_once=staff.picks_once,
     )
 
 

@@ -1,0 +1,120 @@
+"""The whole class: applies the roster and the decisions to every stored result."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from autograder.gradebook.decided import Decided
+from autograder.gradebook.decisions import EVERYONE, REJECT, Decision, Overrides
+from autograder.gradebook.final import final_mark
+from autograder.gradebook.members import Member, class_list
+from autograder.gradebook.ownership import ownership_findings
+from autograder.gradebook.record import ClassRecord, ManifestRow, Standing
+from autograder.gradebook.results import ResultStore
+from autograder.gradebook.roster import Roster
+from autograder.gradebook.sheets import Sheets
+from autograder.marking.mark import mark
+from autograder.model.final_mark import FinalMark
+from autograder.model.findings import FILES, FOLDER, Finding, Kind
+from autograder.model.result import Result
+from autograder.sandbox.launch import Unconfined
+from autograder.submission.files import Submission
+
+
+class Gradebook:
+    def __init__(
+        self,
+        store: ResultStore,
+        rows: Sequence[ManifestRow],
+        today: Container[str],
+        roster: Roster,
+        overrides: Overrides,
+        earlier: ClassRecord,
+    ) -> None:
+        self.store, self.overrides = store, overrides
+        self.people = class_list(rows, today, roster, overrides.decisions)
+        self.before = self._earlier_standings(earlier)
+        self.decided = self._decisions_by_member()
+        self.left_out = [m for m in self.people.members if self.decided[m].ruling(FOLDER) == REJECT]
+        for member in (each for each in self.left_out if each.person):
+            raise (
+                self.decided[member]
+                .rulings[FOLDER]
+                .refusal(f"{member.student} is on the roster, so they cannot be left out.")
+            )
+        self.standings = {
+            m.student: Standing(None, {}, self.decided[m].stamps()) for m in self.left_out
+        }
+
+    def final_marks(self) -> Iterator[tuple[Member, FinalMark]]:
+        """One at a time, so that memory does not grow with the class."""
+        release, members = self.store.release, self.people.members
+        whose = Finding(Kind.UNKNOWN, "", FOLDER)
+        about = ownership_findings(
+            self.people, {m for m in members if self.decided[m].resolves(whose)}
+        )
+        sheets = Sheets(release, self.people)
+        absent = Finding(Kind.MISSING, "there is no submission", FOLDER, "student")
+        nothing = replace(mark(release, Submission(), Unconfined), about_files=(absent,))
+        for member in (each for each in members if each not in self.left_out):
+            results = {row.path: self.store.load(row.digest) for row in member.rows}
+            findings = about[member] + [
+                f for row in member.rows for f in self._about(row, results[row.path])
+            ]
+            decided = self.decided[member]
+            final = final_mark(
+                sheets, member, results or {"": nothing}, findings, decided, self.overrides
+            )
+            scores = {} if final.pending else {item.id: item.score for item in final.items}
+            self.standings[member.student] = Standing(final.score, scores, decided.stamps())
+            yield member, final
+
+    def record(self, prefix: str) -> ClassRecord:
+        manifest = tuple(
+            replace(row, members=() if member in self.left_out else (member.student,))
+            for member in self.people.members
+            for row in member.rows
+        )
+        release = self.store.release.frozen.id
+        return ClassRecord(ClassRecord.FORMAT, release, prefix, manifest, self.standings)
+
+    def _about(self, row: ManifestRow, result: Result) -> Iterator[Finding]:
+        marked_against = result.provenance.release_digest
+        if not row.is_fetched and (result.code[0].is_attempted or result.answers[0].is_attempted):
+            details = "the repository could not be collected, so the earlier work was used"
+            yield Finding(Kind.NOT_READ, details, FILES, holds=not row.commit)
+        if marked_against not in ("", self.store.provenance.release_digest):
+            yield Finding(Kind.NOT_REGRADED, f"the release has changed since {row.path} was marked")
+
+    def _earlier_standings(self, earlier: ClassRecord) -> dict[Member, Standing]:
+        """With a new prefix, roster or folder, the same student can have a new name."""
+        by_path = {row.path: member for member in self.people.members for row in member.rows}
+        was = {
+            student: by_path.get(row.path) for row in earlier.manifest for student in row.members
+        }
+        found: dict[Member, Standing] = {}
+        for student, standing in earlier.standings.items():
+            member = self.people.find(student) or was.get(student)
+            if member and (member.student == student or member not in found):
+                found[member] = standing
+        return found
+
+    def _decisions_by_member(self) -> dict[Member, Decided]:
+        own: dict[Member, list[Decision]] = defaultdict(list)
+        for_everyone = [each for each in self.overrides.decisions if each.student == EVERYONE]
+        for decision in (each for each in self.overrides.decisions if each.student != EVERYONE):
+            member = self.people.find(decision.student)
+            if member is None:
+                raise decision.refusal(
+                    f"there is no student called {decision.student!r}. For everyone, write *."
+                )
+            own[member].append(decision)
+        return {
+            member: Decided(
+                [*(for_everyone if member.works else ()), *own[member]],
+                self.before.get(member, Standing(None, {})).stamps,
+                member.work_digest,
+            )
+            for member in self.people.members
+        }

@@ -1,0 +1,134 @@
+"""`overrides.csv`: what TAs have decided. It is applied again on every run, and never rewritten."""
+
+import csv
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from autograder.errors import UserError
+from autograder.gradebook.tables import inert, read_table, simplified
+from autograder.model.findings import ANSWERS, CODE, FILES, FOLDER, PART_B, RELEASE, SHEET, TOTAL
+from autograder.model.release import Frozen
+from autograder.model.result import Points, tidy
+from autograder.text import printable
+
+OVERRIDES_FILE = "overrides.csv"
+COLUMNS = ("student", "item", "score", "reason")
+EVERYONE = "*"
+ACCEPT, REJECT = "accept", "reject"
+# Items that take a word in place of a score. None stands for any name: a folder, a file or an id.
+_RULINGS = {
+    FOLDER: None,
+    CODE: None,
+    ANSWERS: None,
+    SHEET: None,
+    FILES: (ACCEPT,),
+    PART_B: (ACCEPT, REJECT),
+    RELEASE: (ACCEPT, REJECT),
+}
+
+
+@dataclass(frozen=True)
+class Decision:
+    student: str
+    item: str
+    value: Points | str
+    reason: str
+    where: str = field(compare=False)
+
+    @property
+    def key(self) -> str:
+        return decision_key(self.item, self.value, self.reason)
+
+    @property
+    def is_score(self) -> bool:
+        return not isinstance(self.value, str)
+
+    def refusal(self, problem: str) -> UserError:
+        return UserError(f"{self.where}: {printable(problem)}")
+
+
+def decision_key(item: str, value: Points | str, reason: str) -> str:
+    return f"{item},{value},{reason}"
+
+
+@dataclass(frozen=True)
+class Overrides:
+    decisions: tuple[Decision, ...] = ()
+    headings: Sequence[str] = COLUMNS
+    delimiter: str = ","
+
+    def line(self, *cells: str) -> str:
+        """A decision, in the order and with the separator that this file has."""
+        given = dict(zip(COLUMNS, map(inert, cells), strict=True))
+        text = io.StringIO()
+        writer = csv.writer(text, delimiter=self.delimiter, lineterminator="")
+        writer.writerow(given.get(simplified(heading), "") for heading in self.headings)
+        return text.getvalue()
+
+
+def read_overrides(path: Path, frozen: Frozen) -> Overrides:
+    table, decisions = read_table(path, COLUMNS), []
+    names, most = _item_names(frozen), _points(frozen)
+    for line, row in table.rows:
+        student, item, score, reason = (row[table.column(column) or 0] for column in COLUMNS)
+        where = f"{path}, line {line}"
+        if not reason:
+            raise UserError(f"{where}: give a reason. The student will see it.")
+        try:
+            name, value = _meaning(item.casefold(), score, names, most)
+        except ValueError as error:
+            raise UserError(f"{where}: {printable(str(error))}") from None
+        if student == EVERYONE and name in (FOLDER, SHEET):
+            raise UserError(f"{where}: a decision on a {name} is for one student.")
+        decisions.append(Decision(_as_typed(student), name, value, printable(reason), where))
+    return Overrides(tuple(decisions), table.headings, table.delimiter)
+
+
+def _meaning(
+    item: str, score: str, names: dict[str, str], most: dict[str, int]
+) -> tuple[str, Points | str]:
+    word = score.casefold()
+    if item in _RULINGS and not (item in names and _number(score) is not None):
+        allowed = _RULINGS[item]
+        if not score or (allowed and word not in allowed):
+            raise ValueError(f"for {item}, write {' or '.join(allowed or (ACCEPT, 'a name'))}.")
+        return item, word if word in (ACCEPT, REJECT) else _as_typed(score)
+    if item not in names:
+        raise ValueError(
+            f"{item!r} is not an item. Use total, a label such as B1, the name of a cell, one of "
+            f"{', '.join(_RULINGS)}, or a name from the header of grades.csv."
+        )
+    name, points = names[item], _number(score)
+    if word == ACCEPT:
+        return name, ACCEPT
+    if points is None or not 0 <= points <= most[name] or 2 * points % 1:
+        raise ValueError(f"{score!r} is not a whole or half number from 0 to {most[name]}.")
+    return name, tidy(points)
+
+
+def _item_names(frozen: Frozen) -> dict[str, str]:
+    """What each thing that a TA may write stands for. An item's own name comes before any other."""
+    names = {"total": TOTAL, TOTAL: TOTAL}
+    names |= {label.casefold(): question.name for label, question in frozen.labelled().items()}
+    return names | {name.casefold(): name for name in _points(frozen)}
+
+
+def _points(frozen: Frozen) -> dict[str, int]:
+    items = frozen.points_by_item()
+    cells = {cell.name: cell.points for q in frozen.labelled().values() for cell in q.cells}
+    return cells | items | {TOTAL: sum(items.values())}
+
+
+def _as_typed(cell: str) -> str:
+    """Our spreadsheets show `=1+1` as `'=1+1`."""
+    return cell[1:] if inert(cell[1:]) == cell else cell
+
+
+def _number(text: str) -> float | None:
+    """As a spreadsheet may write it: 7, 7.5, 7,5 or 7E+00."""
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        return None

@@ -1,0 +1,131 @@
+"""One student's final mark: their results, with identity and decisions applied. It runs no code."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from autograder.gradebook.decided import Decided
+from autograder.gradebook.decisions import ACCEPT, Overrides
+from autograder.gradebook.members import Member, row_named
+from autograder.gradebook.settling import how_to_settle
+from autograder.gradebook.sheets import Sheets
+from autograder.model.final_mark import FinalMark
+from autograder.model.findings import (
+    ANSWERS,
+    CODE,
+    FOLDER,
+    PART_B,
+    RELEASE,
+    SHEET,
+    TOTAL,
+    Finding,
+    Kind,
+)
+from autograder.model.result import Candidate, Item, Result, total
+from autograder.text import comparable
+
+_WITHHELD = "This was not marked, because the answers may be for other questions."
+
+
+def final_mark(
+    sheets: Sheets,
+    member: Member,
+    results: Mapping[str, Result],
+    about_member: Sequence[Finding] = (),
+    decided: Decided | None = None,
+    overrides: Overrides | None = None,
+) -> FinalMark:
+    """`results` are the member's, by path."""
+    frozen, decided = sheets.release.frozen, decided or Decided()
+    folder, findings = _folder_that_counts(member, results, decided)
+    result = results[folder]
+    code, answers = _chosen(result.code, CODE, decided), _chosen(result.answers, ANSWERS, decided)
+    fits = result.fits if answers is result.answers[0] else {}
+    if sheet := decided.ruling(SHEET):
+        answers, about_sheet = sheets.on_sheet(answers, sheet), list[Finding]()
+    else:
+        answers, about_sheet = sheets.checked(member, answers, fits)
+    findings += [
+        *about_member,
+        *result.about_files,
+        *code.findings,
+        *answers.findings,
+        *about_sheet,
+    ]
+    if not any(finding.holds for finding in findings if not decided.resolves(finding)):
+        findings += decided.lapsed()
+
+    parts = (
+        ("A", "B")
+        if decided.withholds(RELEASE, findings)
+        else ("B",)
+        if decided.withholds(PART_B, findings)
+        else ()
+    )
+    as_marked = code.items + answers.items
+    items = tuple(decided.scored(_withheld(i) if i.part in parts else i) for i in as_marked)
+    score, override = decided.override(TOTAL, total(items))
+    questions = {cell.name: item.id for item in items for cell in item.cells}
+    findings = [f for f in findings if not decided.resolves(f, questions.get(f.item))]
+    findings += decided.outdated()
+    findings.sort(key=lambda finding: not finding.holds)
+    pending, line = how_to_settle(
+        frozen, member.student, findings, decided, overrides or Overrides()
+    )
+    return FinalMark(
+        format=FinalMark.FORMAT,
+        student=member.student,
+        assignment=frozen.assignment,
+        term=frozen.term,
+        score=None if pending else score,
+        max_score=sum(frozen.points_by_item().values()),
+        pending=pending,
+        settle_with=line,
+        flags=tuple(dict.fromkeys(finding.flag for finding in findings)),
+        findings=tuple(findings),
+        items=items,
+        override=override,
+        decisions=tuple(d.reason for item, d in decided.rulings.items() if decided.ruling(item)),
+        notes=code.notes + answers.notes,
+        release=frozen.id,
+        sheet_of=answers.sheet_of,
+        folder=folder,
+        code_file=code.file,
+        answers_file=answers.file,
+        provenance=result.provenance,
+    )
+
+
+def _folder_that_counts(
+    member: Member, results: Mapping[str, Result], decided: Decided
+) -> tuple[str, list[Finding]]:
+    if chosen := row_named(member.rows, decided.ruling(FOLDER) or ""):
+        return chosen.path, []
+    works = {path: result for path, result in results.items() if result.has_work}
+    best = max(works or results, key=lambda path: results[path].score)
+    if all(_outcome(result) == _outcome(results[best]) for result in works.values()):
+        return best, []
+    earned = ", and ".join(f"{path} earns {result.score}" for path, result in works.items())
+    return best, [Finding(Kind.TWO_SUBMISSIONS, earned, FOLDER, holds=True, data={"choice": best})]
+
+
+def _outcome(result: Result) -> object:
+    """Two submissions that agree in this have one mark, whichever is meant."""
+    earned = [(item.score, [cell.typed for cell in item.cells]) for item in result.items]
+    return earned, comparable(result.sheet_of), [f for f in result.findings if f.holds]
+
+
+def _chosen(candidates: Sequence[Candidate], what: str, decided: Decided) -> Candidate:
+    name = decided.ruling(what)
+    if name in (None, ACCEPT):
+        return candidates[0]
+    alike = [each for each in candidates if comparable(each.name) == comparable(str(name))]
+    if not alike:
+        names = ", ".join(each.name for each in candidates)
+        raise decided.rulings[what].refusal(f"the {what} can be taken from: {names}.")
+    return next((each for each in alike if each.name == name), alike[0])
+
+
+def _withheld(item: Item) -> Item:
+    cells = tuple(replace(c, score=0, status="held", message="", mistake=None) for c in item.cells)
+    return replace(item, score=0, status="held", mistake=None, message=_WITHHELD, cells=cells)

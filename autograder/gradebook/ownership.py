@@ -1,0 +1,99 @@
+"""Work that may be somebody else's. A likely owner is suggested, and never applied."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Container
+
+from autograder.definitions.typeset import listed
+from autograder.gradebook.members import ClassList, Member
+from autograder.model.findings import FOLDER, Finding, Kind
+from autograder.text import comparable
+
+_COPY = re.compile(r"(.+?)(?:[-_ ]+\(?(?:\d{1,2}|copy)\)?)+")  # `ann-1`, `ann (2)`
+
+
+def ownership_findings(
+    people: ClassList, settled: Container[Member]
+) -> dict[Member, list[Finding]]:
+    """A TA has already said whose the work of each `settled` member is."""
+    findings: dict[Member, list[Finding]] = defaultdict(list)
+    alike, strays = _by_likeness(people), []
+    for member in people.members:
+        problem = _why_unmatched(member, people)
+        if member in settled or not member.rows:
+            continue
+        if not member.works:
+            findings[member] += [Finding(Kind.UNKNOWN, problem, FOLDER)] if problem else []
+            continue
+        path = member.works[0].path
+        if likely := _likely_owner(member, people, alike, is_unmatched=bool(problem)):
+            data = {"student": likely.student, "choice": path}
+            cause = problem or f"{path} does not hold its own id"
+            details = f"{cause}. It may be the work of {likely.student}"
+            findings[member].append(Finding(Kind.UNKNOWN, details, FOLDER, holds=True, data=data))
+            kind = Kind.TWO_SUBMISSIONS if likely.works else Kind.MISSING
+            details = f"{path} may be their work"
+            findings[likely].append(Finding(kind, details, FOLDER, holds=True, data=data))
+        elif problem:
+            details = problem + _prefix_advice(member.works[0].name, people)
+            findings[member].append(Finding(Kind.UNKNOWN, details, FOLDER, holds=True))
+        strays += [path] if problem else []
+    shown = ", ".join(strays[:3]) + (f" and {len(strays) - 3} more" if strays[3:] else "")
+    for member in people.members if strays else ():
+        if not member.works and not findings[member]:
+            details = f"no work was found, but the work in {shown} matches nobody"
+            findings[member].append(Finding(Kind.MISSING, details, FOLDER, holds=True))
+    return findings
+
+
+def _why_unmatched(member: Member, people: ClassList) -> str:
+    if member.person or not member.rows:
+        return ""
+    row = member.rows[0]
+    if holders := people.roster.holders.get(comparable(row.name)):
+        return f"{row.name} is on lines {listed(p.line for p in holders[:5])} of the roster"
+    if people.roster.path:
+        return f"{row.name} is not on the roster"
+    is_named = comparable(row.name) == comparable(row.typed_id)
+    return f"{row.path} is not a student's folder" if row.is_loose and not is_named else ""
+
+
+def _likely_owner(
+    member: Member, people: ClassList, alike: dict[str, set[Member]], is_unmatched: bool
+) -> Member | None:
+    """With no roster, any folder's name is a person, so it takes more to doubt one."""
+    row = member.works[0]
+    typed = people.find(row.typed_id) if row.typed_id else None
+    if member.person or (typed is member and not is_unmatched):
+        return None
+    if typed and typed is not member and (is_unmatched or not typed.works):
+        return typed
+    copy = _COPY.fullmatch(row.name)
+    found = set(alike.get(_likeness(copy[1]), ())) if copy else set()
+    found |= alike.get(_likeness(row.name), set()) if is_unmatched else set()
+    found -= {member}
+    return found.pop() if len(found) == 1 else None
+
+
+def _by_likeness(people: ClassList) -> dict[str, set[Member]]:
+    alike: dict[str, set[Member]] = defaultdict(set)
+    is_needed = any(member.works and not member.person for member in people.members)
+    values = people.roster.holders if people.roster.path else [m.student for m in people.members]
+    for value in values if is_needed else ():
+        if (member := people.find(value)) and (member.person or not people.roster.path):
+            alike[_likeness(value)].add(member)
+    return alike
+
+
+def _likeness(name: str) -> str:
+    """Equal for near misses: `00417` and `417`, or `Zoë_Li` and `zoe.li`."""
+    letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
+    return re.sub(r"(?<!\d)0+(?=\d)", "", letters) or name
+
+
+def _prefix_advice(name: str, people: ClassList) -> str:
+    for at, character in enumerate(name):
+        if character == "-" and people.roster.find(name[at + 1 :]):
+            return f". If folders are named {name[:at]}-LOGIN, give --prefix {name[:at]}"
+    return ""

@@ -1,0 +1,67 @@
+"""`MARKS/record`: what is known of a class. The pages and spreadsheets are made from it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import ClassVar
+
+import msgspec
+
+from autograder.model.result import Points
+
+RECORD_FILE = "record/class.json"
+
+
+class ManifestRow(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One submission."""
+
+    path: str  # The name of its folder.
+    name: str  # The same, without any prefix.
+    source: str
+    is_loose: bool = False  # A file or a hidden folder, whose name may be nobody's.
+    commit: str = ""
+    is_fetched: bool = True
+    digest: str = ""  # Also the name of its stored result.
+    has_work: bool = False
+    typed_id: str = ""
+    members: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Download:
+    """What a platform's source finds."""
+
+    places: dict[ManifestRow, Path | None] = field(default_factory=dict)
+    prefix: str | None = None  # Where the platform states it.
+
+
+class Stamp(msgspec.Struct, frozen=True, array_like=True):
+    """What a decision was first applied to."""
+
+    work: str  # Empty if that is unknown.
+    automatic_score: Points | None = None
+
+
+class Standing(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One student, as the last run left them."""
+
+    score: Points | None
+    scores: dict[str, Points]  # By item.
+    stamps: dict[str, Stamp] = {}  # By `Decision.key`.
+
+
+class ClassRecord(msgspec.Struct, frozen=True):
+    FORMAT: ClassVar[int] = 1
+
+    format: int
+    release: str
+    prefix: str = ""
+    manifest: tuple[ManifestRow, ...] = ()
+    standings: dict[str, Standing] = {}
+
+
+def result_file(digest: str) -> str:
+    return f"record/results/{digest}.json"
+
+
+def student_folder(student: str) -> str:
+    return f"students/{student}"

@@ -1,0 +1,183 @@
+"""A result for each submission. One that is stored is reused, unless what made it has changed."""
+
+import gc
+import hashlib
+import sys
+import traceback
+from collections.abc import Callable, Iterable
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from msgspec.structs import replace
+
+import autograder
+from autograder.gradebook.earlier import result_from_format_1
+from autograder.gradebook.record import RECORD_FILE, ManifestRow, result_file
+from autograder.marking.mark import mark
+from autograder.marking.resemblance import KeyIndex
+from autograder.model.assignment import PUBLIC, SECRET
+from autograder.model.findings import Finding, Kind
+from autograder.model.release import FILE_NAME, Release, open_folder
+from autograder.model.result import Provenance, Result
+from autograder.model.stored import Damaged, as_json, read_json
+from autograder.output import Update, files_in, write
+from autograder.parallel import run_all
+from autograder.sandbox.confinement.forkserver import ForkServer
+from autograder.sandbox.launch import Launcher, Unconfined
+from autograder.submission.files import Submission, as_submission, contents_of
+from autograder.submission.search import Unread
+
+Track = Callable[[Iterable[str], int], Iterable[str]]
+
+
+class ResultStore:
+    def __init__(self, release: Release, update: Update) -> None:
+        self.release, self.update = release, update
+        self.provenance = Provenance(
+            autograder.__version__, _engine_digest(), _release_digest(release)
+        )
+
+    def load(self, digest: str) -> Result:
+        return read_json(self.update.path(result_file(digest)), Result)
+
+    def mark(
+        self, places: dict[ManifestRow, Path], jobs: int | None, unconfined: bool, track: Track
+    ) -> list[ManifestRow]:
+        """The rows, each with its digest. Work that has no stored result is marked."""
+        done: dict[ManifestRow, ManifestRow] = {}
+        for row, place in places.items():
+            digest = contents_of(place, self.release).digest
+            with suppress(OSError, Damaged):
+                result = read_json(self.update.old / result_file(digest), Result)
+                if result.provenance == replace(self.provenance, submission_digest=digest):
+                    self.update.kept.add(result_file(digest))
+                    done[row] = _described(row, digest, result)
+        waiting = [row for row in places if row not in done]
+        with TemporaryDirectory(prefix="autograder-") as temporary:
+            scratch = None if unconfined else Path(temporary)
+            marker = _Marker(
+                self.release.assignment.root, self.provenance, self.update.new, scratch
+            )
+            marker.release = self.release
+            with closing(marker):
+                digests = list(
+                    track(run_all(marker, [places[row] for row in waiting], jobs), len(waiting))
+                )
+        for row, digest in zip(waiting, digests, strict=True):
+            done[row] = _described(row, digest, self.load(digest))
+        return [done[row] for row in places]
+
+    def keep(self, row: ManifestRow) -> ManifestRow:
+        """Carry over the result of a submission that is not among today's."""
+        name = result_file(row.digest)
+        if (
+            self.update.new / name
+        ).exists():  # The same files were marked today, in another folder.
+            return row
+        try:
+            if not (self.update.old / RECORD_FILE).exists():
+                result = result_from_format_1(self.release, self.update.old, row)
+                return self._store(row, result)
+            read_json(self.update.old / name, Result)
+        except (OSError, Damaged):
+            return self.unread(row, "its stored result is damaged, so mark this folder again")
+        self.update.kept.add(name)
+        return row
+
+    def unread(self, row: ManifestRow, reason: str) -> ManifestRow:
+        result = mark(self.release, Submission(unread=(Unread("the folder", reason),)), Unconfined)
+        return self._store(
+            replace(row, digest=hashlib.sha256(reason.encode()).hexdigest()[:32]), result
+        )
+
+    def _store(self, row: ManifestRow, result: Result) -> ManifestRow:
+        self.update.write(result_file(row.digest), as_json(result))
+        return _described(row, row.digest, result)
+
+
+def _described(row: ManifestRow, digest: str, result: Result) -> ManifestRow:
+    return replace(row, digest=digest, has_work=result.has_work, typed_id=result.sheet_of)
+
+
+@dataclass
+class _Marker:
+    """Each process has its own copy, with its own sandbox."""
+
+    staff: Path
+    provenance: Provenance
+    new: Path
+    scratch: Path | None  # For confined workers.
+    server: ForkServer | None = None
+
+    @cached_property
+    def release(self) -> Release:
+        return open_folder(self.staff)
+
+    @cached_property
+    def keys(self) -> KeyIndex:
+        return KeyIndex(self.release.frozen)
+
+    @cached_property
+    def launch(self) -> Launcher:
+        gc.freeze()  # The release is large and never changes, so collections can skip it.
+        if self.scratch is None:
+            return Unconfined
+        self.server = ForkServer(self.scratch)
+        return self.server.launch
+
+    def __getstate__(self) -> dict[str, object]:
+        # A forked process inherits the open release. Any other opens it for itself.
+        return {name: value for name, value in vars(self).items() if name != "release"}
+
+    def close(self) -> None:
+        if self.server:
+            self.server.close()
+
+    def __call__(self, place: Path) -> str:
+        release, launch, contents = self.release, self.launch, contents_of(place, self.release)
+        digest = contents.digest
+        try:
+            result = mark(release, as_submission(contents, release.frozen), launch)
+            provenance = replace(self.provenance, submission_digest=digest)
+            data = as_json(replace(result, provenance=provenance, fits=self.keys.fits(result)))
+        except Exception as error:
+            data = as_json(_fault(release, error))
+        write(self.new / result_file(digest), data)
+        return digest
+
+
+def _fault(release: Release, error: Exception) -> Result:
+    """A fault of ours is pending, never a zero. With no provenance, it is never reused."""
+    where = traceback.extract_tb(error.__traceback__)[-1]
+    details = f"{error!r:.200} in {Path(where.filename).name}, line {where.lineno}"
+    blank = mark(release, Submission(), Unconfined)
+    return replace(blank, about_files=(Finding(Kind.GRADER_FAULT, details, holds=True),))
+
+
+def _engine_digest() -> str:
+    """Of all that marks, so that an edit to an instructor's copy counts as a new engine."""
+    root = Path(autograder.__file__).parent
+    versions = f"{sys.version_info[:2]} {np.__version__}"
+    return _digest(
+        root,
+        [path for path in files_in(root) if "bundled" not in path.parts[len(root.parts) :]],
+        versions,
+    )
+
+
+def _release_digest(release: Release) -> str:
+    root = release.assignment.root
+    return _digest(root, [root / FILE_NAME, *files_in(root / PUBLIC), *files_in(root / SECRET)])
+
+
+def _digest(root: Path, paths: list[Path], start: str = "") -> str:
+    digest = hashlib.sha256(start.encode())
+    for path in paths:
+        if not path.name.startswith("."):
+            digest.update(path.relative_to(root).as_posix().encode(errors="replace"))
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:32]

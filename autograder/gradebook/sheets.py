@@ -1,0 +1,111 @@
+"""Whose sheet Part B was answered on, and whether the answers fit a classmate's questions."""
+
+import math
+from collections import defaultdict
+
+import numpy as np
+
+from autograder.definitions.typeset import listed
+from autograder.gradebook.members import ClassList, Member
+from autograder.marking.parts import mark_on_sheet, part_b_score
+from autograder.marking.resemblance import as_flags
+from autograder.model.findings import PART_B, Finding, Kind
+from autograder.model.release import Release
+from autograder.model.result import Candidate
+from autograder.model.typed import AnswerFile
+from autograder.text import comparable
+
+_HONEST_CLASSES = 100  # At most one in this many has any finding by chance.
+_LEAST_CLASS = 30
+_INNOCENT = (
+    "They may have worked together, read from the wrong sheet, or changed their id after answering"
+)
+
+
+class Sheets:
+    def __init__(self, release: Release, people: ClassList) -> None:
+        self.release, self.people = release, people
+        self.users: dict[str, list[Member]] = defaultdict(list)
+        picks = []
+        for member in people.members:
+            typed = member.works[0].typed_id if member.works else ""
+            self.users[comparable(typed)].append(member)
+            picks.append(release.frozen.picks(typed or member.student))
+        self.picks = np.array(
+            picks, dtype=int
+        )  # A row for each member, and a column for each pool.
+
+    def on_sheet(self, marked: Candidate, student: str) -> Candidate:
+        return mark_on_sheet(self.release, marked.answers or AnswerFile(), student)
+
+    def checked(
+        self, member: Member, marked: Candidate, fits: dict[str, str]
+    ) -> tuple[Candidate, list[Finding]]:
+        """The answers on the sheet that they are for, with what a TA should know about that."""
+        named, own = marked.sheet_of, member.student
+        is_own = not named or self.people.find(named) is member
+        others = [self.people.find(named), *self.users.get(comparable(named), [])]
+        classmate = None if is_own else next((m for m in others if m and m is not member), None)
+        if not any(cell.typed for item in marked.items if item.part == "B" for cell in item.cells):
+            # Their feedback must not show a classmate's keys.
+            return self.on_sheet(marked, own) if classmate or not named else marked, []
+        if classmate:
+            details = f"Part B names {named}, a classmate's id. {self._earns(marked, own)}"
+            return marked, [Finding(Kind.HELD, details, PART_B, holds=True)]
+        findings = []
+        if not named:
+            marked = self.on_sheet(marked, own)
+            cells = [c for item in marked.items if item.part == "B" for c in item.cells if c.typed]
+            is_doubtful = 2 * sum(cell.status == "right" for cell in cells) <= len(cells)
+            details = (
+                f"Part B names no student. It earns {part_b_score(marked)} on the sheet of {own}"
+            )
+            findings.append(Finding(Kind.NO_ID, details, PART_B, holds=is_doubtful))
+        elif not is_own:
+            details = f"Part B names {named}. {self._earns(marked, own)}"
+            findings.append(Finding(Kind.OTHER_ID, details, PART_B))
+        return marked, findings + self._fits_a_classmate(member, marked.sheet_of, fits, is_own)
+
+    def _earns(self, marked: Candidate, own: str) -> str:
+        on_own = part_b_score(self.on_sheet(marked, own))
+        return f"It earns {part_b_score(marked)} on that sheet, and {on_own} on the sheet of {own}"
+
+    def _fits_a_classmate(
+        self, member: Member, sheet_of: str, fits: dict[str, str], is_own: bool
+    ) -> list[Finding]:
+        """Each question gives each of its variants a weight, whose mean over the pool is 1.
+
+        A stranger's variants are picked at random, so the product of their weights has mean 1 too,
+        and reaches T with a chance of at most 1/T. That holds however the student's errors go
+        together. A right answer on one's own sheet shows nothing, and is left out.
+        """
+        frozen = self.release.frozen
+        evidence = np.zeros(len(self.picks))
+        counted: dict[str, tuple[int, np.ndarray]] = {}
+        for at, (pool, own) in enumerate(zip(frozen.pools, frozen.picks(sheet_of), strict=True)):
+            weights = np.ones(len(pool))
+            for name in (cell.name for cell in pool[0].cells if cell.name in fits):
+                is_fit = as_flags(fits[name], len(pool))
+                if not (is_own and is_fit[own]) and is_fit.any():
+                    counted[name] = at, is_fit
+                    weights *= np.where(is_fit, 1 / is_fit.mean(), 1)  # A rare key counts for more.
+            if any(place == at for place, _ in counted.values()):
+                # Half is spread evenly, since somebody who copies may leave a question out.
+                evidence += np.log(0.5 + 0.5 * weights / weights.mean())[self.picks[:, at]]
+        members = self.people.members
+        pairs = max(len(members), _LEAST_CLASS) ** 2
+        above = np.flatnonzero(evidence >= math.log(_HONEST_CLASSES * pairs)).tolist()
+        found = [
+            at for at in sorted(above, key=lambda at: -evidence[at]) if members[at] is not member
+        ]
+        if not found:
+            return []
+        names = listed(members[at].student for at in found[:3])
+        cells = [name for name, (at, is_fit) in counted.items() if is_fit[self.picks[found[0], at]]]
+        which = "wrong on their own sheet, and right" if is_own else "right"
+        details = (
+            f"{len(cells)} answers are {which} on the sheet of {names}: {', '.join(cells[:12])}"
+            f"{' and others' if cells[12:] else ''}. Chance is very unlikely. {_INNOCENT}"
+        )
+        data = {"classmate": members[found[0]].student, "cells": " ".join(cells)}
+        return [Finding(Kind.FITS_CLASSMATE, details, PART_B, holds=not is_own, data=data)]

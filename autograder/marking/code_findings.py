@@ -1,0 +1,90 @@
+"""What a student and a TA should know about a file of code, once it has been marked."""
+
+import re
+import sys
+from collections.abc import Iterator, Sequence
+
+from autograder.definitions.typeset import listed
+from autograder.marking.showing import show_problem
+from autograder.model.findings import CODE, Finding, Kind
+from autograder.model.result import Item, Note
+from autograder.sandbox.messages import Loaded, Problem
+from autograder.submission.files import Script
+from autograder.text import printable
+
+# Signs of code that a student's own Python may run, by the version that first did.
+_NEWER = {
+    (3, 12): re.compile(
+        r"""\b[rR]?[fF][rR]?(["'])(?:(?!\1).)*\{[^{}\n]*(?:\1|\\|\n\s*\w)[^{}]*\}"""  # f"{d["k"]}"
+        r"|\b(?:def|class) +\w+\[|(?m:^\s*type +\w+\S* *=)|\b(?:sumprod|batched)\b"
+    ),
+    (3, 13): re.compile(r"\bmath\.fma\b|\bcopy\.replace\b"),
+    (3, 14): re.compile(
+        r"\bexcept +[\w.]+ *,[\w., ]+:|\bheap(?:ify|push|pop|replace|pushpop)_max\b"
+    ),
+}
+
+
+def code_notes(script: Script, loaded: Loaded, items: Sequence[Item]) -> tuple[Note, ...]:
+    """Every syntax error, and each other line that failed where that may have cost points."""
+    needed = {n for item in items if item.status != "right" for n in loaded.reached_from(item.id)}
+    told = (
+        problem
+        for problem in loaded.problems
+        if problem.is_syntax or problem.module or needed.intersection(problem.names)
+    )
+    notes = (Note(script.file, problem_line(p), show_problem(script.source, p)) for p in told)
+    return tuple(notes)[:20]
+
+
+def problem_line(problem: Problem) -> int | None:
+    return max(problem.error.lines[0], 1) if problem.error.lines and not problem.module else None
+
+
+def code_findings(
+    script: Script, loaded: Loaded, order: Sequence[str], items: Sequence[Item]
+) -> Iterator[Finding]:
+    wrong = [item for item in items if item.status != "right"]
+    if all(item.status == "not attempted" for item in items):
+        yield Finding(Kind.NOT_STARTED, "no function has been written", CODE, "student")
+    for item in wrong:
+        needed = loaded.reached_from(item.id, stop_at=order)
+        problems = [p for p in loaded.problems if p.module or needed.intersection(p.names)]
+        if version := _newer_python(script, item, problems):
+            here = f"{sys.version_info.major}.{sys.version_info.minor}"
+            details = f"{item.id} seems to need Python {version}, but it was marked with {here}"
+            yield Finding(Kind.NEWER_PYTHON, details, item.id, "student", holds=True)
+        elif problems:
+            yield Finding(Kind.NOT_LOADED, show_problem(script.source, problems[0]), item.id)
+        if item.status == "timed out":
+            yield Finding(Kind.TIMED_OUT, f"{item.id} was stopped for taking too long", item.id)
+        # A kernel uses the cell that was run last, which may not be the lowest.
+        if script.file.lower().endswith(".ipynb") and (twice := needed & {*loaded.defined_twice}):
+            details = f"of the versions of {min(twice)}, the last was marked"
+            yield Finding(Kind.DEFINED_TWICE, details, item.id)
+    yield from _shared_code(loaded, order, [i for i in wrong if i.status != "not attempted"])
+
+
+def _newer_python(script: Script, item: Item, problems: Sequence[Problem]) -> str:
+    failed = list(item.traceback)
+    for problem in problems:
+        lines = script.modules.get(problem.module, script.source).split("\n")
+        failed += lines[max(problem.first - 1, 0) : problem.last][:200]
+    text = "\n".join(line[:200] for line in failed)
+    newer = (v for v, signs in _NEWER.items() if sys.version_info < v and signs.search(text))
+    return ".".join(map(str, max(newer, default=())))
+
+
+def _shared_code(loaded: Loaded, order: Sequence[str], wrong: list[Item]) -> Iterator[Finding]:
+    """A function that several wrong ones rely on, and that the judge could not answer for."""
+    users: dict[str, list[str]] = {}
+    for item in wrong:
+        reached = loaded.reached_from(item.id, stop_at=order[: order.index(item.id)])
+        for helper in sorted(reached.intersection(loaded.helpers).union(item.unanswered)):
+            users.setdefault(helper, []).append(item.id)
+    for helper, names in [each for each in users.items() if len(each[1]) > 1][:1]:
+        details = (
+            f"{listed(names)} rely on {printable(helper)}, "
+            "so one slip may have cost points more than once"
+        )
+        yield from (Finding(Kind.SHARED_CODE, details, name) for name in names[1:])

@@ -1,0 +1,33 @@
+"""One student's mark, after identity and decisions: `result.json`, which every report reads."""
+
+from typing import ClassVar
+
+import msgspec
+
+from autograder.model.findings import Finding
+from autograder.model.result import Item, Note, Override, Points, Provenance
+
+
+class FinalMark(msgspec.Struct, frozen=True, kw_only=True):
+    FORMAT: ClassVar[int] = 2
+
+    format: int
+    student: str
+    assignment: str
+    term: str
+    score: Points | None  # None while it is pending.
+    max_score: int
+    pending: str  # Why; empty if the mark is final.
+    settle_with: str  # A line for overrides.csv that would make it final.
+    flags: tuple[str, ...]  # The findings, in words.
+    findings: tuple[Finding, ...]  # Those that no decision has resolved.
+    items: tuple[Item, ...]
+    override: Override | None  # Of the total.
+    decisions: tuple[str, ...]  # The reason for each decision that is not a score.
+    notes: tuple[Note, ...]
+    release: str
+    sheet_of: str
+    folder: str
+    code_file: str
+    answers_file: str
+    provenance: Provenance

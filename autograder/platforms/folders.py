@@ -1,0 +1,33 @@
+"""A plain folder that holds one folder for each student."""
+
+from pathlib import Path
+
+from autograder.errors import UserError
+from autograder.gradebook.record import ManifestRow
+from autograder.model.typed import ANSWERS_FILE
+from autograder.submission.search import ARCHIVES, DOCUMENTS, MAX_BYTES, file_kind
+from autograder.text import printable
+
+_TOOLS = (".git", ".github", ".idea", ".ipynb_checkpoints", ".venv", ".vscode", "__MACOSX")
+
+
+def places_in(submissions: Path, source: str) -> dict[ManifestRow, Path | None]:
+    """A loose file may be somebody's work, so it gets a row too."""
+    if not submissions.is_dir():
+        raise UserError(f"{submissions} is not a folder. Give the folder of submissions.")
+    places: dict[ManifestRow, Path | None] = {}
+    for path in sorted(submissions.iterdir()):
+        name = path.name if printable(path.name) == path.name else ascii(path.name)[1:-1]
+        if path.is_symlink() or path.is_dir():
+            if name not in _TOOLS:
+                places[ManifestRow(name, name, source, is_loose=name.startswith("."))] = path
+        elif file_kind(name) in (*MAX_BYTES, *ARCHIVES, *DOCUMENTS) and not name.startswith(
+            (".", "README")
+        ):
+            places[ManifestRow(name, name.rpartition(".")[0] or name, source, is_loose=True)] = path
+    is_one_submission = (submissions / ANSWERS_FILE).exists()
+    if is_one_submission or not any(
+        not r.is_loose or r.path.lower().endswith(".zip") for r in places
+    ):
+        raise UserError(f"{submissions} should hold one folder for each student.")
+    return places

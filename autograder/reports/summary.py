@@ -1,0 +1,65 @@
+"""The little of each final mark that the class-wide reports need, so that memory stays small."""
+
+from dataclasses import dataclass, field
+
+from autograder.gradebook.record import Standing
+from autograder.model.final_mark import FinalMark
+from autograder.model.findings import Kind
+from autograder.model.result import Points
+
+Change = tuple[str, Points | None, Points | None]  # An item or "total", before, and after.
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    student: str
+    score: Points | None
+    pending: str = ""
+    settle_with: str = ""
+    flags: tuple[str, ...] = ()
+    kinds: tuple[Kind, ...] = ()
+    scores: dict[str, Points] = field(default_factory=dict)  # By item. Empty while it is pending.
+    mistakes: tuple[tuple[str, str], ...] = ()  # Each is a name and the item that it was made in.
+    roster_cells: tuple[str, ...] = ()
+    changes: tuple[Change, ...] = ()
+
+    @property
+    def took_part(self) -> bool:
+        return self.score is not None and Kind.MISSING not in self.kinds
+
+    @property
+    def has_our_fault(self) -> bool:
+        return Kind.GRADER_FAULT in self.kinds
+
+    @property
+    def why_pending(self) -> str:
+        """Without the line that it ends in."""
+        return self.pending.removesuffix(self.settle_with).strip()
+
+
+def summarise(final: FinalMark, before: Standing | None, roster_cells: tuple[str, ...]) -> Summary:
+    mistakes = {
+        (name, item.id): None
+        for item in final.items
+        for name in (item.mistake, *(cell.mistake for cell in item.cells))
+        if name
+    }
+    scores = {} if final.pending else {item.id: item.score for item in final.items}
+    changes: list[Change] = []
+    if before:
+        old = before.scores
+        changes = [(i, old.get(i), new) for i, new in scores.items() if old and old.get(i) != new]
+        if changes or before.score != final.score:
+            changes.insert(0, ("total", before.score, final.score))
+    return Summary(
+        student=final.student,
+        score=final.score,
+        pending=final.pending,
+        settle_with=final.settle_with,
+        flags=final.flags,
+        kinds=tuple(dict.fromkeys(finding.kind for finding in final.findings)),
+        scores=scores,
+        mistakes=tuple(mistakes),
+        roster_cells=roster_cells,
+        changes=tuple(changes),
+    )
