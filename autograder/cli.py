@@ -1,5 +1,6 @@
 """The `autograder` command. Each command imports what it needs, so that all of them start fast."""
 
+import gc
 import io
 import os
 import secrets
@@ -223,9 +224,12 @@ def main() -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Our arrays are tiny, and we use the cores ourselves.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Names may not fit the terminal.
+    gc.set_threshold(100_000)  # Loading makes many objects and little garbage.
     try:
         app()
     except UnicodeEncodeError as error:
         sys.exit(f"Error: {error.object!a} does not fit this system's encoding. Set PYTHONUTF8=1.")
     except (UserError, OSError) as error:
         sys.exit(f"Error: {error}")
+    finally:
+        gc.freeze()  # Python would spend a tenth of a regrade looking for garbage as it exits.

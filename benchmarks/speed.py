@@ -116,6 +116,13 @@ def main() -> None:
                 f"{1000 * ours[size].seconds / size:.1f} ms each, "
                 f"RSS {ours[size].resident_mb:.0f} MB, PSS {ours[size].proportional_mb:.0f} MB"
             )
+        with (root / "m200/overrides.csv").open("a") as overrides:
+            overrides.write("made-up-01,B1,0.5,A made-up decision\n")
+        again = [*AUTOGRADER, "grade", "knn", "class-200", "--out", "m200"]
+        seconds = cost(*again, cwd=root).seconds
+        print(
+            f"after one decision: {seconds:.2f} s, {ours[200].seconds / seconds:.1f} times as fast"
+        )
         each, bare = ours[200].seconds / 200, floor(release, root / "class-200")
         print(
             f"floor: {1000 * bare:.1f} ms each on one core; we take "

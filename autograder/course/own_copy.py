@@ -11,6 +11,7 @@ _PARTS = (
     PUBLIC,
     SECRET,
     "docs",
+    "CHANGELOG.md",
     "pyproject.toml",
     ".gitignore",
     ".github/workflows/mark.yml",

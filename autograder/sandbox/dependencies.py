@@ -14,7 +14,9 @@ from autograder.sandbox.statements import Broken, Parsed, is_stub, statements
 
 _ANY_NAME = "*"  # What `from math import *` binds.
 _REACH_ANY_NAME = {"eval", "exec", "globals", "vars"}
-_READS = {dis.opmap["LOAD_GLOBAL"], dis.opmap["LOAD_NAME"]}
+# Operations on a name, each with the number of flag bits in its argument.
+_READS = {dis.opmap["LOAD_GLOBAL"]: 1, dis.opmap["LOAD_NAME"]: 0}
+_BINDS = {dis.opmap["STORE_GLOBAL"]: 0, dis.opmap["STORE_NAME"]: 0}
 
 
 @dataclass(eq=False)
@@ -127,18 +129,32 @@ def _compiled(parsed: Parsed, file: str) -> Statement | Broken:
         if not isinstance(error, SyntaxError):
             error = SyntaxError("Python cannot read this", (file, node.lineno, 1, ""))
         return Broken(error, node.lineno, node.end_lineno or node.lineno, getattr(node, "name", ""))
-    steps = list(dis.get_instructions(code))
-    binds = {step.argval for step in steps if step.opname in ("STORE_NAME", "STORE_GLOBAL")}
-    if any("IMPORT_STAR" in f"{step.opname} {step.argrepr}" for step in steps):
+    binds = set(_names_used(code, _BINDS))
+    if any(isinstance(each, ast.alias) and each.name == "*" for each in _outside_functions(node)):
         binds.add(_ANY_NAME)
     return Statement(node, parsed.is_spare, code, binds, set(_names_read(code)))
 
 
+def _outside_functions(node: ast.stmt) -> Iterable[ast.AST]:
+    return () if isinstance(node, ast.FunctionDef) else ast.walk(node)
+
+
 def _names_read(code: CodeType) -> Iterator[str]:
-    yield from (step.argval for step in dis.get_instructions(code) if step.opcode in _READS)
+    """The compiler has already told global names from local ones and from attributes."""
+    yield from _names_used(code, _READS)
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
             yield from _names_read(inner)
+
+
+def _names_used(code: CodeType, operations: dict[int, int]) -> Iterator[str]:
+    """`dis.get_instructions` gives the same, but would double the time to load a file."""
+    argument = 0
+    for operation, byte in zip(code.co_code[::2], code.co_code[1::2], strict=True):
+        argument += byte
+        if operation in operations:
+            yield code.co_names[argument >> operations[operation]]
+        argument = argument << 8 if operation == dis.EXTENDED_ARG else 0
 
 
 def _owners(nodes: Iterable[ast.expr]) -> Iterator[str]:

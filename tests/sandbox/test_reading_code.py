@@ -205,7 +205,7 @@ def test_a_late_assignment_that_python_would_use_waits_for_a_person(marked, tmp_
         ("def total[T](v: T):\n    return sum(v)", (3, 12)),
         ("import math\ndef total(v):\n    return math.sumprod(v, [1] * len(v))", (3, 12)),
         (
-            "from itertools import batched\ndef total(v):\n    return sum(x for x, in batched(v, 1))",
+            "from itertools import batched\ndef total(v):\n    return sum(*batched(v, 99))",
             (3, 12),
         ),
         ("def total(v):\n    try: return sum(v)\n    except KeyError, OSError: pass", (3, 14)),
