@@ -1,6 +1,5 @@
 """Whose sheet Part B was answered on, and whether the answers fit a classmate's questions."""
 
-import math
 from collections import defaultdict
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from autograder.definitions.typeset import listed
 from autograder.gradebook.members import ClassList, Member
 from autograder.marking.parts import mark_on_sheet, part_b_score
-from autograder.marking.resemblance import as_flags
+from autograder.marking.resemblance import fits_by_cell, rarity
 from autograder.model.findings import PART_B, Finding, Kind
 from autograder.model.release import Release
 from autograder.model.result import Candidate
@@ -73,35 +72,25 @@ class Sheets:
     def _fits_a_classmate(
         self, member: Member, sheet_of: str, fits: dict[str, str], is_own: bool
     ) -> list[Finding]:
-        """Each question gives each of its variants a weight, whose mean over the pool is 1.
-
-        A stranger's variants are picked at random, so the product of their weights has mean 1 too,
-        and reaches T with a chance of at most 1/T. That holds however the student's errors go
-        together. A right answer on one's own sheet shows nothing, and is left out.
-        """
-        frozen = self.release.frozen
-        evidence = np.zeros(len(self.picks))
-        counted: dict[str, tuple[int, np.ndarray]] = {}
-        for at, (pool, own) in enumerate(zip(frozen.pools, frozen.picks(sheet_of), strict=True)):
-            weights = np.ones(len(pool))
-            for name in (cell.name for cell in pool[0].cells if cell.name in fits):
-                is_fit = as_flags(fits[name], len(pool))
-                if not (is_own and is_fit[own]) and is_fit.any():
-                    counted[name] = at, is_fit
-                    weights *= np.where(is_fit, 1 / is_fit.mean(), 1)  # A rare key counts for more.
-            if any(place == at for place, _ in counted.values()):
-                # Half is spread evenly, since somebody who copies may leave a question out.
-                evidence += np.log(0.5 + 0.5 * weights / weights.mean())[self.picks[:, at]]
-        members = self.people.members
+        """A right answer on one's own sheet shows nothing, so it is left out."""
+        frozen, members = self.release.frozen, self.people.members
+        own = frozen.picks(sheet_of)
+        counted = {
+            name: fit
+            for name, fit in fits_by_cell(frozen, fits).items()
+            if not (is_own and fit.variants[own[fit.pool]])
+        }
+        scores, chances = rarity(list(counted.values()), self.picks)
         pairs = max(len(members), _LEAST_CLASS) ** 2
-        above = np.flatnonzero(evidence >= math.log(_HONEST_CLASSES * pairs)).tolist()
+        unlikely = np.flatnonzero(chances[scores] * pairs * _HONEST_CLASSES <= 1).tolist()
         found = [
-            at for at in sorted(above, key=lambda at: -evidence[at]) if members[at] is not member
+            at for at in sorted(unlikely, key=lambda at: -scores[at]) if members[at] is not member
         ]
         if not found:
             return []
         names = listed(members[at].student for at in found[:3])
-        cells = [name for name, (at, is_fit) in counted.items() if is_fit[self.picks[found[0], at]]]
+        theirs = self.picks[found[0]]
+        cells = [name for name, fit in counted.items() if fit.variants[theirs[fit.pool]]]
         which = "wrong on their own sheet, and right" if is_own else "right"
         details = (
             f"{len(cells)} answers are {which} on the sheet of {names}: {', '.join(cells[:12])}"

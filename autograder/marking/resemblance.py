@@ -1,6 +1,9 @@
 """Which variants each Part B answer would be right for. This is evidence, and never a mark."""
 
+import math
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -40,9 +43,39 @@ class KeyIndex:
         return found
 
 
-def as_flags(bits: str, count: int) -> np.ndarray:
-    """One cell's entry in `Result.fits`, as a 0 or a 1 for each variant."""
-    return np.unpackbits(np.frombuffer(bytes.fromhex(bits), np.uint8), count=count)
+@dataclass(frozen=True)
+class Fit:
+    """One answer."""
+
+    pool: int
+    variants: np.ndarray  # 1 for each variant of its question that it would be right for.
+
+
+def fits_by_cell(frozen: Frozen, fits: dict[str, str]) -> dict[str, Fit]:
+    found = {}
+    for at, pool in enumerate(frozen.pools):
+        for name in (cell.name for cell in pool[0].cells if cell.name in fits):
+            bits = np.frombuffer(bytes.fromhex(fits[name]), np.uint8)
+            found[name] = Fit(at, np.unpackbits(bits, count=len(pool)))
+    return found
+
+
+def rarity(fits: Sequence[Fit], picks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A score for each row of picks; and for each score, the chance that a random sheet reaches it.
+
+    An answer adds to each variant that it fits: 10 if 1 variant in 10 has that key, 20 if 1 in 100.
+    A stranger's variants are picked at random, so the chances hold however the errors go together.
+    """
+    by_pool: dict[int, np.ndarray] = {}
+    for fit in fits:
+        if count := np.count_nonzero(fit.variants):
+            worth = round(10 * math.log10(len(fit.variants) / count))
+            by_pool[fit.pool] = by_pool.get(fit.pool, 0) + worth * fit.variants.astype(int)
+    scores, chances = np.zeros(len(picks), int), np.ones(1)
+    for pool, by_variant in by_pool.items():
+        scores += by_variant[picks[:, pool]]
+        chances = np.convolve(chances, np.bincount(by_variant) / len(by_variant))
+    return scores, np.cumsum(chances[::-1])[::-1]
 
 
 def _roughly(typed: str, form: Form) -> str | list[float]:
