@@ -11,6 +11,7 @@ from autograder.gradebook.decisions import COLUMNS, OVERRIDES_FILE, Overrides, r
 from autograder.gradebook.earlier import read_record
 from autograder.gradebook.record import (
     RECORD_FILE,
+    ROSTER_FILE,
     student_folder,
 )
 from autograder.gradebook.results import ResultStore, Track
@@ -54,7 +55,7 @@ def grade(
         if earlier.release not in ("", frozen.id):
             raise UserError(f"{out} holds marks for another release. Choose a new folder.")
         download = sources.read_download(submissions, frozen.assignment)
-        roster = sources.read_roster(options.roster) if options.roster else Roster()
+        roster = _read_roster(update, options.roster)
         overrides = _read_overrides(frozen, update, options.overrides)
 
         store = ResultStore(release, update)
@@ -63,9 +64,9 @@ def grade(
         prefix = download.prefix if options.prefix is None else options.prefix
         if prefix is None:
             prefix = manifest.shared_prefix(today, roster, earlier.prefix)
-        rows = manifest.joined(store, today, download, prefix, earlier)
+        joined = manifest.join(store, today, download, prefix, earlier)
 
-        book = Gradebook(store, rows, {row.path for row in today}, roster, overrides, earlier)
+        book = Gradebook(store, joined, roster, overrides, earlier)
         summaries = _write_students(book, frozen, update, options.jobs)
         remembered = prefix or earlier.prefix if options.prefix is None else prefix
         left_out = [row.path for member in book.left_out for row in member.rows]
@@ -101,6 +102,16 @@ def _write_students(
 def _write_page(frozen: Frozen, paths: tuple[Path, Path]) -> None:
     stored, folder = paths
     write(folder / "feedback.html", feedback.page(frozen, read_json(stored, FinalMark)))
+
+
+def _read_roster(update: Update, given: Path | None) -> Roster:
+    """The last one is kept, since work that matches nobody must not become final without it."""
+    path = given or update.old / ROSTER_FILE
+    if not given and not path.exists():
+        return Roster()
+    roster = sources.read_roster(path)
+    update.write(ROSTER_FILE, path.read_bytes())
+    return roster
 
 
 def _read_overrides(frozen: Frozen, update: Update, given: Path | None) -> Overrides:

@@ -1,16 +1,17 @@
 """The whole class: applies the roster and the decisions to every stored result."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from autograder.gradebook.decided import Decided
 from autograder.gradebook.decisions import EVERYONE, REJECT, Decision, Overrides
 from autograder.gradebook.final import final_mark
+from autograder.gradebook.manifest import Manifest
 from autograder.gradebook.members import Member, class_list
 from autograder.gradebook.ownership import ownership_findings
-from autograder.gradebook.record import ClassRecord, ManifestRow, Standing
+from autograder.gradebook.record import ClassRecord, ManifestRow, Stamp, Standing
 from autograder.gradebook.results import ResultStore
 from autograder.gradebook.roster import Roster
 from autograder.gradebook.sheets import Sheets
@@ -26,48 +27,44 @@ class Gradebook:
     def __init__(
         self,
         store: ResultStore,
-        rows: Sequence[ManifestRow],
-        today: Container[str],
+        manifest: Manifest,
         roster: Roster,
         overrides: Overrides,
         earlier: ClassRecord,
     ) -> None:
-        self.store, self.overrides = store, overrides
-        self.people = class_list(rows, today, roster, overrides.decisions)
+        self.store, self.manifest, self.overrides = store, manifest, overrides
+        self.people = class_list(manifest.today, manifest.kept, roster, overrides.decisions)
         self.before = self._earlier_standings(earlier)
         self.decided = self._decisions_by_member()
-        self.left_out = [m for m in self.people.members if self.decided[m].ruling(FOLDER) == REJECT]
-        for member in (each for each in self.left_out if each.person):
-            raise (
-                self.decided[member]
-                .rulings[FOLDER]
-                .refusal(f"{member.student} is on the roster, so they cannot be left out.")
-            )
-        self.standings = {
-            m.student: Standing(None, {}, self.decided[m].stamps()) for m in self.left_out
-        }
+        self.standings: dict[str, Standing] = {}
+        self.left_out: list[Member] = []
+        for member, decided in self.decided.items():
+            if decided.ruling(FOLDER) == REJECT:
+                if member.person:
+                    problem = f"{member.student} is on the roster, so they cannot be left out."
+                    raise decided.rulings[FOLDER].refusal(problem)
+                self.left_out.append(member)
+                self.standings[member.student] = Standing(None, {}, decided.stamps())
 
     def final_marks(self) -> Iterator[tuple[Member, FinalMark]]:
         """One at a time, so that memory does not grow with the class."""
-        release, members = self.store.release, self.people.members
-        whose = Finding(Kind.UNKNOWN, "", FOLDER)
-        about = ownership_findings(
-            self.people, {m for m in members if self.decided[m].resolves(whose)}
-        )
-        sheets = Sheets(release, self.people)
+        release = self.store.release
+        about, sheets = ownership_findings(self.people, self.decided), Sheets(release, self.people)
+        for row in self.manifest.passed_over:
+            if member := self.people.find(row.name):
+                details = f"today's {row.path} is empty or already replaced, so it does not count"
+                about[member].append(Finding(Kind.TWO_SUBMISSIONS, details, FOLDER))
         absent = Finding(Kind.MISSING, "there is no submission", FOLDER, "student")
-        nothing = replace(mark(release, Submission(), Unconfined), about_files=(absent,))
-        for member in (each for each in members if each not in self.left_out):
+        nothing = {"": replace(mark(release, Submission(), Unconfined), about_files=(absent,))}
+        for member in (each for each in self.people.members if each not in self.left_out):
             results = {row.path: self.store.load(row.digest) for row in member.rows}
-            findings = about[member] + [
-                f for row in member.rows for f in self._about(row, results[row.path])
-            ]
+            for row in member.rows:
+                about[member] += self._about(row, results[row.path])
             decided = self.decided[member]
             final = final_mark(
-                sheets, member, results or {"": nothing}, findings, decided, self.overrides
+                sheets, member, results or nothing, about[member], decided, self.overrides
             )
-            scores = {} if final.pending else {item.id: item.score for item in final.items}
-            self.standings[member.student] = Standing(final.score, scores, decided.stamps())
+            self.standings[member.student] = Standing(final.score, final.scores, decided.stamps())
             yield member, final
 
     def record(self, prefix: str) -> ClassRecord:
@@ -77,7 +74,12 @@ class Gradebook:
             for row in member.rows
         )
         release = self.store.release.frozen.id
-        return ClassRecord(ClassRecord.FORMAT, release, prefix, manifest, self.standings)
+        replaced = tuple(
+            replace(row, members=(member.student,))
+            for row in self.manifest.replaced_after(manifest)
+            if (member := self.people.find(row.name))
+        )
+        return ClassRecord(ClassRecord.FORMAT, release, prefix, manifest, self.standings, replaced)
 
     def _about(self, row: ManifestRow, result: Result) -> Iterator[Finding]:
         marked_against = result.provenance.release_digest
@@ -110,11 +112,12 @@ class Gradebook:
                     f"there is no student called {decision.student!r}. For everyone, write *."
                 )
             own[member].append(decision)
-        return {
-            member: Decided(
-                [*(for_everyone if member.works else ()), *own[member]],
-                self.before.get(member, Standing(None, {})).stamps,
-                member.work_digest,
-            )
-            for member in self.people.members
-        }
+        # A ruling for everyone was made on the work that was there, and not on any that came later.
+        applied = {key for standing in self.before.values() for key in standing.stamps}
+        unseen = {each.key: Stamp("other work") for each in for_everyone if each.key in applied}
+        decided = {}
+        for member in self.people.members:
+            stamps = unseen | (self.before[member].stamps if member in self.before else {})
+            decisions = for_everyone + own[member] if member.works else own[member]
+            decided[member] = Decided(decisions, stamps, member.work_digest)
+        return decided

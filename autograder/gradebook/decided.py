@@ -41,6 +41,9 @@ class Decided:
         decision = self.rulings.get(item)
         return str(decision.value) if decision and self.is_current(decision) else None
 
+    def settles(self, item: str) -> bool:
+        return self.resolves(Finding(Kind.HELD, "", item))
+
     def resolves(self, finding: Finding, question: str | None = None) -> bool:
         """`question` holds the cell that the finding is about."""
         about = {finding.item, question, TOTAL, SHEET if finding.item == PART_B else None}
@@ -101,7 +104,7 @@ class Decided:
 
     def stamps(self) -> dict[str, Stamp]:
         stamps = {}
-        for decision in (each for each in self.decisions if each.student != EVERYONE):
+        for decision in (d for d in self.decisions if d.student != EVERYONE or not d.is_score):
             new = Stamp(self.work, self.automatic.get(decision.item) if decision.is_score else None)
             old = self.earlier.get(decision.key, new)
             stamps[decision.key] = Stamp(old.work or self.work, old.automatic_score)

@@ -39,7 +39,8 @@ class Decision:
 
     @property
     def key(self) -> str:
-        return decision_key(self.item, self.value, self.reason)
+        key = decision_key(self.item, self.value, self.reason)
+        return f"{EVERYONE},{key}" if self.student == EVERYONE else key
 
     @property
     def is_score(self) -> bool:

@@ -37,8 +37,7 @@ def final_mark(
 ) -> FinalMark:
     """`results` are the member's, by path."""
     frozen, decided = sheets.release.frozen, decided or Decided()
-    folder, findings = _folder_that_counts(member, results, decided)
-    result = results[folder]
+    folder, result, findings = _work_that_counts(member, results, decided)
     code, answers = _chosen(result.code, CODE, decided), _chosen(result.answers, ANSWERS, decided)
     fits = result.fits if answers is result.answers[0] else {}
     if sheet := decided.ruling(SHEET):
@@ -55,13 +54,8 @@ def final_mark(
     if not any(finding.holds for finding in findings if not decided.resolves(finding)):
         findings += decided.lapsed()
 
-    parts = (
-        ("A", "B")
-        if decided.withholds(RELEASE, findings)
-        else ("B",)
-        if decided.withholds(PART_B, findings)
-        else ()
-    )
+    parts = {"A", "B"} if decided.withholds(RELEASE, findings) else set()
+    parts |= {"B"} if decided.withholds(PART_B, findings) else set()
     as_marked = code.items + answers.items
     items = tuple(decided.scored(_withheld(i) if i.part in parts else i) for i in as_marked)
     score, override = decided.override(TOTAL, total(items))
@@ -96,17 +90,25 @@ def final_mark(
     )
 
 
-def _folder_that_counts(
+def _work_that_counts(
     member: Member, results: Mapping[str, Result], decided: Decided
-) -> tuple[str, list[Finding]]:
-    if chosen := row_named(member.rows, decided.ruling(FOLDER) or ""):
-        return chosen.path, []
+) -> tuple[str, Result, list[Finding]]:
     works = {path: result for path, result in results.items() if result.has_work}
+    with_code = [path for path, result in works.items() if result.code[0].is_attempted]
+    with_answers = [path for path, result in works.items() if result.answers[0].is_attempted]
+    if len(works) == 2 and len(with_code) == len(with_answers) == 1 and with_code != with_answers:
+        # The code and the answers were handed in apart, so they are not rivals.
+        code, answers = works[with_code[0]], works[with_answers[0]]
+        about = (f for f in code.about_files + answers.about_files if f.holds)
+        return with_code[0], replace(answers, code=code.code, about_files=tuple(about)), []
+    if chosen := row_named(member.rows, decided.ruling(FOLDER) or ""):
+        return chosen.path, results[chosen.path], []
     best = max(works or results, key=lambda path: results[path].score)
     if all(_outcome(result) == _outcome(results[best]) for result in works.values()):
-        return best, []
+        return best, results[best], []
     earned = ", and ".join(f"{path} earns {result.score}" for path, result in works.items())
-    return best, [Finding(Kind.TWO_SUBMISSIONS, earned, FOLDER, holds=True, data={"choice": best})]
+    finding = Finding(Kind.TWO_SUBMISSIONS, earned, FOLDER, holds=True, data={"choice": best})
+    return best, results[best], [finding]
 
 
 def _outcome(result: Result) -> object:

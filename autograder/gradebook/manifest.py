@@ -1,6 +1,7 @@
 """The manifest: today's submissions with their names, and those that are kept from earlier runs."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
@@ -11,34 +12,68 @@ from autograder.gradebook.roster import Roster
 from autograder.text import comparable, printable
 
 
-def joined(
+@dataclass(frozen=True)
+class Manifest:
+    today: list[ManifestRow]
+    kept: list[ManifestRow]  # From earlier runs.
+    passed_over: list[ManifestRow]  # Today's, but older than work that is kept, or empty.
+    earlier: list[ManifestRow]
+    replaced: list[ManifestRow]
+
+    def replaced_after(self, left: Sequence[ManifestRow]) -> list[ManifestRow]:
+        """With the work that today's download has replaced, now that only these rows are left."""
+        same = {(row.path, row.digest) for row in left}
+        kept = {row.path for row in left} - {row.path for row in self.today}
+        batch = self.today[0].batch if self.today else ""
+        gone = [
+            replace(row, batch=batch)
+            for row in self.earlier
+            if row.has_work and row.batch != batch and row.path not in kept
+        ]
+        return [row for row in self.replaced + gone if (row.path, row.digest) not in same]
+
+
+def join(
     store: ResultStore,
-    today: Sequence[ManifestRow],
+    marked: Sequence[ManifestRow],
     download: Download,
     prefix: str,
     earlier: ClassRecord,
-) -> list[ManifestRow]:
-    marks = store.update.old
-    # A TA drops a student by deleting their folder of reports.
-    old = {
-        row.path: row
-        for row in earlier.manifest
-        if not row.members or any((marks / student_folder(s)).is_dir() for s in row.members)
-    }
-    rows = {row.path: replace(row, name=without_prefix(row.name, prefix)) for row in today}
+) -> Manifest:
+    def is_wanted(row: ManifestRow) -> bool:
+        """A TA drops a student by deleting their folder of reports."""
+        folders = [store.update.old / student_folder(student) for student in row.members]
+        return not folders or any(folder.is_dir() for folder in folders)
+
+    old = {row.path: row for row in earlier.manifest if is_wanted(row)}
+    replaced = [row for row in earlier.replaced if is_wanted(row)]
+    today, passed_over, kept = [], [], []
+    for row in (replace(row, name=without_prefix(row.name, prefix)) for row in marked):
+        # Marking the first download again must not undo late work that came in another.
+        is_older = any(
+            (r.path, r.digest) == (row.path, row.digest) and r.batch != row.batch for r in replaced
+        )
+        was = old.get(row.path, row)
+        if is_older or (was.has_work and not row.has_work and was.batch != row.batch):
+            passed_over.append(row)
+        else:
+            today.append(row)
     for row in (row for row in download.places if not row.is_fetched):
-        if (was := old.get(row.path)) and was.has_work:
+        was = old.get(row.path, row)
+        if was.has_work:
             # Only the same commit is sure to be the same work.
             commit = row.commit if row.commit == was.commit else ""
-            rows[row.path] = replace(store.keep(was), is_fetched=False, commit=commit)
+            kept.append(replace(store.keep(was), is_fetched=False, commit=commit))
         else:
-            rows[row.path] = store.unread(row, "the repository could not be collected")
-    return [*rows.values(), *(store.keep(row) for path, row in old.items() if path not in rows)]
+            kept.append(store.unread(row, "the repository could not be collected"))
+    seen = {row.path for row in (*today, *kept)}
+    kept += [store.keep(row) for path, row in old.items() if path not in seen]
+    return Manifest(today, kept, passed_over, list(old.values()), replaced)
 
 
 def name_start(prefix: str) -> str:
-    """How each PREFIX-LOGIN begins, in lower case."""
-    return prefix.lower().rstrip("-") + "-"
+    """How each PREFIX-LOGIN begins, in lower case. A prefix may end in its own separator."""
+    return prefix.lower() if prefix.endswith(("-", "_", ".", " ")) else f"{prefix.lower()}-"
 
 
 def without_prefix(name: str, prefix: str) -> str:

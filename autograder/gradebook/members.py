@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from autograder.gradebook.decisions import ACCEPT, REJECT, Decision
@@ -48,12 +48,12 @@ class ClassList:
 
 
 def class_list(
-    rows: Sequence[ManifestRow],
-    today: Container[str],
+    today: Sequence[ManifestRow],
+    kept: Sequence[ManifestRow],
     roster: Roster,
     decisions: Sequence[Decision],
 ) -> ClassList:
-    """`today` holds the paths of the rows that are not just kept from an earlier run."""
+    rows, is_new = [*today, *kept], {row.path for row in today}
     owners = _decided_owners(rows, roster, decisions)
     groups: dict[Person | str, list[ManifestRow]] = defaultdict(list)
     for row in rows:
@@ -63,9 +63,9 @@ def class_list(
     groups |= {person: [] for person in names if person.is_student and person not in groups}
     members: dict[str, Member] = {}
     for owner, own in groups.items():
-        if any(row.has_work and row.path in today for row in own):  # New work replaces old.
-            own = [row for row in own if row.path in today or row.path in owners]
-        own.sort(key=lambda row: (row.path in owners, not row.has_work, row.path not in today))
+        if any(row.has_work and row.path in is_new for row in own):  # New work replaces old.
+            own = [row for row in own if row.path in is_new or row.path in owners]
+        own.sort(key=lambda row: (row.path in owners, not row.has_work, row.path not in is_new))
         person = owner if isinstance(owner, Person) else None
         name = names[person] if person and not own else owners.get(own[0].path, own[0].name)
         label = re.sub(r"[/\\\n\t]|^\.|^\*$", "_", printable(name, 100).strip()) or "_"

@@ -3,42 +3,43 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Iterator, Mapping
 
 from autograder.definitions.typeset import listed
+from autograder.gradebook.decided import Decided
 from autograder.gradebook.members import ClassList, Member
-from autograder.model.findings import FOLDER, Finding, Kind
+from autograder.model.findings import FILES, FOLDER, PART_B, Finding, Kind
 from autograder.text import comparable
 
 _COPY = re.compile(r"(.+?)(?:[-_ ]+\(?(?:\d{1,2}|copy)\)?)+")  # `ann-1`, `ann (2)`
 
 
 def ownership_findings(
-    people: ClassList, settled: Container[Member]
+    people: ClassList, decided: Mapping[Member, Decided]
 ) -> dict[Member, list[Finding]]:
-    """A TA has already said whose the work of each `settled` member is."""
     findings: dict[Member, list[Finding]] = defaultdict(list)
     alike, strays = _by_likeness(people), []
-    for member in people.members:
+    for member in (each for each in people.members if not decided[each].settles(FOLDER)):
         problem = _why_unmatched(member, people)
-        if member in settled or not member.rows:
-            continue
         if not member.works:
             findings[member] += [Finding(Kind.UNKNOWN, problem, FOLDER)] if problem else []
             continue
-        path = member.works[0].path
+        row = member.works[0]
         if likely := _likely_owner(member, people, alike, is_unmatched=bool(problem)):
-            data = {"student": likely.student, "choice": path}
-            cause = problem or f"{path} does not hold its own id"
+            data = {"student": likely.student, "choice": row.path}
+            cause = problem or f"{row.path} does not hold its own id"
             details = f"{cause}. It may be the work of {likely.student}"
             findings[member].append(Finding(Kind.UNKNOWN, details, FOLDER, holds=True, data=data))
             kind = Kind.TWO_SUBMISSIONS if likely.works else Kind.MISSING
-            details = f"{path} may be their work"
+            details = f"{row.path} may be their work"
             findings[likely].append(Finding(kind, details, FOLDER, holds=True, data=data))
         elif problem:
-            details = problem + _prefix_advice(member.works[0].name, people)
+            details = problem + _prefix_advice(row.name, people)
             findings[member].append(Finding(Kind.UNKNOWN, details, FOLDER, holds=True))
-        strays += [path] if problem else []
+        else:
+            for each, finding in _classmates_named(member, people, decided[member]):
+                findings[each].append(finding)
+        strays += [row.path] if problem else []
     shown = ", ".join(strays[:3]) + (f" and {len(strays) - 3} more" if strays[3:] else "")
     for member in people.members if strays else ():
         if not member.works and not findings[member]:
@@ -47,12 +48,33 @@ def ownership_findings(
     return findings
 
 
+def _classmates_named(
+    member: Member, people: ClassList, decided: Decided
+) -> Iterator[tuple[Member, Finding]]:
+    """A classmate's id in an answer file may mean that their work was put in the wrong folder."""
+    for row in member.works:
+        named = dict.fromkeys(row.other_ids, FILES) | {row.typed_id: PART_B}
+        for typed, item in named.items():
+            classmate = people.find(typed)
+            if classmate in (None, member) or decided.settles(item):
+                continue
+            details = f"{row.path} holds answers with the id {typed}"
+            if item == FILES:  # In the answers that count, the id is checked with the sheet.
+                yield member, Finding(Kind.HELD, details, FILES, holds=True)
+            if classmate and not classmate.works:
+                yield classmate, Finding(Kind.MISSING, details, FOLDER, holds=True)
+
+
 def _why_unmatched(member: Member, people: ClassList) -> str:
     if member.person or not member.rows:
         return ""
     row = member.rows[0]
     if holders := people.roster.holders.get(comparable(row.name)):
         return f"{row.name} is on lines {listed(p.line for p in holders[:5])} of the roster"
+    if comparable(row.name) in map(comparable, people.roster.headings):
+        return (
+            f"{row.name} is in the roster's first row, which is taken for its header. Add a header"
+        )
     if people.roster.path:
         return f"{row.name} is not on the roster"
     is_named = comparable(row.name) == comparable(row.typed_id)

@@ -9,6 +9,7 @@ import msgspec
 from autograder.model.result import Points
 
 RECORD_FILE = "record/class.json"
+ROSTER_FILE = "record/roster.csv"
 
 
 class ManifestRow(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -17,12 +18,14 @@ class ManifestRow(msgspec.Struct, frozen=True, omit_defaults=True):
     path: str  # The name of its folder.
     name: str  # The same, without any prefix.
     source: str
+    batch: str = ""  # Stands for the folder of submissions that it came in.
     is_loose: bool = False  # A file or a hidden folder, whose name may be nobody's.
     commit: str = ""
     is_fetched: bool = True
     digest: str = ""  # Also the name of its stored result.
     has_work: bool = False
     typed_id: str = ""
+    other_ids: tuple[str, ...] = ()  # In answer files that do not count.
     members: tuple[str, ...] = ()
 
 
@@ -57,6 +60,7 @@ class ClassRecord(msgspec.Struct, frozen=True):
     prefix: str = ""
     manifest: tuple[ManifestRow, ...] = ()
     standings: dict[str, Standing] = {}
+    replaced: tuple[ManifestRow, ...] = ()  # Each has the batch of the work that replaced it.
 
 
 def result_file(digest: str) -> str:

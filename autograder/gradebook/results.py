@@ -100,7 +100,10 @@ class ResultStore:
 
 
 def _described(row: ManifestRow, digest: str, result: Result) -> ManifestRow:
-    return replace(row, digest=digest, has_work=result.has_work, typed_id=result.sheet_of)
+    others = tuple(each.sheet_of for each in result.answers[1:] if each.sheet_of)
+    return replace(
+        row, digest=digest, has_work=result.has_work, typed_id=result.sheet_of, other_ids=others
+    )
 
 
 @dataclass

@@ -10,7 +10,10 @@ from autograder.gradebook.tables import TITLE_ROWS, Rows, Table, read_any_table,
 from autograder.text import comparable, printable
 
 _ID_HEADINGS = {"username", "id", "email"}  # Where there is one, it shows which row is the header.
-_STAFF_ROLES = ("teacher", "instructor", "ta", "hta", "staff", "admin", "owner")
+_STAFF_ROLES = {
+    *("teacher", "instructor", "lecturer", "tutor", "staff", "admin", "owner"),
+    *("ta", "hta", "teaching assistant", "non-editing teacher"),
+}
 
 
 @dataclass(frozen=True)
@@ -76,12 +79,15 @@ def as_roster(path: Path, table: Table) -> Roster:
         Person(line, row, role is None or row[role].casefold() not in _STAFF_ROLES)
         for row, line in sorted(lines.items(), key=lambda each: each[1])
     )
-    # One person's login can be another's first name. A column with repeats is no list of ids,
-    # so its values give way.
+    # One person's login can be in another's row, as a first name or a partner. Those give way.
+    columns = [[person.cells[at] for person in people] for at in range(len(table.headings))]
     ids: dict[str, dict[Person, None]] = defaultdict(dict)
     others: dict[str, dict[Person, None]] = defaultdict(dict)
     for at, heading in enumerate(table.headings):
-        is_ids = simplified(heading) in _ID_HEADINGS or _all_differ([p.cells[at] for p in people])
+        own = set(columns[at]) - {""}
+        refers_to_people = any(own <= set(earlier) for earlier in columns[:at])
+        is_ids = _all_differ(columns[at]) and not refers_to_people
+        is_ids |= simplified(heading) in _ID_HEADINGS
         for person in people:
             for value in _values(person.cells[at]):
                 (ids if is_ids else others)[value][person] = None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from autograder.gradebook.decided import Decided
 from autograder.gradebook.decisions import ACCEPT, Overrides, decision_key
-from autograder.model.findings import FOLDER, TOTAL, Finding, Kind
+from autograder.model.findings import FILES, FOLDER, TOTAL, Finding, Kind
 from autograder.model.release import Frozen
 
 _CHECKED = "A TA checked this"
@@ -57,7 +57,10 @@ def how_to_settle(
     elif any(finding.item != first.item for finding in holding):
         item, value, advice, reason = TOTAL, ACCEPT, "To count it all as it was read", _CHECKED
     elif "choice" in first.data:
-        advice, reason = f"To count {value}", "A TA checked which work is yours"
+        advice = f"To count only {value} for {first.data.get('student', student)}"
+        reason = "A TA checked which work is yours"
+    elif (first.kind, first.item) == (Kind.HELD, FILES):
+        advice, reason = "If the work that was marked is their own", _CHECKED
     else:
         advice, reason = _SETTLING.get(first.kind, ("To let it stand", _CHECKED))
     # A line that was written for earlier work does not count, so this one must differ from it.

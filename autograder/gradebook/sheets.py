@@ -30,9 +30,8 @@ class Sheets:
             typed = member.works[0].typed_id if member.works else ""
             self.users[comparable(typed)].append(member)
             picks.append(release.frozen.picks(typed or member.student))
-        self.picks = np.array(
-            picks, dtype=int
-        )  # A row for each member, and a column for each pool.
+        # A row for each member, and a column for each pool.
+        self.picks = np.array(picks, dtype=int)
 
     def on_sheet(self, marked: Candidate, student: str) -> Candidate:
         return mark_on_sheet(self.release, marked.answers or AnswerFile(), student)
@@ -45,12 +44,14 @@ class Sheets:
         is_own = not named or self.people.find(named) is member
         others = [self.people.find(named), *self.users.get(comparable(named), [])]
         classmate = None if is_own else next((m for m in others if m and m is not member), None)
-        if not any(cell.typed for item in marked.items if item.part == "B" for cell in item.cells):
-            # Their feedback must not show a classmate's keys.
+        is_blank = not any(c.typed for item in marked.items if item.part == "B" for c in item.cells)
+        if classmate and marked.is_attempted:
+            details = f"the answers name {named}, a classmate's id. {self._earns(marked, own)}"
+            finding = Finding(Kind.HELD, details, PART_B, holds=True)
+            # With nothing to mark on that sheet, their feedback has no cause to show its keys.
+            return self.on_sheet(marked, own) if is_blank else marked, [finding]
+        if is_blank:
             return self.on_sheet(marked, own) if classmate or not named else marked, []
-        if classmate:
-            details = f"Part B names {named}, a classmate's id. {self._earns(marked, own)}"
-            return marked, [Finding(Kind.HELD, details, PART_B, holds=True)]
         findings = []
         if not named:
             marked = self.on_sheet(marked, own)
@@ -61,13 +62,13 @@ class Sheets:
             )
             findings.append(Finding(Kind.NO_ID, details, PART_B, holds=is_doubtful))
         elif not is_own:
-            details = f"Part B names {named}. {self._earns(marked, own)}"
+            details = f"the answers name {named}. {self._earns(marked, own)}"
             findings.append(Finding(Kind.OTHER_ID, details, PART_B))
         return marked, findings + self._fits_a_classmate(member, marked.sheet_of, fits, is_own)
 
     def _earns(self, marked: Candidate, own: str) -> str:
         on_own = part_b_score(self.on_sheet(marked, own))
-        return f"It earns {part_b_score(marked)} on that sheet, and {on_own} on the sheet of {own}"
+        return f"Part B earns {part_b_score(marked)} on that sheet, and {on_own} on their own"
 
     def _fits_a_classmate(
         self, member: Member, sheet_of: str, fits: dict[str, str], is_own: bool

@@ -31,3 +31,8 @@ class FinalMark(msgspec.Struct, frozen=True, kw_only=True):
     code_file: str
     answers_file: str
     provenance: Provenance
+
+    @property
+    def scores(self) -> dict[str, Points]:
+        """By item. A pending mark has none."""
+        return {} if self.pending else {item.id: item.score for item in self.items}

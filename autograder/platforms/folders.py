@@ -1,5 +1,6 @@
 """A plain folder that holds one folder for each student."""
 
+import hashlib
 from pathlib import Path
 
 from autograder.errors import UserError
@@ -16,15 +17,18 @@ def places_in(submissions: Path, source: str) -> dict[ManifestRow, Path | None]:
     if not submissions.is_dir():
         raise UserError(f"{submissions} is not a folder. Give the folder of submissions.")
     places: dict[ManifestRow, Path | None] = {}
+    batch = hashlib.sha256(bytes(submissions.resolve())).hexdigest()[:12]
     for path in sorted(submissions.iterdir()):
         name = path.name if printable(path.name) == path.name else ascii(path.name)[1:-1]
         if path.is_symlink() or path.is_dir():
             if name not in _TOOLS:
-                places[ManifestRow(name, name, source, is_loose=name.startswith("."))] = path
+                places[ManifestRow(name, name, source, batch, is_loose=name.startswith("."))] = path
         elif file_kind(name) in (*MAX_BYTES, *ARCHIVES, *DOCUMENTS) and not name.startswith(
             (".", "README")
         ):
-            places[ManifestRow(name, name.rpartition(".")[0] or name, source, is_loose=True)] = path
+            places[
+                ManifestRow(name, name.rpartition(".")[0] or name, source, batch, is_loose=True)
+            ] = path
     is_one_submission = (submissions / ANSWERS_FILE).exists()
     if is_one_submission or not any(
         not r.is_loose or r.path.lower().endswith(".zip") for r in places

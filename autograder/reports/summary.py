@@ -44,7 +44,7 @@ def summarise(final: FinalMark, before: Standing | None, roster_cells: tuple[str
         for name in (item.mistake, *(cell.mistake for cell in item.cells))
         if name
     }
-    scores = {} if final.pending else {item.id: item.score for item in final.items}
+    scores = final.scores
     changes: list[Change] = []
     if before:
         old = before.scores

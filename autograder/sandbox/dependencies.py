@@ -41,11 +41,12 @@ class Statement:
         nodes = list(ast.walk(self.node))
         used = [node.func for node in nodes if isinstance(node, ast.Call)]
         used += [node.value for node in nodes if isinstance(node, ast.Attribute)]
+        used += getattr(self.node, "decorator_list", [])
         return {node.id for node in used if isinstance(node, ast.Name)}
 
     @cached_property
-    def alters(self) -> set[str]:
-        """Names whose values it may change: `T[k] = v`, `T.append(v)`, `fill(T)`, `global T`."""
+    def stores(self) -> set[str]:
+        """The names whose values it changes: `T[k] = v`, `T.size = v`, `global T`."""
         found: set[str] = set()
         for node in ast.walk(self.node):
             match node:
@@ -53,10 +54,21 @@ class Statement:
                     found.update(names)
                 case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
                     found.update(_owners([node]))
+        return found
+
+    @cached_property
+    def passes(self) -> set[str]:
+        """Those that a call may change: `T.append(v)`, `fill(T)`, `@T.register`."""
+        found: set[str] = set()
+        for node in ast.walk(self.node):
+            match node:
                 case ast.Expr(ast.Call(ast.Attribute() as method)):
                     found.update(_owners([method]))
                 case ast.Expr(ast.Call(ast.Name(function), given)) if function != "print":
                     found.update(_owners(given))
+                case ast.FunctionDef(decorator_list=decorators):
+                    used = (getattr(each, "func", each) for each in decorators)
+                    found.update(_owners(each for each in used if isinstance(each, ast.Attribute)))
         return found
 
 
@@ -100,24 +112,24 @@ def _suppliers(
     for statement in compiled:
         names = set(statement.binds)
         if getattr(statement.node, "decorator_list", not statement.is_definition):
-            called = _reached(statement, definitions)
-            # A line that calls an exercise is trying it out, and not setting anything up.
+            called = _called(statement, definitions)
+            # A line that calls an exercise is trying it out, unless it also stores something.
             if statement.is_definition or not any(s.binds.intersection(wanted) for s in called):
-                names.update(statement.alters, *(each.alters for each in called))
-                names.update([_ANY_NAME] if "exec" in statement.reads else [])
+                names.update(statement.passes, *(each.stores | each.passes for each in called))
+            names.update(statement.stores, [_ANY_NAME] if "exec" in statement.reads else [])
         for name in names - bound if statement.is_spare else names:
             suppliers[name].append(statement)
     return suppliers
 
 
-def _reached(statement: Statement, definitions: dict[str, Statement]) -> set[Statement]:
-    reached, waiting = set(), list(statement.reads)
+def _called(statement: Statement, definitions: dict[str, Statement]) -> set[Statement]:
+    called, waiting = set(), list(statement.calls)
     while waiting:
         found = definitions.get(waiting.pop())
-        if found and found not in reached:
-            reached.add(found)
-            waiting += found.reads
-    return reached
+        if found and found not in called:
+            called.add(found)
+            waiting += found.calls
+    return called
 
 
 def _compiled(parsed: Parsed, file: str) -> Statement | Broken:
@@ -132,7 +144,10 @@ def _compiled(parsed: Parsed, file: str) -> Statement | Broken:
     binds = set(_names_used(code, _BINDS))
     if any(isinstance(each, ast.alias) and each.name == "*" for each in _outside_functions(node)):
         binds.add(_ANY_NAME)
-    return Statement(node, parsed.is_spare, code, binds, set(_names_read(code)))
+    reads = set(_names_read(code))
+    if getattr(node, "decorator_list", None):  # `@dataclass` looks up what annotations name.
+        reads.update(each.id for each in ast.walk(node) if isinstance(each, ast.Name))
+    return Statement(node, parsed.is_spare, code, binds, reads)
 
 
 def _outside_functions(node: ast.stmt) -> Iterable[ast.AST]:

@@ -140,8 +140,10 @@ class _Run:
         """Each function with two different definitions, and the line of the one that counts."""
         found: dict[str, list[ast.stmt]] = defaultdict(list)
         for statement in self.plan.statements:
-            if isinstance(statement.node, ast.FunctionDef) and not statement.is_stub:
-                found[statement.node.name].append(statement.node)
+            is_lambda = isinstance(getattr(statement.node, "value", None), ast.Lambda)
+            if is_lambda or (statement.is_definition and not statement.is_stub):
+                for name in statement.binds:
+                    found[name].append(statement.node)
         return {
             name: nodes[-1].lineno
             for name, nodes in found.items()

@@ -15,7 +15,9 @@ _TOKEN = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _NEVER_IN_BRACKETS = re.compile(r"(def|class|import|from) ")
-_DOCSTRING_FOLLOWS = re.compile(r"\n[ \t]*(def|class) (?s:.*):[ \t]*(#.*)?\n\s*[rR]?\Z")
+_DEFINITION = re.compile(r"\n[ \t]*(def|class) \w+ *[(:]")
+_DOCSTRING_FOLLOWS = re.compile(r"\)[^\n]*:[ \t]*\n\s*[rR]?\Z")
+_MORE_TEXT = re.compile(r" *\w")
 _MAGIC = re.compile(
     r"(\s*)(?:(\w+ *= *)?%time +(.*)|%run +(\w+)\.py|(?:\w+ *= *)?[%!?].*|[\w.]+\?+)"
 )
@@ -72,14 +74,17 @@ def _tokens(text: str) -> Iterator[re.Match[str]]:
 
 
 def _end_of_string(text: str, opening: re.Match[str]) -> int | None:
-    """None if it was left open, so that Python would close it at the next function's docstring."""
+    """None if it was left open, so that Python would close it where a later string begins."""
     quotes, start = opening[0], opening.end()
     end = text.find(quotes, start)
     if end < 0:
         return None
-    if _DOCSTRING_FOLLOWS.search(text[start:end]):
-        # Quotes at the margin, with a partner, were put round an old attempt and its docstring.
-        is_at_margin = opening.start() == 0 or text[opening.start() - 1] == "\n"
-        if not is_at_margin or text.count(quotes, start) % 2 == 0:
+    inside = text[start:end]
+    if _DEFINITION.search(inside):
+        # Quotes round an old attempt start at the margin, end their line, and come in pairs.
+        is_indented = opening.start() > 0 and text[opening.start() - 1] != "\n"
+        reopens = _DOCSTRING_FOLLOWS.search(inside) or _MORE_TEXT.match(text, end + len(quotes))
+        lacks_a_partner = text.count(quotes, start) % 2 == 0
+        if (is_indented and reopens) or (lacks_a_partner and (is_indented or reopens)):
             return None
     return end + len(quotes)

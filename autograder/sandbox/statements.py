@@ -126,6 +126,9 @@ def _flattened(body: list[ast.stmt], spare: bool) -> Iterator[Parsed]:
             yield from _flattened(node.body, True)
             yield from _flattened(node.orelse, spare)
         else:
+            if isinstance(node, ast.Try):  # Nor must one import in a `try` take the next.
+                imports = [n for n in node.body if isinstance(n, ast.Import | ast.ImportFrom)]
+                yield from _flattened([*imports], spare)
             yield Parsed(node, spare)
 
 

@@ -80,20 +80,24 @@ def _scripts(parts: dict[str, Parts], frozen: Frozen) -> list[Script]:
     names = "|".join(exercise.name for exercise in frozen.exercises)
     defines = re.compile(rf"\bdef\s+({names})\b|\b({names}) *= *lambda\b")
     sources = {path: each.code for path, each in parts.items() if path.endswith(".py")}
-    found: dict[str, Script] = {}
+    found: list[Script] = []
     for path, each in parts.items():
         is_named = file_kind(path) != ".txt" and not rank(path, frozen.assignment)[0]
-        if each.code not in found and (is_named or defines.search(each.code)):
-            found[each.code] = Script(path, each.code, own_modules(path, each.code, sources))
-    return [script for source, script in found.items() if source != frozen.stubs or len(found) == 1]
+        if is_named or defines.search(each.code):
+            written = {str(PurePosixPath(path).parent / n): code for n, code in each.files.items()}
+            script = Script(path, each.code, own_modules(path, each.code, written | sources))
+            if all((s.source, s.modules) != (script.source, script.modules) for s in found):
+                found.append(script)
+    return [script for script in found if script.source != frozen.stubs] or found
 
 
 def own_modules(script: str, source: str, files: dict[str, str]) -> dict[str, str]:
     """What the script's imports can reach, by the names that they would use."""
     home = PurePosixPath(script).parent
     available: dict[str, str] = {}
-    for path in map(PurePosixPath, files):
-        # A script can add any folder to `sys.path`, so the bare name will do too.
+    folders = re.findall(r"\w+", " ".join(re.findall(r"sys\.path\b.*", source)))
+    for path in sorted(map(PurePosixPath, files), key=lambda path: path.parent.name not in folders):
+        # A script can add a folder to `sys.path`, so bare names do too. Those it names come first.
         available.setdefault(path.stem, files[str(path)])
         if path.is_relative_to(home):
             steps = path.relative_to(home).with_suffix("").parts

@@ -5,7 +5,7 @@ import json
 import keyword
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import Any
 
@@ -40,6 +40,7 @@ class Parts:
     # From cells that Jupyter would not take for answers. These only fill in blanks.
     spare_answers: str = ""
     release: str = ""  # The one that the notebook was made for.
+    files: dict[str, str] = field(default_factory=dict)  # Modules that `%%writefile` makes.
 
 
 class NotebookCell(msgspec.Struct):
@@ -72,7 +73,7 @@ def read_notebook(text: str, names: Collection[str]) -> Parts:
         raise NotANotebook(f"its code is over the limit of {MAX_BYTES['.py']:,} characters")
     ours = notebook.metadata.get("autograder")
     release = str(ours.get("release", "")) if isinstance(ours, dict) else ""
-    return Parts(parts.code, parts.answers, parts.spare_answers[: MAX_BYTES[".txt"]], release)
+    return replace(parts, spare_answers=parts.spare_answers[: MAX_BYTES[".txt"]], release=release)
 
 
 def split_cells(cells: Iterable[NotebookCell], names: Collection[str]) -> Parts:
@@ -80,11 +81,14 @@ def split_cells(cells: Iterable[NotebookCell], names: Collection[str]) -> Parts:
     code: list[str] = []
     answers: list[str] = []
     spare: list[str] = []
+    files = {}
     for number, cell in enumerate(cells, 1):
         text, is_code = cell.text, cell.cell_type == "code"
         if not is_code:
             text = re.sub(r"(?m)^```.*|\A#+ (?=def |import |from |%%)", "", text)
         magic = next(iter(_lines_of_code(text)), "")
+        if written := re.fullmatch(r"%%writefile +(\w+\.py)", magic):
+            files[written[1]] = text
         if magic.startswith(ANSWERS_MAGIC):
             (answers if is_code else spare).append(re.sub(r"(?m)^ *%%.*", "", text))
         elif _looks_like_answers(text, names):
@@ -93,7 +97,7 @@ def split_cells(cells: Iterable[NotebookCell], names: Collection[str]) -> Parts:
             continue
         elif is_code or _STARTS_CODE.search(text):
             code.append(f"{CELL_MARK}{number}{'' if is_code else NOT_CODE}\n{text}")
-    return Parts("\n".join(code) + "\n", "\n".join(answers), "\n".join(spare))
+    return Parts("\n".join(code) + "\n", "\n".join(answers), "\n".join(spare), files=files)
 
 
 def read_script(text: str) -> Parts:

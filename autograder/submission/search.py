@@ -103,7 +103,8 @@ class _Search:
         self.room = MAX_BYTES_IN_ALL
 
     def has_our_name(self, found: _Found) -> bool:
-        return found.parts[-1].lower().startswith((self.assignment.lower(), "answer"))
+        name = found.parts[-1].lower()
+        return self.assignment.lower() in name or "answer" in name
 
     def walk(self, top: _Found) -> Iterator[_Found]:
         """Every file, with the nearest first."""
@@ -146,7 +147,7 @@ class _Search:
 
     def take(self, found: _Found) -> None:
         kind, is_ours = file_kind(found.parts[-1]), self.has_our_name(found)
-        is_answers = found.parts[-1].lower().startswith("answer")
+        is_answers = "answer" in found.parts[-1].lower()
         may_hold = (ANSWERS,) if is_answers else (CODE,) if kind == ".py" else (CODE, ANSWERS)
         unread = self.contents.unread
         if kind in MAX_BYTES:

@@ -168,3 +168,12 @@ def test_the_command_says_how_many_wait_and_shows_each_line(course):
     ).stdout
     assert "1 pending" in said
     assert result(course.marks, "bob")["settle_with"] in map(str.strip, said.split("\n"))
+
+
+def test_a_ruling_for_everyone_does_not_cover_work_that_comes_later(course):
+    (course.hand_in("ann") / "final.rar").touch()
+    course.decide("*,files,accept,Looked at them all")
+    assert course.grade() == {"ann": 40}
+    (course.hand_in("bob") / "final.rar").touch()
+    assert course.grade() == course.grade() == {"ann": 40, "bob": None}
+    assert course.settle("bob") == {"ann": 40, "bob": 40}

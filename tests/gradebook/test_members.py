@@ -107,6 +107,18 @@ def test_two_folders_of_one_person_wait_unless_they_agree(course):
     assert list(course.grade().values()) == [30]
 
 
+def test_code_and_answers_that_were_handed_in_apart_are_one_mark(course, tiny):
+    course.roster("username\nann\n")
+    course.hand_in("ann")
+    (course.root / "class/ann.py").write_text(tiny.assignment.reference())
+    assert course.grade() == {"ann": 100}
+
+
+def test_a_prefix_may_end_in_its_own_separator(course):
+    course.hand_in("hw1_ann", "ann")
+    assert course.grade(prefix="hw1_") == {"ann": 40}
+
+
 def test_a_loose_zip_is_a_submission(course):
     for name, typed_id in (("ann", "ann"), ("download", "di")):
         shutil.make_archive(

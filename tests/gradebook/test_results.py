@@ -115,3 +115,40 @@ def test_a_kept_result_that_is_damaged_is_pending_and_a_lost_record_is_named(cou
     (course.marks / "record/class.json").unlink()
     with pytest.raises(UserError, match=r"class\.json is missing"):
         course.grade()
+
+
+@pytest.mark.parametrize("folder", ["ann", "ANN"])
+def test_marking_the_first_download_again_does_not_undo_late_work(course, folder):
+    course.hand_in("ann", sum="")
+    course.grade()
+    course.hand_in(folder, batch="late")
+    assert [course.grade(batch) for batch in ("late", "class", "class", "late")] == [
+        {folder: 40}
+    ] * 4
+    course.hand_in("ann", sum="", outlier="")
+    assert course.grade() == course.grade("late") == {"ann": 20}
+    shutil.rmtree(course.marks / "students/ann")
+    assert course.grade("late") == {folder: 40}
+
+
+def test_work_that_is_changed_and_changed_back_is_marked_as_it_is(course):
+    for answers, score in (({}, 40), ({"sum": ""}, 30), ({}, 40)):
+        course.hand_in("ann", **answers)
+        assert course.grade() == {"ann": score}
+
+
+def test_an_empty_late_folder_erases_nothing(course):
+    course.hand_in("ann")
+    course.grade()
+    (course.root / "late/ann").mkdir(parents=True)
+    assert course.grade("late") == {"ann": 40}
+    assert "two submissions" in course.kinds("ann")
+
+
+def test_the_roster_is_remembered_until_its_copy_is_deleted(course):
+    course.roster("username\nann\n")
+    course.hand_in("eve")
+    course.grade()
+    assert course.grade(roster=None) == {"ann": None, "eve": None}
+    (course.marks / "record/roster.csv").unlink()
+    assert course.grade(roster=None) == {"eve": 40}

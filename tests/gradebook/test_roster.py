@@ -90,3 +90,16 @@ def test_roster_cells_stay_text_in_the_spreadsheet(course):
     course.grade()
     row = grades(course.marks)["ann"]
     assert (row["name"], row["score"], row["roster score"]) == ("'=1+1", "40", "3")
+
+
+def test_a_column_of_partners_takes_nobodys_login(course):
+    course.roster("login,partner\nann,bob\nbob,ann\n")
+    course.hand_in("ann")
+    assert course.grade() == {"ann": 40, "bob": 0}
+
+
+def test_a_missing_header_is_named(course):
+    course.roster("ann\nbob\n")
+    course.hand_in("ann")
+    assert course.grade()["ann"] is None
+    assert "Add a header" in grades(course.marks)["ann"]["pending"]

@@ -46,11 +46,20 @@ def test_a_classmates_id_is_pending_and_shows_no_key_unless_accepted(course, tin
     assert (working in course.page("bob")) == (score == 40)
 
 
-def test_a_blank_part_b_under_a_classmates_id_is_final_and_shows_their_own_sheet(course, tiny):
-    course.hand_in("ann")
+def test_a_classmates_id_holds_both_marks_if_the_classmate_has_no_work(course, tiny):
+    course.roster("username\nann\nbob\n")
     course.hand_in("bob", "ann", own_sum="", own_mean="", outlier="")
-    assert course.grade()["bob"] == 10
+    assert course.grade() == {"ann": None, "bob": None}
+    assert course.settle("bob") == {"ann": 0, "bob": 10}
     assert tiny.frozen.sheet_for("ann")[0].cells[1].working not in course.page("bob")
+
+
+def test_a_classmates_folder_inside_a_students_own_is_pending(course):
+    course.roster("username\nann\nbob\n")
+    course.hand_in("ann")
+    course.hand_in("ann/bob", "bob")
+    assert course.grade() == {"ann": None, "bob": None}
+    assert course.settle("ann") == {"ann": 40, "bob": 0}
 
 
 def test_one_invented_id_in_two_folders_is_pending(course):

@@ -355,7 +355,7 @@ def test_a_course_of_format_1_keeps_its_marks(hub, tmp_path):
     said = hub[1]("autograde", "tiny", "--force", cwd=folder)
     hub[1]("export", cwd=folder)
     assert exported(folder, "tiny") == before | {"cy": 70} == {"ann": 100, "bob": 70, "cy": 70}
-    assert "PENDING: cy: held: Part B names ann" in said
+    assert "PENDING: cy: held: the answers name ann" in said
 
 
 def test_without_our_step_no_test_cell_earns_a_mark(hub, tmp_path):

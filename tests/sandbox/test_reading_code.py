@@ -50,6 +50,56 @@ CASES = {
         ["def add(v): return sum(v)", HELPED.replace("add", "globals()['add']")],
         "total",
     ),
+    "a table of exercises": (
+        [
+            TOTAL,
+            "T = {}",
+            "T['t'] = total",
+            "L = []",
+            "L.append(total)",
+            "def average(v):\n    return (T['t'](v) + L[0](v)) / 2 / len(v)",
+        ],
+        "total average",
+    ),
+    "a method added later": (
+        [
+            TOTAL,
+            "class C: pass",
+            "def m(v): return total(v)",
+            "C.m = m",
+            "def average(v):\n    return C.m(v) / len(v)",
+        ],
+        "total average",
+    ),
+    "a dataclass": (
+        [
+            "from dataclasses import dataclass",
+            "from typing import ClassVar",
+            "@dataclass\nclass C:\n    n: ClassVar[int] = 0\n    k: int",
+            f"{TOTAL} * C(1).k",
+        ],
+        "total",
+    ),
+    "a registered type": (
+        [
+            "import functools",
+            "@functools.singledispatch\ndef add(v): return 0",
+            "@add.register\ndef _(v: np.ndarray): return sum(v)",
+            HELPED,
+        ],
+        "total",
+    ),
+    "two imports in a try": (
+        [
+            "try:\n    import pandas\n    import math\nexcept ImportError:\n    pass",
+            TOTAL.replace("sum", "math.fsum"),
+        ],
+        "total",
+    ),
+    "open quotes, and a later string": (
+        [f"def total(v):\n    '''note\n    return sum(v)\n{AVERAGE}\n'''old'''"],
+        "average",
+    ),
     "a star import": (["from math import *", TOTAL.replace("sum", "fsum")], "total"),
     "a fallback import": (
         ["try:\n    from scipy import add\nexcept ImportError:\n    add = sum", HELPED],
@@ -239,6 +289,10 @@ def test_an_ordinary_error_beside_an_f_string_is_final(marked, tmp_path, line):
             "import sys\nsys.path.append('lib')\nfrom tools import add",
             {"lib/tools.py": "add = sum"},
         ),
+        (
+            "import sys\nsys.path.append('new')\nfrom t import add",
+            {"a/t.py": "add = max", "new/t.py": "add = sum"},
+        ),
         ("%run tools.py", {"tools.py": "def add(v): return sum(v)"}),
         ("from math import fsum as add", {"math.py": "fsum = max", "numpy.py": "1 / 0"}),
     ],
@@ -255,6 +309,19 @@ def test_exercises_that_are_imported_from_a_module_are_no_rival_to_it(marked, tm
     result = marked(save(tmp_path, ["from first import total", AVERAGE], True))
     assert (right(result), result.code_file) == ("total average", "tiny.ipynb")
     assert [finding.kind for finding in result.findings] == ["no answers"]
+
+
+def test_a_module_that_the_notebook_writes(marked, tmp_path):
+    cells = ["%%writefile tools.py\nadd = sum", "import tools", HELPED.replace("add", "tools.add")]
+    assert right(marked(save(tmp_path, cells, True))) == "total"
+
+
+def test_one_script_with_two_versions_of_its_module_is_two_versions(marked, tmp_path):
+    for folder, add in ((tmp_path, "max"), (tmp_path / "final", "sum")):
+        (save(folder, ["from tools import add", HELPED], False) / "tools.py").write_text(
+            f"add = {add}"
+        )
+    assert [finding.kind for finding in marked(tmp_path).findings if finding.holds] == ["two files"]
 
 
 def test_an_error_in_a_module_names_that_module(marked, tmp_path):

@@ -157,7 +157,7 @@ def test_zips_that_cannot_be_read_are_pending(template, finished, marked):
     [
         ("work.tar.gz", "", "unpack it"),
         ("answers.docx", "", "as plain text"),
-        ("Answer sheet.xyz", "", "as plain text"),
+        ("my_answers.csv", "", "as plain text"),
         ("answers.txt", r"{\rtf1\ansi", "as plain text"),
         ("tiny.ipynb", "{", "damaged"),
         ("mine.ipynb", "{}", "not a notebook"),
