@@ -60,7 +60,8 @@ class Decided:
         if ruling := self.ruling(item):
             return ruling == REJECT
         is_accepted = self.ruling(TOTAL) == ACCEPT or (item == PART_B and self.ruling(SHEET))
-        return not is_accepted and any(f.holds and f.item == item for f in findings)
+        doubts = (f.item for f in findings if f.kind in (Kind.HELD, Kind.WRONG_RELEASE))
+        return not is_accepted and item in doubts
 
     def scored(self, item: Item) -> Item:
         if any(cell.name in self.scores and cell.name != item.id for cell in item.cells):

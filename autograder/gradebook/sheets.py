@@ -66,6 +66,11 @@ class Sheets:
             findings.append(Finding(Kind.OTHER_ID, details, PART_B))
         return marked, findings + self._fits_a_classmate(member, marked.sheet_of, fits, is_own)
 
+    def _has_own_id(self, member: Member) -> bool:
+        return all(
+            self.people.find(row.typed_id or member.student) is member for row in member.works
+        )
+
     def _earns(self, marked: Candidate, own: str) -> str:
         on_own = part_b_score(self.on_sheet(marked, own))
         return f"Part B earns {part_b_score(marked)} on that sheet, and {on_own} on their own"
@@ -87,6 +92,9 @@ class Sheets:
         found = [
             at for at in sorted(unlikely, key=lambda at: -scores[at]) if members[at] is not member
         ]
+        if frozen.picks_once:
+            # Whole sheets are often shared, so where both ids are unknown, neither stands out.
+            found = [at for at in found if is_own or self._has_own_id(members[at])]
         if not found:
             return []
         names = listed(members[at].student for at in found[:3])

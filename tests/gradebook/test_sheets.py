@@ -107,6 +107,13 @@ def test_an_invented_id_that_picks_a_classmates_sheet_is_pending(pinned_knn, tmp
     assert FITS in course.kinds("bob") and FITS not in course.kinds("ann")
 
 
+def test_a_class_of_format_1_whose_ids_are_all_unknown_has_nothing_pending(pinned_knn, tmp_path):
+    course = Course(pinned_knn, tmp_path)
+    for number in range(13):  # There are 12 sheets.
+        course.hand_in(f"s{number}", f"login{number}")
+    assert set(course.grade().values()) == {48}
+
+
 def test_only_copiers_are_found_and_only_staff_are_told(knn, tmp_path):
     """Half of an honest student's answers are wrong, and each is some other variant's key."""
     course, rng = Course(knn, tmp_path), random.Random(0)
