@@ -24,11 +24,7 @@ from tests.helpers import (
 
 GRADE = ("grade", "release", "class", "--out", "marks")
 # Each of these had a number, and now waits for a person. `nick` picks a classmate's whole sheet.
-NOW_PENDING = {
-    "knn": {"made-up-09-copied-sheet", "wrong-release", "nickname"},
-    "pca": {"made-up-09-copied-sheet", "wrong-release"},
-    "limits": {"made-up-09-copied-sheet", "wrong-release", "nickname"},
-}
+NOW_PENDING = {"made-up-09-copied-sheet", "wrong-release", "nickname"}
 AS_BEFORE = (
     "made-up-09-copied-sheet,part_b,reject,x",
     "wrong-release,release,reject,x",
@@ -69,7 +65,7 @@ def test_a_real_class_keeps_its_marks_whether_marked_again_or_carried_over(
             shutil.rmtree(folder)
     found = course.grade(unconfined=False, jobs=None)
     waiting = {student for student, score in found.items() if score is None}
-    assert waiting == NOW_PENDING[name] - (set() if with_work else {"nickname"})
+    assert waiting == NOW_PENDING - (set() if with_work else {"nickname"})
     course.decide(*AS_BEFORE)
     assert (course.grade(), verdicts(course.marks)) == (totals, before)
     assert totals["just-inside"] == 100 > totals["just-outside"]
