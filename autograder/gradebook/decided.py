@@ -25,9 +25,8 @@ class Decided:
         self.scores: dict[str, Decision] = {}
         for decision in (each for each in self.decisions if each.is_score):
             old = self.scores.get(decision.item, decision)
-            if old.key != decision.key and (old.student == EVERYONE) == (
-                decision.student == EVERYONE
-            ):
+            is_more_exact = old.student == EVERYONE and decision.student != EVERYONE
+            if old.key != decision.key and not is_more_exact:
                 raise decision.refusal(f"{decision.item} is already overridden. Keep one line.")
             self.scores[decision.item] = decision
         self.rulings = {d.item: d for d in self.decisions if not d.is_score}

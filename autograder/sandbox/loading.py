@@ -9,7 +9,6 @@ import traceback
 from collections import ChainMap, defaultdict
 from collections.abc import Callable, Collection
 from importlib.machinery import ModuleSpec
-from itertools import islice
 from types import ModuleType
 from typing import Any
 
@@ -21,7 +20,7 @@ from autograder.sandbox.messages import Error, Load, Loaded, Problem, Program
 from autograder.sandbox.surroundings import encodable
 
 MAIN_FILE = "<your code>"
-_MOST_REPORTED = 40
+_MOST_PROBLEMS, _MOST_NAMES, _MOST_USES, _LONGEST_NAME = 40, 120, 30, 50
 _plan = functools.cache(plan)  # The file is loaded afresh before each rerun.
 
 
@@ -31,29 +30,25 @@ def load(request: Load, names: dict[str, Any], before_each: Callable[[int], None
     own.install()
     run = _Run(_plan(program.source, MAIN_FILE, program.functions), program.functions, names)
     run.all(request.skip_lines, program.to_the_end, before_each)
-    own_files = ("submission", *program.modules)
-    uses: dict[str, set[str]] = defaultdict(set)
-    for statement in run.plan.statements:
-        for name in statement.binds & run.plan.needed:
-            uses[name] |= statement.reads
-    known = {name for name in (*uses, *run.plan.bound) if len(name) < 50}
-    graph = {
-        name: tuple(sorted(uses[name] & known)[:30])
-        for name in islice(sorted(known & {*uses}), 120)
-    }
+    uses, own_files = _uses(run.plan), ("submission", *program.modules)
+    helpers = (name for name in uses if getattr(names.get(name), "__module__", "") in own_files)
+    twice = {name: line for name, line in run.defined_twice().items() if name in uses}
+    problems = run.problems + own.problems
     # Those that cost points come first, since only so many are reported.
-    problems = sorted(
-        run.problems + own.problems, key=lambda p: run.plan.needed.isdisjoint(p.names)
-    )
-    return Loaded(
-        run.written,
-        run.stubs,
-        tuple(problems[:_MOST_REPORTED]),
-        graph,
-        tuple(name for name in graph if getattr(names.get(name), "__module__", "") in own_files),
-        {name: line for name, line in run.defined_twice().items() if name in graph},
-        run.has_set_aside,
-    )
+    problems.sort(key=lambda problem: run.plan.needed.isdisjoint(problem.names))
+    reported = tuple(problems[:_MOST_PROBLEMS])
+    return Loaded(run.written, run.stubs, reported, uses, (*helpers,), twice, run.has_set_aside)
+
+
+def _uses(planned: Plan) -> dict[str, tuple[str, ...]]:
+    """For each of the file's names, the others that it reads; or as many as fit in a message."""
+    reads: dict[str, set[str]] = defaultdict(set)
+    for statement in planned.statements:
+        for name in statement.binds & planned.needed:
+            reads[name] |= statement.reads
+    known = {name for name in (*reads, *planned.bound) if len(name) < _LONGEST_NAME}
+    names = sorted(known.intersection(reads))[:_MOST_NAMES]
+    return {name: tuple(sorted(reads[name] & known)[:_MOST_USES]) for name in names}
 
 
 def describe(error: BaseException) -> Error:
@@ -79,7 +74,9 @@ class _Run:
         for broken in plan.broken:
             said = broken.error
             error = Error(type(said).__name__, encodable(said.msg[:300]), (said.lineno or 1,))
-            self.problems.append(Problem(error, (broken.name[:50],), broken.first, broken.last))
+            self.problems.append(
+                Problem(error, (broken.name[:_LONGEST_NAME],), broken.first, broken.last)
+            )
         names.update(np=np, display=_display)  # The stubs and Jupyter give these to everybody.
 
     def all(
@@ -132,7 +129,9 @@ class _Run:
 
     def fail(self, statement: Statement, error: Error) -> None:
         first, last = statement.node.lineno, statement.node.end_lineno or 0
-        names = tuple(name[:50] for name in sorted(statement.binds & self.plan.needed)[:10])
+        names = tuple(
+            name[:_LONGEST_NAME] for name in sorted(statement.binds & self.plan.needed)[:10]
+        )
         error = msgspec.structs.replace(error, lines=error.lines or (first,))
         self.problems.append(Problem(error, names, first, last))
 
