@@ -52,6 +52,7 @@ def test_marking_twice_gives_the_same_files_confined_or_not(marked_once):
 
 
 @pytest.mark.parametrize("options", [("--jobs", "2"), ("--jobs", "1"), ("--unconfined",)])
+@pytest.mark.slow
 def test_a_killed_grade_leaves_no_worker_and_the_old_marks(tiny, tmp_path, marked_once, options):
     command, marks = marked_once
     before = contents(marks)
@@ -97,6 +98,7 @@ def test_a_write_that_fails_changes_nothing(tiny, tmp_path, marked_once):
         assert contents(folder) == before
 
 
+@pytest.mark.slow
 def test_no_command_writes_over_a_folder_that_it_did_not_make(tiny, tmp_path, marked_once):
     command, marks = marked_once
     (tmp_path / "mine").mkdir()

@@ -50,10 +50,8 @@ class Gradebook:
         """One at a time, so that memory does not grow with the class."""
         release = self.store.release
         about, sheets = ownership_findings(self.people, self.decided), Sheets(release, self.people)
-        for row in self.manifest.passed_over:
-            if member := self.people.find(row.name):
-                details = f"today's {row.path} is empty or already replaced, so it does not count"
-                about[member].append(Finding(Kind.TWO_SUBMISSIONS, details, FOLDER))
+        for owner, finding in self._about_downloads():
+            about[owner].append(finding)
         absent = Finding(Kind.MISSING, "there is no submission", FOLDER, "student")
         nothing = {"": replace(mark(release, Submission(), Unconfined), about_files=(absent,))}
         for member in (each for each in self.people.members if each not in self.left_out):
@@ -74,16 +72,31 @@ class Gradebook:
             for row in member.rows
         )
         release = self.store.release.frozen.id
-        replaced = tuple(
-            replace(row, members=(member.student,))
-            for row in self.manifest.replaced_after(manifest)
-            if (member := self.people.find(row.name))
-        )
+        replaced = tuple(replace(row, members=(owner.student,)) for owner, row in self._replaced())
         return ClassRecord(ClassRecord.FORMAT, release, prefix, manifest, self.standings, replaced)
+
+    def _replaced(self) -> list[tuple[Member, ManifestRow]]:
+        left = [row for member in self.people.members for row in member.rows]
+        rows = self.manifest.replaced_after(left)
+        return [(member, row) for row in rows if (member := self.people.find(row.name))]
+
+    def _about_downloads(self) -> Iterator[tuple[Member, Finding]]:
+        """Where a student's work has come in two downloads, the other may be the one meant."""
+        for row in self.manifest.passed_over:
+            if member := self.people.find(row.name):
+                details = f"today's {row.path} is empty or already replaced, so it does not count"
+                yield member, Finding(Kind.TWO_SUBMISSIONS, details, FOLDER)
+        for member, old in self._replaced():
+            if lost := set(old.parts).difference(*(row.parts for row in member.works)):
+                details = f"their new work has no {min(lost)}, but the work that it replaced had"
+                yield member, Finding(Kind.TWO_SUBMISSIONS, details, FOLDER, holds=True)
+            elif all(row.score < old.score for row in member.works):
+                details = f"their new work replaced {old.path}, which earned {old.score}"
+                yield member, Finding(Kind.TWO_SUBMISSIONS, details, FOLDER)
 
     def _about(self, row: ManifestRow, result: Result) -> Iterator[Finding]:
         marked_against = result.provenance.release_digest
-        if not row.is_fetched and (result.code[0].is_attempted or result.answers[0].is_attempted):
+        if not row.is_fetched and row.parts:
             details = "the repository could not be collected, so the earlier work was used"
             yield Finding(Kind.NOT_READ, details, FILES, holds=not row.commit)
         if marked_against not in ("", self.store.provenance.release_digest):

@@ -10,10 +10,17 @@ from msgspec.structs import replace
 
 from autograder.errors import UserError
 from autograder.gradebook.decisions import decision_key
-from autograder.gradebook.record import RECORD_FILE, ClassRecord, ManifestRow, Stamp, Standing
+from autograder.gradebook.record import (
+    RECORD_FILE,
+    UNKNOWN_WORK,
+    ClassRecord,
+    ManifestRow,
+    Stamp,
+    Standing,
+)
 from autograder.marking.parts import mark_on_sheet
 from autograder.model.final_mark import FinalMark
-from autograder.model.findings import CODE, FILES, RELEASE, TOTAL, Finding, Kind
+from autograder.model.findings import ANSWERS, CODE, FILES, RELEASE, TOTAL, Finding, Kind
 from autograder.model.release import Release
 from autograder.model.result import Candidate, Item, Note, Override, Result
 from autograder.model.stored import Damaged, read_json
@@ -63,7 +70,7 @@ def read_record(marks: Path) -> ClassRecord:
     rows, standings, release = [], {}, ""
     for path in sorted(marks.glob("students/*/result.json")):
         student = path.parent.name
-        key = f"format-1-{hashlib.sha256(student.encode()).hexdigest()[:16]}"
+        key = f"{UNKNOWN_WORK}{hashlib.sha256(student.encode()).hexdigest()[:16]}"
         row = ManifestRow(student, student.rstrip("+"), "folders", digest=key, members=(student,))
         try:
             old = read_json(path, Marks1)
@@ -71,9 +78,10 @@ def read_record(marks: Path) -> ClassRecord:
             rows.append(replace(row, has_work=True))
             continue
         release, standings[student] = old.release, _standing(old)
-        has_work = any(item.status != "not attempted" for item in old.items)
-        if old.folder or has_work or _kinds(old).keys() & {Kind.NOT_READ, Kind.GRADER_FAULT}:
-            rows.append(replace(row, path=old.folder or student, has_work=has_work))
+        attempted = (item for item in old.items if item.status != "not attempted")
+        parts = tuple({CODE if item.part == "code" else ANSWERS: None for item in attempted})
+        if old.folder or parts or _kinds(old).keys() & {Kind.NOT_READ, Kind.GRADER_FAULT}:
+            rows.append(replace(row, path=old.folder or student, has_work=bool(parts), parts=parts))
     return ClassRecord(ClassRecord.FORMAT, release, _shared_prefix(rows), tuple(rows), standings)
 
 

@@ -47,11 +47,13 @@ def join(
 
     old = {row.path: row for row in earlier.manifest if is_wanted(row)}
     replaced = [row for row in earlier.replaced if is_wanted(row)]
+    best = {row.members: row.score for row in sorted(old.values(), key=lambda row: row.score)}
+    beaten = [row for row in replaced if row.score <= best.get(row.members, 0)]
     today, passed_over, kept = [], [], []
     for row in (replace(row, name=without_prefix(row.name, prefix)) for row in marked):
-        # Marking the first download again must not undo late work that came in another.
+        # Marking the first download again must not undo better work that came in another.
         is_older = any(
-            (r.path, r.digest) == (row.path, row.digest) and r.batch != row.batch for r in replaced
+            (r.path, r.digest) == (row.path, row.digest) and r.batch != row.batch for r in beaten
         )
         was = old.get(row.path, row)
         if is_older or (was.has_work and not row.has_work and was.batch != row.batch):

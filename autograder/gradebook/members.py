@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from autograder.gradebook.decisions import ACCEPT, REJECT, Decision
-from autograder.gradebook.record import ManifestRow
+from autograder.gradebook.record import UNKNOWN_WORK, ManifestRow
 from autograder.gradebook.roster import Person, Roster
 from autograder.model.findings import FOLDER
 from autograder.text import comparable, printable
@@ -26,7 +26,11 @@ class Member:
 
     @property
     def work_digest(self) -> str:
-        return " ".join(sorted({row.digest for row in self.works})) or "none"
+        """Empty if it is not known."""
+        digests = sorted({row.digest for row in self.works})
+        return (
+            "" if any(d.startswith(UNKNOWN_WORK) for d in digests) else " ".join(digests) or "none"
+        )
 
 
 class ClassList:

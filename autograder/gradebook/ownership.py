@@ -36,10 +36,10 @@ def ownership_findings(
         elif problem:
             details = problem + _prefix_advice(row.name, people)
             findings[member].append(Finding(Kind.UNKNOWN, details, FOLDER, holds=True))
-        else:
-            for each, finding in _classmates_named(member, people, decided[member]):
-                findings[each].append(finding)
         strays += [row.path] if problem else []
+    for member in [each for each in people.members if not findings[each]]:
+        for each, finding in _classmates_named(member, people):
+            findings[each].append(finding)
     shown = ", ".join(strays[:3]) + (f" and {len(strays) - 3} more" if strays[3:] else "")
     for member in people.members if strays else ():
         if not member.works and not findings[member]:
@@ -48,15 +48,13 @@ def ownership_findings(
     return findings
 
 
-def _classmates_named(
-    member: Member, people: ClassList, decided: Decided
-) -> Iterator[tuple[Member, Finding]]:
+def _classmates_named(member: Member, people: ClassList) -> Iterator[tuple[Member, Finding]]:
     """A classmate's id in an answer file may mean that their work was put in the wrong folder."""
     for row in member.works:
         named = dict.fromkeys(row.other_ids, FILES) | {row.typed_id: PART_B}
         for typed, item in named.items():
             classmate = people.find(typed)
-            if classmate in (None, member) or decided.settles(item):
+            if classmate in (None, member):
                 continue
             details = f"{row.path} holds answers with the id {typed}"
             if item == FILES:  # In the answers that count, the id is checked with the sheet.

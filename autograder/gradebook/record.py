@@ -9,6 +9,7 @@ import msgspec
 from autograder.model.result import Points
 
 RECORD_FILE = "record/class.json"
+UNKNOWN_WORK = "format-1-"  # Starts the digest of work that was marked before digests were kept.
 ROSTER_FILE = "record/roster.csv"
 
 
@@ -24,6 +25,8 @@ class ManifestRow(msgspec.Struct, frozen=True, omit_defaults=True):
     is_fetched: bool = True
     digest: str = ""  # Also the name of its stored result.
     has_work: bool = False
+    parts: tuple[str, ...] = ()  # Which of the code and the answers are attempted.
+    score: Points = 0  # Before any decision.
     typed_id: str = ""
     other_ids: tuple[str, ...] = ()  # In answer files that do not count.
     members: tuple[str, ...] = ()

@@ -20,7 +20,7 @@ from autograder.gradebook.record import RECORD_FILE, ManifestRow, result_file
 from autograder.marking.mark import mark
 from autograder.marking.resemblance import KeyIndex
 from autograder.model.assignment import PUBLIC, SECRET
-from autograder.model.findings import Finding, Kind
+from autograder.model.findings import ANSWERS, CODE, Finding, Kind
 from autograder.model.release import FILE_NAME, Release, open_folder
 from autograder.model.result import Provenance, Result
 from autograder.model.stored import Damaged, as_json, read_json
@@ -100,9 +100,15 @@ class ResultStore:
 
 
 def _described(row: ManifestRow, digest: str, result: Result) -> ManifestRow:
-    others = tuple(each.sheet_of for each in result.answers[1:] if each.sheet_of)
+    counted = {CODE: result.code[0], ANSWERS: result.answers[0]}
     return replace(
-        row, digest=digest, has_work=result.has_work, typed_id=result.sheet_of, other_ids=others
+        row,
+        digest=digest,
+        has_work=result.has_work,
+        parts=tuple(part for part, each in counted.items() if each.is_attempted),
+        score=result.score,
+        typed_id=result.sheet_of,
+        other_ids=tuple(each.sheet_of for each in result.answers[1:] if each.sheet_of),
     )
 
 

@@ -18,7 +18,14 @@ _SETTLING = {
         "To keep it as a student of its own (or write reject, to leave it out)",
         _CHECKED,
     ),
-    Kind.MISSING: ("Settle that first. Or, to give 0 now", "No work was handed in"),
+    Kind.TWO_SUBMISSIONS: (
+        "Copy that in, and mark again. Or, to count only the new work",
+        _CHECKED,
+    ),
+    Kind.MISSING: (
+        "If that work is theirs, move it to their folder. Or, to give 0",
+        "No work was handed in",
+    ),
     Kind.NOT_READ: ("Mend the file and mark again. Or, to count only what was read", _CHECKED),
     Kind.NEWER_PYTHON: ("Mark again with that Python. Or, to let the error stand", _CHECKED),
     Kind.WRONG_RELEASE: (

@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 
 from autograder.model.findings import CODE, Finding, Kind
+from autograder.model.release import Release
 from autograder.model.result import Candidate, total
 from autograder.submission.files import rank
 
 
 def choose(
-    candidates: Sequence[Candidate], what: str, assignment: str
+    candidates: Sequence[Candidate], what: str, release: Release
 ) -> tuple[tuple[Candidate, ...], list[Finding]]:
     """The candidates, with the one that counts first. `what` is `code` or `answers`.
 
     A file that adds nothing to another is no rival. Of the rest, the file that was handed out is
     the work, unless another earns more somewhere.
     """
+    assignment = release.frozen.assignment
     ranked = sorted(candidates, key=lambda each: _rank(each, assignment))
     rivals: list[Candidate] = []
     for each in ranked:
@@ -23,17 +25,32 @@ def choose(
     first, *others = rivals
     findings = []
     if others:
-        is_plain = _rank(first, assignment) < _rank(others[0], assignment)
-        is_plain &= not _rank(first, assignment)[0]
+        is_renamed = _rank(first, assignment)[0]
+        is_plain = not is_renamed and _rank(first, assignment) < _rank(others[0], assignment)
         holds = not is_plain or any(_earns_more_somewhere(other, first) for other in others)
-        first = max(rivals, key=lambda each: total(each.items)) if holds else first
-        earned = ", and ".join(f"{each.name} earns {total(each.items)}" for each in rivals)
-        details = f"there is more than one version of the {what}: {earned}"
-        details += "" if holds else f". {first.name} counts"
+        if holds and release.is_staff:  # A student's check shows the file that they are editing.
+            first = max(rivals, key=lambda each: total(each.items))
+        details = _describe(rivals, what)
+        if not release.is_staff:
+            is_late_line = any(each.to_the_end for each in rivals)
+            details += (
+                ". Move that line to the top"
+                if is_late_line
+                else ". Keep only the one that you mean"
+            )
+        elif not holds:
+            details += f". {first.name} counts"
         findings.append(
             Finding(Kind.TWO_FILES, details, what, "student", holds, {"choice": first.name})
         )
     return (first, *(each for each in ranked if each is not first and each.is_attempted)), findings
+
+
+def _describe(rivals: Sequence[Candidate], what: str) -> str:
+    earned = ", and ".join(f"{each.name} earns {total(each.items)}" for each in rivals)
+    if any(each.to_the_end for each in rivals):
+        return f"a line below the last function changes a value that the functions use: {earned}"
+    return f"there is more than one version of the {what}: {earned}"
 
 
 def _rank(candidate: Candidate, assignment: str) -> tuple[bool, int, bool, bool]:

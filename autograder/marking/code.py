@@ -169,10 +169,12 @@ class _Marker:
         return _not_run(exercise, "not attempted", message)
 
     def problem_in(self, name: str) -> Problem | None:
-        """With the last definition of this function, if that was not the one that ran."""
+        """In a later definition than the one that ran, or else in one of the student's modules."""
         loaded = self.session.loaded
         found = (p for p in reversed(loaded.problems) if name in p.names and not p.module)
-        return next((p for p in found if p.first > loaded.written.get(name, 0)), None)
+        in_modules = (p for p in loaded.problems if p.module and name in loaded.written)
+        own = (p for p in found if p.first > loaded.written.get(name, 0))
+        return next(own, None) or next(in_modules, None)
 
     def with_the_definition_that_counts(self, item: Item) -> Item:
         loaded = self.session.loaded

@@ -3,6 +3,7 @@
 It knows no roster, clock or platform: the same release and submission give the same result.
 """
 
+from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 
 from autograder.marking.candidates import choose
@@ -25,8 +26,8 @@ def mark(
     answer_files = submission.answer_files or (AnswerFile(),)
     for_code = [each for script in scripts for each in mark_code(release, script, launch, only)]
     for_answers = [mark_answers(release, answers, only) for answers in answer_files]
-    code, about_code = choose(for_code, CODE, name)
-    answers, about_answers = choose(for_answers, ANSWERS, name)
+    code, about_code = choose(for_code, CODE, release)
+    answers, about_answers = choose(for_answers, ANSWERS, release)
     findings = [*_not_read(submission.unread, code[0].items + answers[0].items)]
     if not any(finding.holds for finding in findings):
         findings += _not_found(code[0], answers[0], name)
@@ -35,17 +36,18 @@ def mark(
 
 
 def _not_read(unread: Sequence[Unread], items: Sequence[Item]) -> list[Finding]:
-    """Likely work holds the mark if it could add a point; anything else, if a part is blank."""
+    """Likely work holds a mark that it could raise. The rest does if most of a part is blank."""
     findings = []
     for each in unread:
         at_stake = [i for i in items if (CODE if i.part == "code" else ANSWERS) in each.may_hold]
-        started = {item.part for item in at_stake if item.status != "not attempted"}
+        blank = Counter(item.part for item in at_stake if item.status == "not attempted")
         details = f"{each.file}: {each.reason}"
         if each.is_likely:
             holds = any(item.score < item.max_score for item in at_stake)
             findings.append(Finding(Kind.NOT_READ, details, FILES, "student", holds))
-        elif any(item.status == "not attempted" for item in at_stake):
-            holds = any(item.part not in started for item in at_stake)
+        elif blank:
+            sizes = Counter(item.part for item in at_stake)
+            holds = any(2 * count > sizes[part] for part, count in blank.items())
             findings.append(Finding(Kind.NOT_READ, details, FILES, "staff", holds))
     return sorted(findings, key=lambda finding: not finding.holds)[:3]
 

@@ -63,7 +63,8 @@ class _OnlyNumPy:
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
         if not self.allows(name):
             raise ModuleNotFoundError(
-                f"marked code may import only NumPy and the standard library, not {name}"
+                f"{name} is not one of your files, and marked code may import only NumPy and the "
+                "standard library"
             )
 
 

@@ -5,6 +5,7 @@ It follows no link. A zip is read in memory, so no name inside one can lead anyw
 
 import hashlib
 import io
+import re
 import stat
 import zipfile
 import zlib
@@ -24,8 +25,8 @@ MAX_BYTES_IN_ALL = 200_000_000
 MAX_DEPTH = 8  # Folders, and zips, inside one another.
 MAX_FILES = 50
 MAX_ENTRIES = 5000
-NOT_PLAIN = "it is not plain text. Save it as plain text"
-ARCHIVES = (".tar", ".gz", ".tgz", ".bz2", ".xz", ".rar", ".7z")
+_OTHER_KIND = "only plain text in .txt, .py and .ipynb files is read"
+ARCHIVES = (".tar", ".tgz", ".rar", ".7z")
 DOCUMENTS = (
     *(".rtf", ".doc", ".docx", ".odt", ".pages", ".pdf", ".html", ".tex", ".xlsx"),
     *(".png", ".jpg", ".jpeg", ".heic"),
@@ -34,6 +35,7 @@ _NOT_WORK = {
     *("checker", "checker.zip", "figures", "my-figures", "README.md"),
     *("__MACOSX", "__pycache__", "node_modules", "venv", "site-packages"),
 }
+_ADDED = re.compile(r"\.(bak|old|orig)$|(?<=\.py)\.txt$|(?<=\.ipynb)\.(txt|json)$|(?<=\.tar)\.\w+$")
 _BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError)
 
 
@@ -89,10 +91,9 @@ def read_contents(where: Path, assignment: str, given_out: Container[str] = ()) 
 def file_kind(path: str) -> str:
     """How a file is read, whatever was added to its name: `knn.py.txt` is code."""
     name = path.rpartition("/")[2].lower()
+    name = _ADDED.sub("", name)
     if name in ("answers", "answers.py") or name.endswith((".md", ".text")):
         return ".txt"
-    if name.endswith((".py.txt", ".ipynb.txt", ".ipynb.json")):
-        name = name.rpartition(".")[0]
     return f".{name.rpartition('.')[2]}"
 
 
@@ -165,7 +166,7 @@ class _Search:
         elif found.refusal:
             unread.append(Unread(found.path, found.refusal, may_hold, is_ours))
         elif is_ours or kind in DOCUMENTS:
-            unread.append(Unread(found.path, NOT_PLAIN, may_hold, is_answers))
+            unread.append(Unread(found.path, _OTHER_KIND, may_hold, is_answers))
 
     def read(self, found: _Found) -> bytes:
         if not found.open or found.refusal:
@@ -179,7 +180,7 @@ class _Search:
         if len(data) > limit:
             raise OSError(f"it is over the limit of {limit:,} bytes")
         if data.startswith(b"{\\rtf"):
-            raise OSError(NOT_PLAIN)
+            raise OSError("it is not plain text. Save it as plain text")
         return data
 
 

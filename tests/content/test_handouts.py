@@ -103,6 +103,7 @@ def test_the_limit_of_one_neighbour_and_of_a_pooled_vote(weights, chances_of_b, 
     says("limits", bayes, f"= {limit}$")
 
 
+@pytest.mark.slow
 def test_one_useful_feature_among_100():
     rng = np.random.default_rng(0)
 

@@ -39,6 +39,7 @@ def test_releasing_again_keeps_what_was_drawn_and_what_staff_added(tiny, tiny_co
     assert contents(out) == before
 
 
+@pytest.mark.slow
 def test_a_mend_keeps_the_numbers_and_a_regrade_shows_who_changed(tiny_course, tmp_path):
     out, marks, work = tmp_path / "release", tmp_path / "marks", tmp_path / "class"
     solution, content = (tiny_course / "reference/tiny" / n for n in ("solution.py", "content.py"))

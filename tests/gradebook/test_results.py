@@ -125,10 +125,25 @@ def test_marking_the_first_download_again_does_not_undo_late_work(course, folder
     assert [course.grade(batch) for batch in ("late", "class", "class", "late")] == [
         {folder: 40}
     ] * 4
-    course.hand_in("ann", sum="", outlier="")
-    assert course.grade() == course.grade("late") == {"ann": 20}
-    shutil.rmtree(course.marks / "students/ann")
-    assert course.grade("late") == {folder: 40}
+    shutil.rmtree(course.marks / "students" / folder)
+    assert course.grade() == {"ann": 30}
+
+
+def test_new_work_that_earns_less_is_flagged_and_the_better_can_be_marked_again(course):
+    course.hand_in("ann", batch="late")
+    course.hand_in("ann", sum="")
+    course.grade("late")
+    assert course.grade() == {"ann": 30} and "two submissions" in course.kinds("ann")
+    assert course.grade("late") == course.grade() == {"ann": 40}
+
+
+def test_a_late_folder_with_only_the_mended_file_is_pending(course, tiny):
+    answers = course.hand_in("ann") / "answers.txt"
+    course.grade()
+    (submit(tiny, course.root / "late/ann") / "answers.txt").unlink()
+    assert course.grade("late") == course.grade("late") == {"ann": None}
+    shutil.copy(answers, course.root / "late/ann")
+    assert course.grade("late") == {"ann": 100}
 
 
 def test_work_that_is_changed_and_changed_back_is_marked_as_it_is(course):

@@ -50,7 +50,8 @@ def test_a_classmates_id_holds_both_marks_if_the_classmate_has_no_work(course, t
     course.roster("username\nann\nbob\n")
     course.hand_in("bob", "ann", own_sum="", own_mean="", outlier="")
     assert course.grade() == {"ann": None, "bob": None}
-    assert course.settle("bob") == {"ann": 0, "bob": 10}
+    assert course.settle("bob") == {"ann": None, "bob": 10}
+    assert course.settle("ann") == {"ann": 0, "bob": 10}
     assert tiny.frozen.sheet_for("ann")[0].cells[1].working not in course.page("bob")
 
 
@@ -59,7 +60,7 @@ def test_a_classmates_folder_inside_a_students_own_is_pending(course):
     course.hand_in("ann")
     course.hand_in("ann/bob", "bob")
     assert course.grade() == {"ann": None, "bob": None}
-    assert course.settle("ann") == {"ann": 40, "bob": 0}
+    assert course.settle("ann") == {"ann": 40, "bob": None}
 
 
 def test_one_invented_id_in_two_folders_is_pending(course):

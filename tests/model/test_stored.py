@@ -84,6 +84,14 @@ def test_a_release_of_format_1_gives_everybody_the_sheet_that_it_gave(pinned, na
         assert [q.statement for q in frozen.sheet_for(student)] == [q["statement"] for q in sheet]
 
 
+def test_a_decision_outlasts_a_run_without_the_work(tmp_path):
+    unpack_format_1("pca", tmp_path)
+    course = Course(open_release(tmp_path / "release"), tmp_path)
+    for batch, student in (("late", "made-up-03"), ("again", "accepted")):
+        shutil.copytree(tmp_path / "class" / student, tmp_path / batch / student)
+        assert course.grade(batch)["accepted"] == 100
+
+
 def test_a_damaged_result_of_format_1_loses_nobody(tmp_path):
     old = shutil.copytree(DATA / "format-1/tiny", tmp_path / "old")
     shutil.copytree(old / "marks/students/ann", old / "marks/students/bob")

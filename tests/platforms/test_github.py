@@ -3,6 +3,8 @@
 import os
 import shutil
 
+import pytest
+
 from tests.actions import commit_all, git
 from tests.helpers import (
     DATA,
@@ -14,6 +16,7 @@ from tests.helpers import (
 )
 
 
+@pytest.mark.slow
 def test_strays_and_failures_cost_nobody_else_and_get_no_keys(tiny, tmp_path):
     hub, marks = tmp_path / "github/school", tmp_path / "marks"
     mock = {"MOCK_GITHUB": str(hub.parent), "PATH": f"{DATA / 'bin'}:{os.environ['PATH']}"}

@@ -327,7 +327,7 @@ def test_one_script_with_two_versions_of_its_module_is_two_versions(marked, tmp_
 def test_an_error_in_a_module_names_that_module(marked, tmp_path):
     (tmp_path / "tools.py").write_text("\ndef add(v:\n    return sum(v)")
     result = marked(save(tmp_path, ["from tools import add", HELPED], False))
-    assert any("line 2 of tools.py. SyntaxError" in note.message for note in result.notes)
+    assert "line 2 of tools.py. SyntaxError" in result.items[0].message
 
 
 def test_text_cells_supply_only_what_is_missing(marked, tmp_path):

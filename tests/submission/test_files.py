@@ -8,8 +8,10 @@ import zipfile
 
 import pytest
 
+from autograder.course.release.public import as_students_have_it
 from autograder.course.solution import keys_for, write_solution
 from autograder.marking.mark import mark
+from autograder.student.command import mark_own
 from autograder.submission import search
 from autograder.submission.files import read_submission
 from autograder.text import decode
@@ -156,8 +158,8 @@ def test_zips_that_cannot_be_read_are_pending(template, finished, marked):
     ("name", "text", "cause"),
     [
         ("work.tar.gz", "", "unpack it"),
-        ("answers.docx", "", "as plain text"),
-        ("my_answers.csv", "", "as plain text"),
+        ("answers.docx", "", "plain text"),
+        ("my_answers.csv", "", "plain text"),
         ("answers.txt", r"{\rtf1\ansi", "as plain text"),
         ("tiny.ipynb", "{", "damaged"),
         ("mine.ipynb", "{}", "not a notebook"),
@@ -177,12 +179,28 @@ def test_likely_work_that_is_not_read_holds_a_mark_that_it_could_raise(
 
 
 @pytest.mark.parametrize("name", ["homework.docx", "tiny.pdf", "IMG_1.jpg"])
-def test_any_other_document_holds_the_mark_only_if_a_part_is_blank(tiny, tmp_path, marked, name):
+def test_any_other_document_holds_the_mark_only_if_most_of_a_part_is_blank(
+    tiny, tmp_path, marked, name
+):
     folder = submit(tiny, tmp_path / "ann", own_sum="1", own_mean="")
     (folder / name).touch()
     assert holding(marked(folder)) == []
     submit(tiny, folder, own_sum="", own_mean="", outlier="")
     assert name in holding(marked(folder))[0]
+
+
+def test_backups_and_packed_data_hold_nothing(tiny, tmp_path, marked):
+    folder = submit(tiny, tmp_path / "ann", own_sum="1")
+    for name in ("answers.txt.bak", "data.csv.gz"):
+        shutil.copy(folder / "answers.txt", folder / name)
+    assert [finding.kind for finding in marked(folder).findings] == []
+
+
+def test_a_students_check_shows_the_file_that_they_are_editing(tiny, tmp_path, launch):
+    folder = submit(tiny, tmp_path / "ann", HALF_DONE.replace("sum", "max"))
+    (folder / "old.py").write_text(HALF_DONE)
+    result = mark_own(as_students_have_it(tiny), read_submission(folder, tiny), launch=launch)
+    assert result.items[0].status == "wrong" and "Keep only the one" in result.notes[0].message
 
 
 def test_folders_that_cannot_be_read_are_pending_with_the_cause(tiny, tmp_path):
