@@ -14,7 +14,7 @@ from autograder.marking.showing import show_call
 from autograder.model.assignment import load_assignment
 from autograder.model.release import open_release
 from autograder.model.stored import as_json
-from tests.helpers import ROOT, autograder, contents, folder_of, replace_in, scores, submit
+from tests.helpers import ROOT, Course, autograder, contents, folder_of, replace_in, scores, submit
 
 
 def make(course, out, term="2027-spring", seed=None):
@@ -221,3 +221,15 @@ def test_a_result_that_cannot_be_carried_whole_is_refused(tiny_course, tmp_path,
     replace_in(tiny_course / "reference/tiny/solution.py", "float(np.add.reduce(values))", value)
     with pytest.raises(UserError, match="adds makes the reference return"):
         make(tiny_course, tmp_path / "release")
+
+
+def test_an_assignment_with_no_pools_is_checked_and_marked(tiny_course, tmp_path):
+    content = tiny_course / "reference/tiny/content.py"
+    content.write_text(content.read_text().partition('@question("B")')[0])
+    with pytest.raises(UserError, match="has 70 points"):
+        make(tiny_course, tmp_path / "release")
+    replace_in(content, "points=30", "points=60")
+    make(tiny_course, tmp_path / "release")
+    course = Course(open_release(tmp_path / "release"), tmp_path)
+    course.hand_in("ann")
+    assert course.grade() == {"ann": 10}

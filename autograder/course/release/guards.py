@@ -48,7 +48,7 @@ def refuse_bad_totals(frozen: Frozen) -> None:
     if part_a > MOST_IN_PART_A:
         raise UserError(f"Part A has {part_a} points. It can be guessed at, so the most is 10.")
     code = sum(exercise.points for exercise in frozen.exercises)
-    for sheet in zip(*frozen.pools, strict=True):
+    for sheet in zip(*frozen.pools, strict=True) if frozen.pools else [()]:
         if (total := code + part_a + sum(q.points for q in sheet)) != TOTAL_POINTS:
             raise UserError(
                 f"{frozen.assignment} has {total} points ({code} for code, {part_a} in Part A). "
