@@ -121,7 +121,8 @@ class Mark(AutograderStep):
         keys, sheets = _keys(release), _sheets(release, tuple(self.submissions(name)))
         member = sheets.people.find(student) or Member(student)
         final = final_mark(sheets, member, {"": replace(result, fits=keys.fits(result))})
-        flags = [f.flag for f in final.findings if f.kind not in _ORDINARY and not f.holds]
+        unusual = (f for f in final.findings if f.kind not in _ORDINARY and not f.holds)
+        flags = list(dict.fromkeys(finding.flag for finding in unusual))
         if elsewhere := {other_file(final, item) for item in final.items} - {""}:
             flags.insert(0, f"their work is in {listed(sorted(elsewhere))}, so that was marked")
         if flags:
