@@ -7,6 +7,7 @@ if TYPE_CHECKING:
 
 __all__ = ["mark_number"]
 __version__ = "0.2.0"
+BUNDLED = "bundled"  # Where a wheel holds the course, inside the engine.
 
 
 def __getattr__(name: str) -> Any:

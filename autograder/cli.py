@@ -213,9 +213,10 @@ def _track(digests: Iterable[str], count: int) -> Iterable[str]:
 
 
 def _sum_up(rows: list["Summary"], out: Path, overrides: Path | None = None) -> None:
+    from autograder.gradebook.decisions import OVERRIDES_FILE
     from autograder.reports.terminal import sum_up
 
-    print(sum_up(rows, out, overrides or out / "overrides.csv"))
+    print(sum_up(rows, out, overrides or out / OVERRIDES_FILE))
     if faults := sum(row.has_our_fault for row in rows):
         raise UserError(f"The grader failed on {faults} of the students, who have no mark.")
 

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from autograder import BUNDLED
 from autograder.errors import UserError
 from autograder.model.assignment import PUBLIC, SECRET, Assignment, load_assignment
 
 ENGINE = Path(__file__).parents[1]
-BUNDLED = "bundled"  # Where a wheel holds the course, inside the engine.
 
 
 def course_root(near: Path = Path()) -> Path:

@@ -3,7 +3,8 @@
 import shutil
 from pathlib import Path
 
-from autograder.course.load import BUNDLED, ENGINE, engine_course
+from autograder import BUNDLED
+from autograder.course.load import ENGINE, engine_course
 from autograder.errors import UserError
 from autograder.model.assignment import PUBLIC, SECRET
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -72,9 +73,10 @@ class Gradebook:
             for row in member.rows
         )
         release = self.store.release.frozen.id
-        replaced = tuple(replace(row, members=(owner.student,)) for owner, row in self._replaced())
+        replaced = tuple(replace(row, members=(owner.student,)) for owner, row in self._replaced)
         return ClassRecord(ClassRecord.FORMAT, release, prefix, manifest, self.standings, replaced)
 
+    @cached_property
     def _replaced(self) -> list[tuple[Member, ManifestRow]]:
         left = [row for member in self.people.members for row in member.rows]
         rows = self.manifest.replaced_after(left)
@@ -86,7 +88,7 @@ class Gradebook:
             if member := self.people.find(row.name):
                 details = f"today's {row.path} is empty or already replaced, so it does not count"
                 yield member, Finding(Kind.TWO_SUBMISSIONS, details, FOLDER)
-        for member, old in self._replaced():
+        for member, old in self._replaced:
             if lost := set(old.parts).difference(*(row.parts for row in member.works)):
                 details = f"their new work has no {min(lost)}, but the work that it replaced had"
                 yield member, Finding(Kind.TWO_SUBMISSIONS, details, FOLDER, holds=True)

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -71,7 +71,8 @@ class Overrides:
 
 def read_overrides(path: Path, frozen: Frozen) -> Overrides:
     table, decisions = read_table(path, COLUMNS), []
-    names, most = _item_names(frozen), _points(frozen)
+    most = _points(frozen)
+    names = _item_names(frozen, most)
     for line, row in table.rows:
         student, item, score, reason = (row[table.column(column) or 0] for column in COLUMNS)
         where = f"{path}, line {line}"
@@ -109,11 +110,11 @@ def _meaning(
     return name, tidy(points)
 
 
-def _item_names(frozen: Frozen) -> dict[str, str]:
+def _item_names(frozen: Frozen, scored: Iterable[str]) -> dict[str, str]:
     """What each thing that a TA may write stands for. An item's own name comes before any other."""
     names = {"total": TOTAL, TOTAL: TOTAL}
     names |= {label.casefold(): question.name for label, question in frozen.labelled().items()}
-    return names | {name.casefold(): name for name in _points(frozen)}
+    return names | {name.casefold(): name for name in scored}
 
 
 def _points(frozen: Frozen) -> dict[str, int]:

@@ -17,10 +17,11 @@ from autograder.gradebook.record import (
     ManifestRow,
     Stamp,
     Standing,
+    student_folder,
 )
 from autograder.marking.parts import mark_on_sheet
 from autograder.model.final_mark import FinalMark
-from autograder.model.findings import ANSWERS, CODE, FILES, RELEASE, TOTAL, Finding, Kind
+from autograder.model.findings import CODE, FILES, RELEASE, TOTAL, Finding, Kind
 from autograder.model.release import Release
 from autograder.model.result import Candidate, Item, Note, Override, Result
 from autograder.model.stored import Damaged, read_json
@@ -79,7 +80,7 @@ def read_record(marks: Path) -> ClassRecord:
             continue
         release, standings[student] = old.release, _standing(old)
         attempted = (item for item in old.items if item.status != "not attempted")
-        parts = tuple({CODE if item.part == "code" else ANSWERS: None for item in attempted})
+        parts = tuple(dict.fromkeys(item.handed_in_as for item in attempted))
         if old.folder or parts or _kinds(old).keys() & {Kind.NOT_READ, Kind.GRADER_FAULT}:
             rows.append(replace(row, path=old.folder or student, has_work=bool(parts), parts=parts))
     return ClassRecord(ClassRecord.FORMAT, release, _shared_prefix(rows), tuple(rows), standings)
@@ -87,7 +88,7 @@ def read_record(marks: Path) -> ClassRecord:
 
 def result_from_format_1(release: Release, marks: Path, row: ManifestRow) -> Result:
     """Its overrides are undone, since `overrides.csv` applies them again."""
-    old = read_json(marks / "students" / row.members[0] / "result.json", Marks1)
+    old = read_json(marks / student_folder(row.members[0]) / "result.json", Marks1)
     code = tuple(_automatic(item) for item in old.items if item.part == "code")
     entries = {
         cell.name: Entry(

@@ -1,5 +1,6 @@
 """The manifest: today's submissions with their names, and those that are kept from earlier runs."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -48,13 +49,14 @@ def join(
     old = {row.path: row for row in earlier.manifest if is_wanted(row)}
     replaced = [row for row in earlier.replaced if is_wanted(row)]
     best = {row.members: row.score for row in sorted(old.values(), key=lambda row: row.score)}
-    beaten = [row for row in replaced if row.score <= best.get(row.members, 0)]
+    beaten_by: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for row in replaced:
+        if row.score <= best.get(row.members, 0):
+            beaten_by[row.path, row.digest].add(row.batch)
     today, passed_over, kept = [], [], []
     for row in (replace(row, name=without_prefix(row.name, prefix)) for row in marked):
         # Marking the first download again must not undo better work that came in another.
-        is_older = any(
-            (r.path, r.digest) == (row.path, row.digest) and r.batch != row.batch for r in beaten
-        )
+        is_older = any(batch != row.batch for batch in beaten_by[row.path, row.digest])
         was = old.get(row.path, row)
         if is_older or (was.has_work and not row.has_work and was.batch != row.batch):
             passed_over.append(row)
@@ -78,20 +80,24 @@ def name_start(prefix: str) -> str:
     return prefix.lower() if prefix.endswith(("-", "_", ".", " ")) else f"{prefix.lower()}-"
 
 
-def without_prefix(name: str, prefix: str) -> str:
+def has_prefix(name: str, prefix: str) -> bool:
+    """With a login after it."""
     start = name_start(prefix)
-    has_it = prefix and name[: len(start)].lower() == start
-    return name[len(start) :] or name if has_it else name
+    return bool(prefix) and len(name) > len(start) and name[: len(start)].lower() == start
+
+
+def without_prefix(name: str, prefix: str) -> str:
+    return name[len(name_start(prefix)) :] if has_prefix(name, prefix) else name
 
 
 def shared_prefix(rows: Sequence[ManifestRow], roster: Roster, earlier: str) -> str:
     """A start that every folder has, if only that reading of the names fits who is in the class."""
     works = [row for row in rows if row.has_work and not row.is_loose] or rows
-    if earlier and all(without_prefix(row.name, earlier) != row.name for row in works):
+    if earlier and all(has_prefix(row.name, earlier) for row in works):
         return earlier
     first = works[0].name if works else ""
     starts = [first[:at] for at, character in enumerate(first) if character == "-" and at]
-    readings = ["", *(s for s in starts if all(without_prefix(r.name, s) != r.name for r in works))]
+    readings = ["", *(s for s in starts if all(has_prefix(r.name, s) for r in works))]
 
     def support(fits: Callable[[str, ManifestRow], object]) -> dict[str, int]:
         return {p: sum(bool(fits(without_prefix(r.name, p), r)) for r in works) for p in readings}

@@ -74,10 +74,8 @@ class ResultStore:
     def keep(self, row: ManifestRow) -> ManifestRow:
         """Carry over the result of a submission that is not among today's."""
         name = result_file(row.digest)
-        if (
-            self.update.new / name
-        ).exists():  # The same files were marked today, in another folder.
-            return row
+        if (self.update.new / name).exists():
+            return row  # The same files were marked today, in another folder.
         try:
             if not (self.update.old / RECORD_FILE).exists():
                 result = result_from_format_1(self.release, self.update.old, row)
@@ -171,11 +169,8 @@ def _engine_digest() -> str:
     """Of all that marks, so that an edit to an instructor's copy counts as a new engine."""
     root = Path(autograder.__file__).parent
     versions = f"{sys.version_info[:2]} {np.__version__}"
-    return _digest(
-        root,
-        [path for path in files_in(root) if "bundled" not in path.parts[len(root.parts) :]],
-        versions,
-    )
+    paths = [p for p in files_in(root) if autograder.BUNDLED not in p.relative_to(root).parts]
+    return _digest(root, paths, versions)
 
 
 def _release_digest(release: Release) -> str:

@@ -42,9 +42,8 @@ class Sheets:
         """The answers on the sheet that they are for, with what a TA should know about that."""
         named, own = marked.sheet_of, member.student
         is_own = not named or self.people.find(named) is member
-        others = [self.people.find(named), *self.users.get(comparable(named), [])]
-        classmate = None if is_own else next((m for m in others if m and m is not member), None)
-        is_blank = not any(c.typed for item in marked.items if item.part == "B" for c in item.cells)
+        classmate = None if is_own else self._classmate_with(named, member)
+        is_blank = not any(cell.typed for cell in marked.part_b_cells)
         if classmate and marked.is_attempted:
             details = f"the answers name {named}, a classmate's id. {self._earns(marked, own)}"
             finding = Finding(Kind.HELD, details, PART_B, holds=True)
@@ -55,7 +54,7 @@ class Sheets:
         findings = []
         if not named:
             marked = self.on_sheet(marked, own)
-            cells = [c for item in marked.items if item.part == "B" for c in item.cells if c.typed]
+            cells = [cell for cell in marked.part_b_cells if cell.typed]
             is_doubtful = 2 * sum(cell.status == "right" for cell in cells) <= len(cells)
             details = (
                 f"Part B names no student. It earns {part_b_score(marked)} on the sheet of {own}"
@@ -65,6 +64,10 @@ class Sheets:
             details = f"the answers name {named}. {self._earns(marked, own)}"
             findings.append(Finding(Kind.OTHER_ID, details, PART_B))
         return marked, findings + self._fits_a_classmate(member, marked.sheet_of, fits, is_own)
+
+    def _classmate_with(self, named: str, member: Member) -> Member | None:
+        others = [self.people.find(named), *self.users.get(comparable(named), [])]
+        return next((other for other in others if other and other is not member), None)
 
     def _has_own_id(self, member: Member) -> bool:
         return all(

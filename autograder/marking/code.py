@@ -35,7 +35,7 @@ def mark_code(
 
     def marked(to_the_end: bool) -> tuple[Candidate, Loaded]:
         with Session(launch, Program(script.source, names, script.modules, to_the_end)) as session:
-            marker = _Marker(release, script, session)
+            marker = _Marker(release, script.source, session)
             items = tuple(marker.mark(exercise) for exercise in wanted)
         notes = code_notes(script, session.loaded, items)
         findings = tuple(code_findings(script, session.loaded, names, items))
@@ -52,8 +52,8 @@ def mark_code(
 class _Marker:
     """Marks functions in order, remembering which earlier ones a later one cannot rely on."""
 
-    def __init__(self, release: Release, script: Script, session: Session) -> None:
-        self.release, self.source, self.session = release, script.source, session
+    def __init__(self, release: Release, source: str, session: Session) -> None:
+        self.release, self.source, self.session = release, source, session
         self.names = [exercise.name for exercise in release.frozen.exercises]
         self.broken: list[str] = []
         self.sound: list[str] = []
@@ -178,11 +178,13 @@ class _Marker:
 
     def with_the_definition_that_counts(self, item: Item) -> Item:
         loaded = self.session.loaded
-        for name in sorted(loaded.reached_from(item.id, self.names) & set(loaded.defined_twice)):
-            where = place(self.source, loaded.defined_twice[name])
-            said = f"`{name}` is defined more than once, and the last one counts ({where})."
-            return replace(item, message=f"{item.message} {printable(said)}")
-        return item
+        twice = loaded.reached_from(item.id, self.names) & set(loaded.defined_twice)
+        if not twice:
+            return item
+        name = min(twice)
+        where = place(self.source, loaded.defined_twice[name])
+        said = f"`{name}` is defined more than once, and the last one counts ({where})."
+        return replace(item, message=f"{item.message} {printable(said)}")
 
 
 def _unavailable(*arguments: Any, **keywords: Any) -> None:

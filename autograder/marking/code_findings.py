@@ -82,7 +82,8 @@ def _shared_code(loaded: Loaded, order: Sequence[str], wrong: list[Item]) -> Ite
         reached = loaded.reached_from(item.id, stop_at=order[: order.index(item.id)])
         for helper in sorted(reached.intersection(loaded.helpers).union(item.unanswered)):
             users.setdefault(helper, []).append(item.id)
-    for helper, names in [each for each in users.items() if len(each[1]) > 1][:1]:
+    if shared := [helper for helper, names in users.items() if len(names) > 1]:
+        helper, names = shared[0], users[shared[0]]
         details = (
             f"{listed(names)} rely on {printable(helper)}, "
             "so one slip may have cost points more than once"

@@ -39,7 +39,7 @@ def _not_read(unread: Sequence[Unread], items: Sequence[Item]) -> list[Finding]:
     """Likely work holds a mark that it could raise. The rest does if most of a part is blank."""
     findings = []
     for each in unread:
-        at_stake = [i for i in items if (CODE if i.part == "code" else ANSWERS) in each.may_hold]
+        at_stake = [i for i in items if i.handed_in_as in each.may_hold]
         blank = Counter(item.part for item in at_stake if item.status == "not attempted")
         details = f"{each.file}: {each.reason}"
         if each.is_likely:

@@ -34,7 +34,7 @@ class KeyIndex:
 
     def fits(self, result: Result) -> dict[str, str]:
         found = {}
-        for cell in (c for item in result.items if item.part == "B" for c in item.cells):
+        for cell in result.answers[0].part_b_cells:
             if cell.read_as and cell.name in self.keys:
                 form, keys = self.keys[cell.name]
                 with suppress(Unreadable, OverflowError):

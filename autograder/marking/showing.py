@@ -1,12 +1,11 @@
 """Calls, values and errors, as a student reads them."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from autograder.sandbox.messages import CELL_MARK, NOT_CODE, Error, Problem
+from autograder.sandbox.messages import CELL_START, Error, Problem
 from autograder.sandbox.values import unpack
 from autograder.text import printable
 
@@ -65,7 +64,7 @@ def show_lines(source: str, numbers: Sequence[int]) -> tuple[str, ...]:
 def place(source: str, line: int) -> str:
     """Such as "line 3", or "cell 7, line 3" in code that came from a notebook."""
     for back, text in enumerate(reversed(source.split("\n")[: max(line, 0)])):
-        if cell := re.fullmatch(rf"{CELL_MARK}(\d+)({NOT_CODE})?", text):
+        if cell := CELL_START.fullmatch(text):
             return f"cell {cell[1]}, line {back}"
     return f"line {line}"
 

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 
 import msgspec
 
-from autograder.model.findings import Finding
+from autograder.model.findings import ANSWERS, CODE, Finding
 from autograder.model.typed import AnswerFile
 
 Points = int | float  # Only a TA gives half points.
@@ -78,6 +78,10 @@ class Item(msgspec.Struct, frozen=True):
     stood_in: tuple[str, ...] = ()  # Wrong helpers that the judge answered for.
     unanswered: tuple[str, ...] = ()  # Wrong helpers that it calls in a way of its own.
 
+    @property
+    def handed_in_as(self) -> str:
+        return CODE if self.part == "code" else ANSWERS
+
 
 def total(parts: Iterable[Item | CellResult]) -> Points:
     return tidy(sum(part.score for part in parts))
@@ -121,12 +125,16 @@ class Candidate(msgspec.Struct, frozen=True, omit_defaults=True):
     def is_attempted(self) -> bool:
         return any(item.status != "not attempted" for item in self.items)
 
+    @property
+    def part_b_cells(self) -> list[CellResult]:
+        return [cell for item in self.items if item.part == "B" for cell in item.cells]
+
 
 class Provenance(msgspec.Struct, frozen=True):
     """What made a result. It is reused while all of these are unchanged. Empty is unknown."""
 
     engine: str = ""
-    engine_digest: str = ""  # Of its code, with the versions of Python and the libraries.
+    engine_digest: str = ""  # Of its code, with the versions of Python and NumPy.
     release_digest: str = ""
     submission_digest: str = ""
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from autograder.gradebook.manifest import without_prefix
+from autograder.gradebook.manifest import has_prefix
 from autograder.gradebook.record import Download
 from autograder.platforms.folders import places_in
 
@@ -17,5 +17,5 @@ def download(submissions: Path) -> Download | None:
     places = places_in(submissions, "classroom50")
     clones = [row.name for row in places if not row.is_loose]
     # Anybody may call a folder `ann-submissions`. In a download, every clone has the prefix.
-    is_download = all(without_prefix(name, stated[1]) != name for name in clones)
+    is_download = all(has_prefix(name, stated[1]) for name in clones)
     return Download(places, stated[1]) if is_download else None

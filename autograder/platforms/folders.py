@@ -10,6 +10,7 @@ from autograder.submission.search import ARCHIVES, DOCUMENTS, MAX_BYTES, file_ki
 from autograder.text import printable
 
 _TOOLS = (".git", ".github", ".idea", ".ipynb_checkpoints", ".venv", ".vscode", "__MACOSX")
+_MAY_BE_WORK = (*MAX_BYTES, *ARCHIVES, *DOCUMENTS)
 
 
 def places_in(submissions: Path, source: str) -> dict[ManifestRow, Path | None]:
@@ -23,15 +24,11 @@ def places_in(submissions: Path, source: str) -> dict[ManifestRow, Path | None]:
         if path.is_symlink() or path.is_dir():
             if name not in _TOOLS:
                 places[ManifestRow(name, name, source, batch, is_loose=name.startswith("."))] = path
-        elif file_kind(name) in (*MAX_BYTES, *ARCHIVES, *DOCUMENTS) and not name.startswith(
-            (".", "README")
-        ):
-            places[
-                ManifestRow(name, name.rpartition(".")[0] or name, source, batch, is_loose=True)
-            ] = path
+        elif file_kind(name) in _MAY_BE_WORK and not name.startswith((".", "README")):
+            stem = name.rpartition(".")[0] or name
+            places[ManifestRow(name, stem, source, batch, is_loose=True)] = path
     is_one_submission = (submissions / ANSWERS_FILE).exists()
-    if is_one_submission or not any(
-        not r.is_loose or r.path.lower().endswith(".zip") for r in places
-    ):
+    has_students = any(not row.is_loose or row.path.lower().endswith(".zip") for row in places)
+    if is_one_submission or not has_students:
         raise UserError(f"{submissions} should hold one folder for each student.")
     return places

@@ -16,8 +16,7 @@ import msgspec
 import numpy as np
 
 from autograder.sandbox.dependencies import Plan, Statement, plan
-from autograder.sandbox.messages import Error, Load, Loaded, Problem, Program
-from autograder.sandbox.surroundings import encodable
+from autograder.sandbox.messages import Error, Load, Loaded, Problem, Program, encodable
 
 MAIN_FILE = "<your code>"
 _MOST_PROBLEMS, _MOST_NAMES, _MOST_USES, _LONGEST_NAME = 40, 120, 30, 50

@@ -1,5 +1,6 @@
 """What the judge and a worker say to each other. Each message follows its length."""
 
+import re
 from collections.abc import Container
 from typing import Literal
 
@@ -11,6 +12,7 @@ HEADER_BYTES = 4
 # In a notebook's source, a line such as `# %% cell 7` starts each cell.
 CELL_MARK = "# %% cell "
 NOT_CODE = ", which is not code"
+CELL_START = re.compile(rf"{CELL_MARK}(\d+)({NOT_CODE})?")
 
 
 class _Message(msgspec.Struct, frozen=True, tag=True, array_like=True):
@@ -101,6 +103,11 @@ class Ask(_Message, frozen=True):
 
 ToWorker = Load | Calls | Reply
 ToJudge = Running | Loaded | Reply | Ask
+
+
+def encodable(text: str) -> str:
+    """Half of a surrogate pair cannot go in a message."""
+    return text.encode(errors="replace").decode()
 
 
 def frame(message: ToWorker | ToJudge) -> bytes:

@@ -9,10 +9,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from autograder.sandbox.messages import CELL_MARK, NOT_CODE
+from autograder.sandbox.messages import CELL_START, NOT_CODE
 from autograder.sandbox.pasted import line_starts, tidied, without_magic
 
-_CELL = re.compile(rf"{CELL_MARK}\d+({NOT_CODE})?")
 _GUARD = re.compile(r"if.*\b__name__ *==|if.*== *__name__")
 _NEW_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s)\]}]")
 _BINDS = re.compile(r"(?m)\A\s*(\w+) *=|^\s*(?:def|class) +(\w+)")
@@ -37,7 +36,7 @@ class Broken:
 
 def statements(source: str) -> Iterator[Parsed | Broken]:
     lines = source.split("\n")
-    marks = [at for at, line in enumerate(lines) if _CELL.fullmatch(line)]
+    marks = {at for at, line in enumerate(lines) if CELL_START.fullmatch(line)}
     for start, end in pairwise(sorted({0, *marks, len(lines)})):
         is_text = start in marks and lines[start].endswith(NOT_CODE)
         for found in _cell(start, lines[start:end], is_text):

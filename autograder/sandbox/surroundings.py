@@ -11,9 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.sandbox.messages import (
-    MAX_PRINTED,
-)
+from autograder.sandbox.messages import MAX_PRINTED, encodable
 
 _real_print = print
 
@@ -80,7 +78,3 @@ def prepare() -> None:
 
 def _warning_without_a_path(message: object, category: type, *place: object, **more: object) -> str:
     return f"{category.__name__}: {message}\n"
-
-
-def encodable(text: str) -> str:
-    return text.encode(errors="replace").decode()

@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 
 from autograder.model.typed import HEADERS
-from autograder.sandbox.messages import CELL_MARK, NOT_CODE
+from autograder.sandbox.messages import CELL_MARK, NOT_CODE, encodable
 from autograder.submission.search import MAX_BYTES
 
 ANSWERS_MAGIC = "%%answers"
@@ -51,7 +51,7 @@ class NotebookCell(msgspec.Struct):
     @property
     def text(self) -> str:
         text = "".join(self.source or self.input)
-        return re.sub("\r\n?", "\n", text.encode(errors="replace").decode())
+        return re.sub("\r\n?", "\n", encodable(text))
 
 
 class _Notebook(msgspec.Struct):
@@ -146,6 +146,6 @@ def _may_be_an_answer(line: str) -> bool:
 def _unquoted(string: str) -> str:
     """One string literal, which is all the Python that the judge ever parses."""
     try:
-        return str(ast.literal_eval(string)).encode(errors="replace").decode()
+        return encodable(str(ast.literal_eval(string)))
     except (SyntaxError, ValueError):
         return ""

@@ -75,7 +75,7 @@ class _Found:
         return printable("/".join(self.parts), 200)
 
 
-def read_contents(where: Path, assignment: str, given_out: Container[str] = ()) -> Contents:
+def read_contents(where: Path, assignment: str, given_out: Container[str]) -> Contents:
     """`where` is a folder, or one loose file. `given_out` names the assignment's data files."""
     search = _Search(assignment, given_out)
     top = _on_disk(where, (where.name,))

@@ -68,9 +68,8 @@ def _cells(release: Release, student_folder: Path, work: Work) -> Iterator[_Json
     yield _cell("code", "imports", "\n".join(map(ast.unparse, others)))
 
     points = {exercise.name: exercise.points for exercise in frozen.exercises}
-    sections = re.split(r"(?m)^(?=## )", _with_images(lesson(release.assignment), student_folder))[
-        1:
-    ]
+    markdown = _with_images(lesson(release.assignment), student_folder)
+    sections = re.split(r"(?m)^(?=## )", markdown)[1:]
     for number, section in enumerate(sections, 1):
         yield _locked("markdown", f"lesson-{number}", section)
         # Each stub follows the section that says "Write `name`"; any others come last.
