@@ -14,9 +14,10 @@ def three_points(draw: Draw) -> Arguments:
 
 
 def one_table(draw: Draw) -> Arguments:
-    # Sevenths are not exact in binary. On some processors, the rounding errors of an expanded
-    # square cancel unless there are 8 columns or more.
-    return (draw.decimals(draw.integer(6, 10), draw.choice((8, 2, 9, 10, 4))) / 7,)
+    # Tenths are not exact in binary. On some processors, the rounding errors of an expanded
+    # square cancel unless there are 8 columns or more. Two rows make a call that is short to show.
+    table = draw.decimals(draw.choice((2, 10, 8, 9)), draw.choice((8, 2, 9, 10, 4)))
+    return (np.round(table / 10, 3),)
 
 
 def votes(draw: Draw) -> Arguments:

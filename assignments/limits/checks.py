@@ -1,10 +1,10 @@
-"""Properties that any right solution has."""
+"""Properties that any right solution has, and the signs of some common mistakes."""
 
 from typing import Any
 
 import numpy as np
 
-from autograder.definitions import Arguments, Draw, Function, holds, require
+from autograder.definitions import Arguments, Draw, Function, holds, require, symptom
 
 Array = np.ndarray
 
@@ -50,6 +50,10 @@ def chequered_square(draw: Draw) -> Arguments:
 
 def leaves(tree: Any) -> int:
     return leaves(tree[2]) + leaves(tree[3]) if hasattr(tree, "__len__") else 1
+
+
+def depth(tree: Any) -> int:
+    return 1 + max(depth(tree[2]), depth(tree[3])) if hasattr(tree, "__len__") else 0
 
 
 @holds("bayes_error", points=1, given=world)
@@ -109,3 +113,16 @@ def splits_without_a_gain(grow_tree: Function, points: Array, labels: Array) -> 
         mistake="stops-at-zero-gain",
     )
     require(count == 4, f"Your tree has {count} leaves, but these points need 4.")
+
+
+@symptom("best_split", "one_best_split")
+def threshold_on_data_value(arguments: Arguments, actual: Any, expected: Any) -> object:
+    """Your threshold is one of the values. Put it halfway between two neighbouring values."""
+    feature, threshold = actual
+    return threshold in arguments[0][:, int(feature)]
+
+
+@symptom("grow_tree", "one_best_tree")
+def depth_off_by_one(arguments: Arguments, actual: Any, expected: Any) -> object:
+    """Your tree is one level too deep. When `max_depth` is 0, make a leaf."""
+    return depth(actual) == arguments[2] + 1

@@ -1,6 +1,6 @@
 """The figures in the handout. `python explore.py` draws them with your own functions."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -9,6 +9,11 @@ from autograder.definitions import COLOURS, Function, picture, scatter_classes, 
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+
+def as_tuples(tree: Any) -> Any:
+    """A tree of lists is right too, but `predict_tree` is checked on tuples only."""
+    return tuple(map(as_tuples, tree)) if isinstance(tree, tuple | list) else tree
 
 
 @picture
@@ -66,7 +71,7 @@ def staircase(figure: "Figure", grow_tree: Function, predict_tree: Function) -> 
     x, y = np.meshgrid(np.linspace(0, 1, 200), np.linspace(0, 1, 200))
     panels = figure.subplots(1, 2, sharey=True)
     for axes, depth, title in zip(panels, (2, 20), ("Depth 2", "Fully grown"), strict=True):
-        tree = grow_tree(points, labels, depth)
+        tree = as_tuples(grow_tree(points, labels, depth))
         shade_classes(axes, x, y, predict_tree(tree, np.c_[x.ravel(), y.ravel()]))
         scatter_classes(axes, points, labels, ("class 0", "class 1"))
         axes.plot([0, 1], [0, 1], "k--", linewidth=1, label="true boundary")

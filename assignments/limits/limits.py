@@ -126,7 +126,8 @@ def predict_tree(tree: Any, points: np.ndarray) -> np.ndarray:
     """Return one label for each point, from a tree in the form that `grow_tree` describes.
 
     At a node, go left if the point's feature is less than or equal to the threshold.
-    Use `isinstance(tree, tuple)` to tell a node from a leaf: a label is not always a Python int.
+    To tell a node from a leaf, use `isinstance(tree, (tuple, list))`. That works even if your
+    `grow_tree` makes lists. Do not ask for `int`: a label is not always a Python int.
 
     >>> predict_tree((0, 3.0, 5, (0, 7.0, 8, 3)), np.array([[3], [9]]))
     array([5, 3])

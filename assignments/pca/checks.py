@@ -11,6 +11,10 @@ Array = np.ndarray
 
 def right_angles(draw: Draw, count: int, columns: int) -> Array:
     """Rows of length 1, at right angles to each other."""
+    if columns > 1 and draw.choice((True, False, False)):  # These are short to write down.
+        rows = np.eye(columns)
+        rows[:2, :2] = [[0.6, 0.8], [0.8, -0.6]]
+        return rows[:count, draw.rng.permutation(columns)]
     return np.linalg.qr(draw.rng.normal(size=(columns, count)))[0].T
 
 

@@ -19,7 +19,7 @@ ACCIDENTS = ("endless-loop", "syntax-error", "crash", "empty", "stubs", "copied-
 def write_class(release: Release, folder: Path, size: int, accidents: bool = True) -> None:
     """Every submission differs: in its style, its mistakes, its sheet and its slips."""
     frozen, rng = release.frozen, random.Random(0)
-    styles = [release.assignment.reference(), *specimens.styles(release.assignment).values()]
+    styles = [release.assignment.reference(), *release.assignment.styles().values()]
     mistakes = release.assignment.declared(Mistake)
     common = rng.sample(mistakes, 6)
     last = frozen.exercises[-1].name

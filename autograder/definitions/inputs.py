@@ -1,5 +1,7 @@
 """Inputs for checks. Hypothesis chooses sizes, scales and a seed, so those are what it shrinks."""
 
+import math
+import random
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -51,6 +53,26 @@ class Draw:
         limit = max(self.choice((10, 4, 50, 1000)), count)
         labels = self.rng.choice(limit, count, replace=False)
         return labels + (999 - labels.max(initial=0) if limit == 1000 else 0)
+
+
+class SimpleDraw(Draw):
+    """Small whole numbers with no repeats, labels that start at 0, and mostly the first choice."""
+
+    def __init__(self, rng: random.Random, reject: Callable[[], Any]) -> None:
+        def integer(low: int, high: int) -> int:
+            return low if rng.random() < 0.5 else rng.randint(low, high)
+
+        super().__init__(integer, reject, rng.getrandbits(64))
+
+    def decimals(self, *shape: int) -> np.ndarray:
+        return self.whole_numbers(*shape).astype(float)
+
+    def whole_numbers(self, *shape: int) -> np.ndarray:
+        least = self.choice((1, 1, -4))
+        return least + self.rng.choice(max(math.prod(shape), 9), shape, replace=False)
+
+    def classes(self, count: int) -> np.ndarray:
+        return self.rng.choice(count + self.choice((0, 0, 1, 5)), count, replace=False)
 
 
 Inputs = Callable[[Draw], Arguments]

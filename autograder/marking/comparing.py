@@ -30,6 +30,7 @@ class Comparer:
         return _difference(aligned(actual, expected, self.align), expected, slack, self.tolerance)
 
 
+@lru_cache(maxsize=64)
 def comparer_for(release: Release, exercise: str) -> Comparer:
     return Comparer(release.frozen.tolerance, release.assignment.aligner(exercise))
 

@@ -1,115 +1,148 @@
-"""Turns one function's run into its mark and its feedback."""
+"""Turns one function's trials into its mark, with a reason for each lost point."""
 
-from collections.abc import Container
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
 
 from msgspec.structs import replace
 
-from autograder.marking.naming import SEVERAL, match_outputs, match_presentation, match_symptom
-from autograder.marking.showing import show_call, show_error, show_lines, show_value
-from autograder.marking.trials import Run, Trial
-from autograder.model.release import Exercise, Hint, Release
-from autograder.model.result import CheckResult, Example, Item, Points
-from autograder.sandbox.values import unpack
+from autograder.marking.diagnosis.causes import Context, Diagnosis, diagnose
+from autograder.marking.diagnosis.results import wrong_parts
+from autograder.marking.examples import explain
+from autograder.marking.showing import awkwardness, show_call
+from autograder.marking.trials import Runner, Trial
+from autograder.model.release import Hint
+from autograder.model.result import CheckResult, Example, Item, Reason, Status
 from autograder.text import printable
 
-_WAIVED = "This breaks a rule that an earlier function lost points for, so it costs nothing more."
-OVERWRITES_INPUT = Hint(
+_CHARGED = "An earlier function lost points for this slip, so it costs nothing more."
+_NO_WORK = "The other checks earn their points only when it is right on some ordinary calls."
+OVERWRITES = Hint(
     "overwrites-input",
     "Your function changes an array that it was given, so the caller loses their data. "
     "Make a new array instead: `x = x - y` makes one, but `x -= y` and `x[i] = ...` do not.",
 )
 
 
-def score_run(
-    release: Release, exercise: Exercise, run: Run, source: str, charged: Container[str]
-) -> Item:
-    """`charged` holds the rules that have already cost points in an earlier function."""
-    checks = tuple(_check_result(trial, charged) for trial in run.trials)
-    kept = [check for check in checks if check.passed or check.waived]
-    covered = sum(check.points for check in checks)
+@dataclass(frozen=True)
+class Scored:
+    item: Item
+    slips: frozenset[str] = frozenset()  # The slips and rules that it was charged for.
+
+
+def score(
+    runner: Runner,
+    own: Runner,
+    trials: Sequence[Trial],
+    context: Context,
+    known: Sequence[Diagnosis] = (),
+) -> Scored:
+    """`own` runs the student's file as it is, so examples come from there."""
+    changed = runner.changed
+    covered = sum(trial.check.points for trial in trials)
+    found, works, reasons, line = list[Diagnosis](), True, [], None
+    if not all(trial.passed for trial in trials):
+        with runner.session.experimenting():
+            found, works = (list(known), True) if known else diagnose(runner, trials, context)
+            explained = [explain(each, own, context.source) for each in found]
+        line = next((at for _, at in explained if at), None)
+        for each, (reason, _) in zip(found, explained, strict=True):
+            if each.cause.slip in context.charged:
+                reasons.append(replace(reason, message=f"{reason.message} {_CHARGED}"))
+            else:
+                reasons.append(replace(reason, points=_cost(runner, each)))
+    costly = [each for each, reason in zip(found, reasons, strict=True) if reason.points]
+    slips = {each.cause.slip for each in costly} | {
+        each.evidence.check.rule or "" for each in costly
+    }
+    if changed and all(reason.mistake != OVERWRITES.name for reason in reasons):
+        example = Example(show_call(runner.exercise.name, min(changed, key=awkwardness)), "", "")
+        is_free = bool(costly) or OVERWRITES.name in context.charged
+        reasons.append(Reason(OVERWRITES.hint, 0 if is_free else 1, "", OVERWRITES.name, example))
+        slips.add(OVERWRITES.name)
+    main = None if trials[0].passed and works else next((each.cause for each in found), None)
+    if main and (main.is_trivial or not (works or main.slip)):
+        reasons = _with_nothing_earned(reasons, covered)
+        slips = {main.slip}
+    else:
+        reasons = _with_a_quarter_kept(reasons, covered)
+    earned = covered - sum(reason.points for reason in reasons)
+    statements = [each.cause.statement for each in costly if each.cause.statement]
+    statements += [OVERWRITES.hint] * any(
+        r.points and r.message == OVERWRITES.hint for r in reasons
+    )
     item = Item(
-        exercise.name,
+        runner.exercise.name,
         "code",
-        sum(check.points for check in kept),
-        exercise.points,
-        "right",
+        earned,
+        runner.exercise.points,
+        _status(trials, earned, covered),
         None,
-        _WAIVED if any(check.waived for check in checks) else "Right.",
-        title=exercise.name,
-        later=exercise.points - covered,
-        printed=printable(run.printed),
-        checks=checks,
+        "Right.",
+        title=runner.exercise.name,
+        later=runner.exercise.points - covered,
+        line=line,
+        printed=printable(own.printed),
+        checks=tuple(_check_result(trial, costly) for trial in trials),
+        diagnosis=" ".join(statements) or None,
     )
-    first = next(
-        (t for t, check in zip(run.trials, checks, strict=True) if check not in kept), None
-    )
-    if first:
-        by_outputs = match_outputs(release, exercise, run.trials)
-        known = by_outputs or match_presentation(release, exercise, first)
-        mistake = by_outputs or match_symptom(release, exercise, first) or known
-        item = replace(item, score=_part_marks(item.score, covered, run, known))
-        item = _explain(item, first, mistake, source)
-    if run.changed and item.score:
-        # Past the first check, this is the likelier cause: whole numbers cannot take decimals.
-        is_cause = first is not run.trials[0] or not item.mistake
-        item = replace(
-            item,
-            score=min(item.score, covered - 1),
-            status=item.status if first else "partial",
-            mistake=OVERWRITES_INPUT.name if is_cause else item.mistake,
-            message=f"{item.message if first else ''} {OVERWRITES_INPUT.hint}".strip(),
-            example=item.example or Example(show_call(exercise.name, run.changed), "", ""),
-        )
-    return item
+    return Scored(with_reasons(item, reasons), frozenset(slips - {""}))
 
 
-def _part_marks(score: Points, covered: int, run: Run, known: Hint | None) -> Points:
-    if known:
-        return 0 if known.trivial else max(score, min(1, covered - 1))
-    return score if any(map(_shows_real_work, run.trials)) else 0
-
-
-def _explain(item: Item, failed: Trial, mistake: Hint | None, source: str) -> Item:
-    case, fault = next((c, f) for c, f in zip(failed.cases, failed.faults, strict=True) if f)
-    expected = "" if failed.check.is_property else show_value(unpack(case.outputs[0]))
-    actual = "" if fault.error else show_value(fault.actual)
-    item = replace(
-        item,
-        status="partial" if item.score else "wrong",
-        mistake=mistake.name if mistake else None,
-        message=mistake.hint
-        if mistake
-        else f"{fault.message} What should happen: {failed.check.claim}",
-        example=Example(show_call(item.id, fault.call), expected, actual),
-    )
-    if not (error := fault.error):
+def with_reasons(item: Item, reasons: Sequence[Reason]) -> Item:
+    """The item's own mistake and example are those of the first reason that cost something."""
+    if not reasons:
         return item
+    telling = [reason for reason in reasons if reason.points] or reasons
+    shown = next((reason for reason in telling if reason.example), telling[0])
     return replace(
         item,
-        status="timed out" if error.stopped == "time" else "partial" if item.score else "crashed",
-        message=f"{show_error(error)} {mistake.hint if mistake else ''}".strip(),
-        line=error.lines[-1] if error.lines else None,
-        traceback=show_lines(source, error.lines),
+        reasons=tuple(reasons),
+        message=" ".join(reason.message for reason in reasons),
+        mistake=next((reason.mistake for reason in telling if reason.mistake), None),
+        example=shown.example,
+        traceback=shown.traceback,
     )
 
 
-def _check_result(trial: Trial, charged: Container[str]) -> CheckResult:
+def _cost(runner: Runner, found: Diagnosis) -> int:
+    """Each check costs the share of the result that is wrong. One slip costs at most its first."""
+    cost = Fraction(0)
+    for trial in found.trials:
+        wrong, size = wrong_parts(runner, trial)
+        cost += Fraction(trial.check.points * len(wrong), size)
+    most = found.cause.costs_at_most or found.trials[0].check.points
+    return math.ceil(min(cost, Fraction(most)) if found.cause.slip else cost)
+
+
+def _with_nothing_earned(reasons: list[Reason], covered: int) -> list[Reason]:
+    rest = covered - sum(reason.points for reason in reasons)
+    return [*reasons, Reason(_NO_WORK, rest)] if rest > 0 else reasons
+
+
+def _with_a_quarter_kept(reasons: list[Reason], covered: int) -> list[Reason]:
+    may_lose = max(covered - math.ceil(covered / 4), 1)
+    kept = []
+    for reason in reasons:
+        kept.append(replace(reason, points=min(reason.points, may_lose)))
+        may_lose -= kept[-1].points
+    return kept
+
+
+def _status(trials: Sequence[Trial], earned: int, covered: int) -> Status:
+    errors = [fault.error for trial in trials for _, fault in trial.misses]
+    if earned == covered:
+        return "right"
+    if any(error and error.stopped == "time" for error in errors):
+        return "timed out"
+    return "partial" if earned else "crashed" if any(errors[:1]) else "wrong"
+
+
+def _check_result(trial: Trial, costly: Sequence[Diagnosis]) -> CheckResult:
     check = trial.check
-    crashed = any(fault and fault.error for fault in trial.faults)
-    waived = not trial.passed and not crashed and check.rule is not None and check.rule in charged
+    paid = (t for each in costly for t in (each.trials[:1] if each.cause.slip else each.trials))
+    waived = not trial.passed and all(each is not trial for each in paid)
     return CheckResult(
         check.name, check.claim, check.points, trial.passed, trial.passed_public, waived
     )
-
-
-def _shows_real_work(trial: Trial) -> bool:
-    """Most cases right, with several different answers: more than a constant or a look-up gives.
-
-    The staff run counts hidden cases only. Checks of one rule have too few answers to guess from.
-    """
-    if trial.check.is_property or trial.check.rule:
-        return False
-    start = len(trial.check.public) if trial.check.hidden else 0
-    outcomes = list(zip(trial.cases, trial.faults, strict=True))[start:]
-    right = [case.outputs for case, fault in outcomes if not fault]
-    return 3 * len(right) >= 2 * len(outcomes) and len(set(right)) >= SEVERAL

@@ -1,6 +1,8 @@
 """Calls, values and errors, as a student reads them."""
 
+import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,7 @@ from autograder.sandbox.messages import CELL_START, Error, Problem
 from autograder.sandbox.values import unpack
 from autograder.text import printable
 
+_FEW_LINES = 300
 _ADVICE = {
     "EOFError": "Nobody can type while your code is marked, so do not use input().",
     "SystemExit": "Use return to give back a result. Do not call exit().",
@@ -18,6 +21,11 @@ _ADVICE = {
     "bitwise_xor": "In Python, `^` is not a power. Write `** 2` to square.",
     "math domain error": "Did you take the square root of a negative number?",
     "mismatch in its core dimension": "The shapes do not fit for `@`. Is a `.T` missing?",
+    "UnboundLocalError": "A variable is used before it has a value. If it has the name of a "
+    "function, as in `size = size(x)`, give the variable another name.",
+    "NameError": "Is that name spelt correctly? If it needs an import, is there one that works?",
+    "'tuple'": "A function may have returned several things. Unpack them: `a, b = f(x)`.",
+    "'numpy.ndarray' object has no": "This is a NumPy array, not a list.",
     "PermissionError": "Marked code cannot use other files, programs or the network.",
 }
 
@@ -31,17 +39,24 @@ def show_call(function: str, arguments: bytes) -> str:
     return f"{function}({', '.join(shown)})"
 
 
+@lru_cache(maxsize=8192)
+def awkwardness(arguments: bytes) -> tuple[bool, bool, int]:
+    """Sorts calls for showing: those that fit in a few lines, in whole numbers, shortest first."""
+    text = show_call("", arguments)
+    return len(text) > _FEW_LINES, bool(re.search(r"\.(?!0\b)\d", text)), len(text)
+
+
 def show_value(value: Any) -> str:
     return printable(_show(value), 600)
 
 
-def show_error(error: Error) -> str:
+def show_error(error: Error, with_advice: bool = True) -> str:
     if error.stopped == "time":
         return "It took too long, so it was stopped. Is there a loop that never ends?"
     if error.stopped == "death":
         return printable(error.text, 500)
     said = f"{error.name}: {error.text}".rstrip(": .") + "."
-    advice = next((advice for sign, advice in _ADVICE.items() if sign in said), "")
+    advice = next((advice for sign, advice in _ADVICE.items() if sign in said), "") * with_advice
     return printable(f"{said} {advice}".strip(), 700)
 
 

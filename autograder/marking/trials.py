@@ -1,13 +1,17 @@
-"""Runs one function on every frozen case, and records what happened on each."""
+"""Runs one function on frozen cases, and records what happened on each."""
 
-from dataclasses import dataclass
-from typing import Any
+import ast
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from typing import Any, NamedTuple, Self
 
 from autograder.definitions.checks import Failure, Function
-from autograder.marking.comparing import comparer_for, property_failure
+from autograder.definitions.inputs import Arguments
+from autograder.marking.comparing import Comparer, comparer_for, property_failure
 from autograder.model.release import Case, Exercise, FrozenCheck, Release
 from autograder.sandbox.messages import MAX_PRINTED, Error, Reply
-from autograder.sandbox.session import Session, StandIns
+from autograder.sandbox.session import Session, Way
 from autograder.sandbox.values import NotPlain, pack, unpack
 
 
@@ -21,76 +25,147 @@ class Fault:
     error: Error | None = None
     mistake: str | None = None
 
+    @property
+    def was_stopped(self) -> bool:
+        return bool(self.error and self.error.stopped)
+
+    def is_like(self, other: Self) -> bool:
+        return (self.error, pack(self.actual)) == (other.error, pack(other.actual))
+
+
+class Outcome(NamedTuple):
+    case: Case
+    fault: Fault | None
+
+
+class Miss(NamedTuple):
+    """An outcome that is wrong."""
+
+    case: Case
+    fault: Fault
+
 
 @dataclass(frozen=True)
 class Trial:
-    """One check, with None for each case that passed. Public cases come first."""
+    """One check. Public cases come first. The ladder is climbed only if the check fails."""
 
     check: FrozenCheck
-    faults: tuple[Fault | None, ...]
+    scored: tuple[Outcome, ...]
+    ladder: tuple[Outcome, ...] = ()
 
     @property
-    def cases(self) -> tuple[Case, ...]:
-        return self.check.public + self.check.hidden
+    def outcomes(self) -> tuple[Outcome, ...]:
+        return self.scored + self.ladder
+
+    @cached_property
+    def misses(self) -> list[Miss]:
+        """Those that fail the check."""
+        return [Miss(case, fault) for case, fault in self.scored if fault]
+
+    @property
+    def all_misses(self) -> list[Miss]:
+        return [Miss(case, fault) for case, fault in self.outcomes if fault]
 
     @property
     def passed(self) -> bool:
-        return not any(self.faults)
+        return not self.misses
 
     @property
     def passed_public(self) -> bool | None:
-        return not any(self.faults[: len(self.check.public)]) if self.check.public else None
-
-
-@dataclass(frozen=True)
-class Run:
-    trials: tuple[Trial, ...]
-    changed: bytes | None  # The first call after which an argument was different.
-    printed: str
-    asked: frozenset[str]
-    unanswered: frozenset[str]
+        public = self.scored[: len(self.check.public)]
+        return not any(fault for _, fault in public) if public else None
 
 
 class _Raised(Exception):
     """Carries a student's exception out through a property."""
 
 
-def run_exercise(
-    release: Release, exercise: Exercise, session: Session, stand_ins: StandIns
-) -> Run:
-    # Public cases go first, so that a hang on a hidden one cannot change a public verdict.
-    cases = [case for check in exercise.checks for case in check.public]
-    cases += [case for check in exercise.checks for case in check.hidden]
-    calls = list(dict.fromkeys(call for case in cases for call in case.calls))
-    replies = dict(zip(calls, session.call(exercise.name, calls, stand_ins), strict=True))
-    values = {call: None if reply.error else reply.value for call, reply in replies.items()}
-    asked, unanswered = frozenset(session.asked), frozenset(session.unanswered)
-    tests = {c.name: c.test for c in release.assignment.checks(exercise.name) if c.test}
-    comparer = comparer_for(release, exercise.name)
+@dataclass(eq=False)
+class Runner:
+    """Calls one function in one way. Each call is made once."""
 
-    def reply_to(call: bytes) -> Reply:
-        if call not in replies:  # A property that feeds the student's result back in.
-            (replies[call],) = session.call(exercise.name, [call], stand_ins)
-        return replies[call]
+    release: Release
+    exercise: Exercise
+    session: Session
+    way: Way
+    own: Self | None = None  # The same without stand-ins, for calls that crash only with them.
+    afresh: bool = False  # The file is loaded again before each call.
+    prepare: Callable[[Arguments], Arguments] | None = None  # Changes the arguments first.
+    replies: dict[bytes, Reply] = field(default_factory=dict, init=False)
+    asked: set[str] = field(default_factory=set, init=False)
+    unanswered: set[str] = field(default_factory=set, init=False)
 
-    def judge(check: FrozenCheck, case: Case) -> Fault | None:
-        if tuple([values[call] for call in case.calls]) == case.outputs:
+    @property
+    def comparer(self) -> Comparer:
+        return comparer_for(self.release, self.exercise.name)
+
+    @property
+    def parameters(self) -> list[str]:
+        return _parameters(self.release.frozen.stubs)[self.exercise.name]
+
+    @property
+    def changed(self) -> list[bytes]:
+        """The calls after which an argument was different."""
+        return [call for call, reply in self.replies.items() if reply.changed_arguments]
+
+    @property
+    def printed(self) -> str:
+        return "".join(reply.printed[:MAX_PRINTED] for reply in self.replies.values())
+
+    def but(self, **changes: Any) -> Self:
+        """Another runner, with some of its own fields changed or some of its way's."""
+        of_way = {name: value for name, value in changes.items() if hasattr(self.way, name)}
+        others = {name: value for name, value in changes.items() if name not in of_way}
+        own = self.own and self.own.but(**changes)
+        return replace(self, way=replace(self.way, **of_way), own=own, **others)
+
+    def trials(self) -> list[Trial]:
+        checks = self.exercise.checks
+        # Public cases go first, so that a hang on a hidden one cannot change a public verdict.
+        cases = [case for check in checks for case in check.public]
+        cases += [case for check in checks for case in check.hidden]
+        self.call(call for case in cases for call in case.calls)
+        return [Trial(check, self.outcomes(check, check.public + check.hidden)) for check in checks]
+
+    def outcomes(self, check: FrozenCheck, cases: Sequence[Case]) -> tuple[Outcome, ...]:
+        self.call(call for case in cases for call in case.calls)
+        return tuple([Outcome(case, self.fault(check, case)) for case in cases])
+
+    def fault(self, check: FrozenCheck, case: Case) -> Fault | None:
+        if tuple([self.reply_to(call).value for call in case.calls]) == case.outputs:
             return None  # Bit for bit what the reference gave, and the reference passes.
         if check.is_property:
-            return judge_property(tests[check.name], case.inputs, reply_to)
-        if error := replies[case.inputs].error:
+            return judge_property(self.test_of(check), case.inputs, self.reply_to)
+        if error := self.replies[case.inputs].error:
             return Fault("", case.inputs, error=error)
-        actual = _value(replies[case.inputs])
-        problem = comparer.difference(actual, unpack(case.outputs[0]), case.inputs)
+        actual = _value(self.replies[case.inputs])
+        problem = self.comparer.difference(actual, unpack(case.outputs[0]), case.inputs)
         return Fault(problem, case.inputs, actual) if problem else None
 
-    trials = tuple(
-        Trial(check, tuple(judge(check, case) for case in check.public + check.hidden))
-        for check in exercise.checks
-    )
-    changed = next((call for call, reply in replies.items() if reply.changed_arguments), None)
-    printed = "".join(reply.printed[:MAX_PRINTED] for reply in replies.values())
-    return Run(trials, changed, printed, asked, unanswered)
+    def test_of(self, check: FrozenCheck) -> Function:
+        declared = self.release.assignment.checks(self.exercise.name)
+        return next(each.test for each in declared if each.name == check.name and each.test)
+
+    def reply_to(self, call: bytes) -> Reply:
+        if call not in self.replies:  # As when a property feeds the student's result back in.
+            self.call([call])
+        return self.replies[call]
+
+    def call(self, calls: Iterable[bytes]) -> None:
+        new = [call for call in dict.fromkeys(calls) if call not in self.replies]
+        for batch in ([call] for call in new) if self.afresh or not new else [new]:
+            if self.afresh:
+                self.session.forget()
+            sent = [pack(self.prepare(unpack(call))) for call in batch] if self.prepare else batch
+            replies = self.session.call(self.exercise.name, sent, self.way)
+            self.replies.update(zip(batch, replies, strict=True))
+            self.asked |= self.session.asked
+            self.unanswered |= self.session.unanswered
+        if self.own:
+            crashed = [call for call in new if self.replies[call].error]
+            self.own.call(crashed)
+            without = {call: self.own.replies[call] for call in crashed}
+            self.replies |= {call: reply for call, reply in without.items() if not reply.error}
 
 
 def judge_property(test: Function, inputs: bytes, reply_to: Function) -> Fault | None:
@@ -116,3 +191,9 @@ def _value(reply: Reply) -> Any:
         return unpack(reply.value)
     except NotPlain:
         return "something that is not plain data"
+
+
+@cache
+def _parameters(stubs: str) -> dict[str, list[str]]:
+    functions = (node for node in ast.parse(stubs).body if isinstance(node, ast.FunctionDef))
+    return {function.name: [each.arg for each in function.args.args] for function in functions}

@@ -67,6 +67,11 @@ class Assignment:
     def reference(self) -> str:
         return (self.secret_folder / "solution.py").read_text(encoding="utf-8")
 
+    def styles(self) -> dict[str, str]:
+        """Each other right solution. Where it leaves a function out, the reference's is used."""
+        paths = sorted((self.secret_folder / "styles").glob("*.py"))
+        return {p.stem: f"{self.reference()}\n\n{p.read_text(encoding='utf-8')}" for p in paths}
+
     def exercises(self) -> list[str]:
         """The stubs' names, in order."""
         body = ast.parse(self.stubs()).body

@@ -29,6 +29,7 @@ class Case(_Stored, frozen=True):
     calls: tuple[bytes, ...]
     outputs: tuple[bytes, ...]  # The reference's, one for each call.
     mistakes: dict[int, bytes] = {}  # By place in `Exercise.mistakes`; only where they are wrong.
+    is_textbook: bool = False
 
 
 class FrozenCheck(_Stored, frozen=True):
@@ -39,6 +40,9 @@ class FrozenCheck(_Stored, frozen=True):
     rule: str | None = None
     public: tuple[Case, ...] = ()
     hidden: tuple[Case, ...] = ()
+    # Simpler cases, which never fail a check. They show how far a wrong function gets.
+    public_ladder: tuple[Case, ...] = ()
+    hidden_ladder: tuple[Case, ...] = ()
 
 
 class Hint(_Stored, frozen=True):

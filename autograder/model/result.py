@@ -28,7 +28,7 @@ class CheckResult(msgspec.Struct, frozen=True):
     points: int
     passed: bool
     passed_public: bool | None  # On the public cases alone; None for a hidden check.
-    waived: bool = False  # It failed, but its rule was charged in an earlier function.
+    waived: bool = False  # It failed, but only by a slip that has cost points elsewhere.
 
 
 class Example(msgspec.Struct, frozen=True):
@@ -37,6 +37,17 @@ class Example(msgspec.Struct, frozen=True):
     call: str
     expected: str
     actual: str
+
+
+class Reason(msgspec.Struct, frozen=True):
+    """Why a function lost some of its points. With no points, it is a remark."""
+
+    message: str
+    points: int = 0
+    check: str = ""  # The first that it made fail.
+    mistake: str | None = None
+    example: Example | None = None
+    traceback: tuple[str, ...] = ()
 
 
 class Override(msgspec.Struct, frozen=True):
@@ -77,6 +88,17 @@ class Item(msgspec.Struct, frozen=True):
     override: Override | None = None
     stood_in: tuple[str, ...] = ()  # Wrong helpers that the judge answered for.
     unanswered: tuple[str, ...] = ()  # Wrong helpers that it calls in a way of its own.
+    diagnosis: str | None = None  # When or how the code goes wrong, as runs of it have shown.
+    reasons: tuple[Reason, ...] = ()  # `message` joins these, and `example` is the first one's.
+
+    @property
+    def explanation(self) -> tuple[Reason, ...]:
+        """Code that never ran has only a message."""
+        whole = Reason(self.message, 0, "", self.mistake, self.example, self.traceback)
+        return self.reasons or (whole,)
+
+    def claim_of(self, reason: Reason) -> str:
+        return next((check.claim for check in self.checks if check.name == reason.check), "")
 
     @property
     def handed_in_as(self) -> str:

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from autograder.answers.numbers import NEAR_MISSES
+from autograder.marking.diagnosis.results import RESHAPED, ROUNDED
 from autograder.marking.follow_through import SIGN_MISMATCH
-from autograder.marking.naming import RESHAPED, ROUNDED
-from autograder.marking.scoring import OVERWRITES_INPUT
+from autograder.marking.scoring import OVERWRITES
 from autograder.model.release import Frozen
 from autograder.reports.html import templates
 from autograder.reports.summary import Summary
@@ -69,7 +69,8 @@ def _item_figures(name: str, points: int, rows: Sequence[Summary]) -> _ItemFigur
 
 def _code_hints(frozen: Frozen) -> dict[str, str]:
     known = [mistake for exercise in frozen.exercises for mistake in exercise.mistakes]
-    return {m.name: m.hint for m in (ROUNDED, RESHAPED, OVERWRITES_INPUT, *reversed(known))}
+    of_results = {m.name: f"The result {m.hint}" for m in (ROUNDED, RESHAPED)}
+    return of_results | {m.name: m.hint for m in (OVERWRITES, *reversed(known))}
 
 
 def _question_hints(frozen: Frozen) -> dict[str, str]:

@@ -41,7 +41,11 @@ def summarise(final: FinalMark, before: Standing | None, roster_cells: tuple[str
     mistakes = {
         (name, item.id): None
         for item in final.items
-        for name in (item.mistake, *(cell.mistake for cell in item.cells))
+        for name in [
+            item.mistake,
+            *(r.mistake for r in item.reasons),
+            *(c.mistake for c in item.cells),
+        ]
         if name
     }
     scores = final.scores

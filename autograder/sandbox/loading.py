@@ -39,6 +39,13 @@ def load(request: Load, names: dict[str, Any], before_each: Callable[[int], None
     return Loaded(run.written, run.stubs, reported, uses, (*helpers,), twice, run.has_set_aside)
 
 
+def definition_of(program: Program, name: str) -> Statement | None:
+    """The statement that gives one of the file's functions its code."""
+    statements = _plan(program.source, MAIN_FILE, program.functions).statements
+    found = [each for each in statements if name in each.binds and not each.is_stub]
+    return found[-1] if found else None
+
+
 def _uses(planned: Plan) -> dict[str, tuple[str, ...]]:
     """For each of the file's names, the others that it reads; or as many as fit in a message."""
     reads: dict[str, set[str]] = defaultdict(set)

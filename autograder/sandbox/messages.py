@@ -8,6 +8,7 @@ import msgspec
 
 MAX_MESSAGE_BYTES = 250_000
 MAX_PRINTED = 2000
+MAX_EDITS = 1500
 HEADER_BYTES = 4
 # In a notebook's source, a line such as `# %% cell 7` starts each cell.
 CELL_MARK = "# %% cell "
@@ -38,7 +39,6 @@ class Program(_Message, frozen=True):
 class Load(_Message, frozen=True):
     program: Program
     skip_lines: tuple[int, ...]
-    usual_types: tuple[str, ...] = ()  # Stand-ins that stop copying the student's own types.
 
 
 class Running(_Message, frozen=True):
@@ -85,6 +85,24 @@ class Calls(_Message, frozen=True):
     arguments: tuple[bytes, ...]
     # Functions that the judge answers for during these calls, with their parameters.
     stand_ins: dict[str, tuple[str, ...]]
+    usual_types: tuple[str, ...] = ()  # Stand-ins that do not copy the student's own types.
+    edits: dict[str, int] = {}  # For each function that is edited meanwhile, the edit's number.
+    steps: int | None = None  # The most lines that one call may run.
+
+
+class WhichEdit(_Message, frozen=True):
+    """The worker answers with an `Edit`."""
+
+    function: str
+    number: int
+
+
+class Edit(_Message, frozen=True):
+    """One of the `count` small edits that can be tried on a function."""
+
+    count: int
+    line: int = 0  # 0 for an import, which has no line yet.
+    words: str = ""
 
 
 class Reply(_Message, frozen=True):
@@ -101,8 +119,8 @@ class Ask(_Message, frozen=True):
     arguments: bytes
 
 
-ToWorker = Load | Calls | Reply
-ToJudge = Running | Loaded | Reply | Ask
+ToWorker = Load | Calls | WhichEdit | Reply
+ToJudge = Running | Loaded | Reply | Ask | Edit
 
 
 def encodable(text: str) -> str:

@@ -4,7 +4,10 @@ import inspect
 import math
 import os
 import signal
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, Self
 
 import msgspec
@@ -18,6 +21,7 @@ from autograder.sandbox.messages import (
     MAX_MESSAGE_BYTES,
     Ask,
     Calls,
+    Edit,
     Error,
     Load,
     Loaded,
@@ -26,6 +30,7 @@ from autograder.sandbox.messages import (
     Reply,
     Running,
     ToJudge,
+    WhichEdit,
     frame,
 )
 from autograder.sandbox.values import pack, stacked, unpack
@@ -49,6 +54,16 @@ _MAX_REMEMBERED, _MAX_REMEMBERED_BYTES = 20_000, 160
 _decoder = msgspec.msgpack.Decoder(ToJudge)
 
 
+@dataclass(frozen=True)
+class Way:
+    """How a function is called, where that is not just as the student wrote it. See `Calls`."""
+
+    stand_ins: StandIns = field(default_factory=dict)
+    usual_types: tuple[str, ...] = ()
+    edits: dict[str, int] = field(default_factory=dict)
+    steps: int | None = None
+
+
 class WorkerDidNotStart(RuntimeError):
     """Our fault or the machine's, since no student code had run."""
 
@@ -67,6 +82,7 @@ class Session:
         self._skipped: list[Error] = []
         self._had_to_stop: set[str] = set()
         self.seconds = 0.0
+        self._last_second: float = limits.SUBMISSION_SECONDS
         # The stand-ins that the latest `call` used, and those that could not always answer.
         self.asked: set[str] = set()
         self.unanswered: set[str] = set()
@@ -87,24 +103,19 @@ class Session:
     def __exit__(self, *exception: object) -> None:
         self._stop()
 
-    def call(self, function: str, arguments: Sequence[bytes], stand_ins: StandIns) -> list[Reply]:
+    def call(self, function: str, arguments: Sequence[bytes], way: Way) -> list[Reply]:
         """One reply for each call. If the worker is stopped, every later call shares that error."""
         replies: list[Reply] = []
         self.asked, self.unanswered = set(), set()
         try:
-            if self.seconds > limits.SUBMISSION_SECONDS:
-                raise _Stopped(_TOO_SLOW)
-            if self._process is None:
-                self._start()
-            if self._process is None:
-                raise _Stopped(self._skipped[-1])
-            names = {name: tuple(inspect.signature(f).parameters) for name, f in stand_ins.items()}
-            self._process.write(frame(Calls(function, tuple(arguments), names)))
+            names = {name: _parameters(f) for name, f in way.stand_ins.items()}
+            request = Calls(function, (*arguments,), names, way.usual_types, way.edits, way.steps)
+            process = self._send(request)
             end = self.seconds + limits.FUNCTION_SECONDS
             while len(replies) < len(arguments):
                 deadline = min(end, self.seconds + limits.CALL_SECONDS)
                 while isinstance(message := self._receive(deadline), Ask):
-                    self._process.write(self._answer(message, stand_ins))
+                    process.write(self._answer(message, way.stand_ins))
                 if not isinstance(message, Reply):
                     raise _Stopped(_GARBLED)
                 replies.append(message)
@@ -114,10 +125,40 @@ class Session:
             replies += [Reply(error=stopped.error)] * (len(arguments) - len(replies))
         return replies
 
-    def forget(self, usual_types: Sequence[str] = ()) -> None:
+    def edit(self, function: str, number: int) -> Edit:
+        try:
+            self._send(WhichEdit(function, number))
+            if isinstance(message := self._receive(self.seconds + limits.CALL_SECONDS), Edit):
+                return message
+        except _Stopped:
+            pass
+        self._stop()
+        return Edit(0)
+
+    @contextmanager
+    def experimenting(self) -> Iterator[None]:
+        """Calls that only look for a cause have their own time, and leave no trace."""
+        seconds, had_to_stop = self.seconds, set(self._had_to_stop)
+        self._last_second = seconds + limits.FUNCTION_SECONDS
+        yield
+        self.forget()
+        self.seconds, self._had_to_stop = seconds, had_to_stop
+        self._last_second = limits.SUBMISSION_SECONDS
+
+    def forget(self) -> None:
         """Run the file afresh, so that its caches hold nothing from earlier calls."""
         if self._process and self._loads_quickly:
-            self._load(tuple(usual_types))
+            self._load()
+
+    def _send(self, request: Calls | WhichEdit) -> Process:
+        if self.seconds > self._last_second:
+            raise _Stopped(_TOO_SLOW)
+        if self._process is None:
+            self._start()
+        if self._process is None:
+            raise _Stopped(self._skipped[-1])
+        self._process.write(frame(request))
+        return self._process
 
     def _start(self) -> Loaded:
         """Load the file. A top-level statement that stops the worker is left out next time."""
@@ -132,10 +173,10 @@ class Session:
                 break
         return Loaded(problems=(Problem(self._skipped[-1], self._program.functions, 1, 1),))
 
-    def _load(self, usual_types: tuple[str, ...] = ()) -> Loaded | Error:
+    def _load(self) -> Loaded | Error:
         assert self._process
         skip = tuple(error.lines[0] for error in self._skipped)
-        self._process.write(frame(Load(self._program, skip, usual_types)))
+        self._process.write(frame(Load(self._program, skip)))
         line, end = 1, self.seconds + limits.FUNCTION_SECONDS
         try:
             while isinstance(
@@ -200,6 +241,11 @@ class Session:
     def _stop(self) -> int:
         process, self._process = self._process, None
         return process.stop() if process else 0
+
+
+@cache
+def _parameters(function: Callable[..., Any]) -> tuple[str, ...]:
+    return tuple(inspect.signature(function).parameters)
 
 
 def _stand_in(function: Callable[..., Any], arguments: bytes) -> bytes | None:

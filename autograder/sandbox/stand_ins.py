@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from types import FunctionType
 from typing import Any
@@ -86,10 +86,17 @@ def _by_position(
 
     def call(*arguments: object, **keywords: object) -> Any:
         try:
-            return ask(*as_documented(arguments, keywords))
+            answer = ask(*as_documented(arguments, keywords))
         except Unanswered:
             if own is None:
                 raise
-        return own(*arguments, **keywords)
+            return own(*arguments, **keywords)
+        if answer is None:
+            # Callers may rely on their own function's way to say "nothing", as in (None, None).
+            with suppress(Exception):
+                nothing = own(*arguments, **keywords)
+                if any(part is None for part in nothing):
+                    return nothing
+        return answer
 
     return call

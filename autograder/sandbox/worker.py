@@ -6,25 +6,28 @@ import random
 import sys
 import types
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from typing import Any, BinaryIO
 
 import msgspec
 import numpy as np
 import numpy.random  # Loaded once here, not by each worker.
 
-from autograder.sandbox.loading import describe, load
+from autograder.sandbox.edits import at_most, describe_edit, edited
+from autograder.sandbox.loading import definition_of, describe, load
 from autograder.sandbox.messages import (
     HEADER_BYTES,
     MAX_MESSAGE_BYTES,
     MAX_PRINTED,
     Ask,
     Calls,
+    Edit,
     Load,
     Reply,
     Running,
     ToJudge,
     ToWorker,
+    WhichEdit,
     frame,
 )
 from autograder.sandbox.stand_ins import Unanswered, in_the_style_of, standing_in
@@ -63,8 +66,7 @@ class _Worker:
         self.begin()
         self.names.clear()
         self.names.update(self.blank)
-        for name in request.usual_types:
-            self.last_results.pop(name, None)
+        self.program = request.program
         try:
             self.send(load(request, self.names, lambda line: self.send(Running(line))))
         except MemoryError as error:
@@ -74,25 +76,40 @@ class _Worker:
         self.begin()
         with ExitStack() as stack:
             for name, parameters in request.stand_ins.items():
-                stack.enter_context(standing_in(self.names, name, parameters, self.asker(name)))
+                ask = self.asker(name, copies_types=name not in request.usual_types)
+                stack.enter_context(standing_in(self.names, name, parameters, ask))
+            try:
+                for name, number in request.edits.items():
+                    statement = definition_of(self.program, name)
+                    assert statement
+                    stack.enter_context(edited(statement, number, self.names))
+            except Exception as error:  # Not every edit is Python that runs.
+                for _ in request.arguments:
+                    self.send(Reply(error=describe(error)))
+                return
             for arguments in request.arguments:
-                self.send(self.call(request.function, arguments))
+                self.send(self.call(request, arguments))
 
-    def call(self, function: str, packed: bytes) -> Reply:
+    def say_which(self, request: WhichEdit) -> None:
+        statement = definition_of(self.program, request.function)
+        self.send(describe_edit(statement, request.number) if statement else Edit(0))
+
+    def call(self, request: Calls, packed: bytes) -> Reply:
         arguments = unpack(packed)
         before = snapshot(arguments)
         try:
-            result = self.names[function](*arguments)
+            with at_most(request.steps) if request.steps else nullcontext():
+                result = self.names[request.function](*arguments)
             value = pack(result)
-            if result is not None:
-                self.last_results[function] = result
+            if result is not None and not request.steps:
+                self.last_results[request.function] = result
             if len(value) > MAX_MESSAGE_BYTES - 10 * MAX_PRINTED:
                 value = pack(object())
             return Reply(value, None, snapshot(arguments) != before, self.printed.take())
         except BaseException as error:
             return Reply(error=describe(error), printed=self.printed.take())
 
-    def asker(self, name: str) -> Callable[..., Any]:
+    def asker(self, name: str, copies_types: bool) -> Callable[..., Any]:
         @functools.lru_cache(maxsize=4096)
         def reply_to(arguments: bytes) -> Any:
             self.send(Ask(name, arguments))
@@ -103,7 +120,8 @@ class _Worker:
             if reply.error:
                 refusal = RuntimeError if reply.error.stopped else Unanswered
                 raise refusal(f"{name} {reply.error.text}")
-            return in_the_style_of(self.last_results.get(name), unpack(reply.value))
+            own = self.last_results.get(name) if copies_types else None
+            return in_the_style_of(own, unpack(reply.value))
 
         return ask_the_judge
 
@@ -112,5 +130,10 @@ def serve(incoming: BinaryIO, outgoing: BinaryIO) -> None:
     worker = _Worker(incoming, outgoing)
     worker.send(Running(0))  # Tells the judge that anything from here on is the student's doing.
     while True:
-        request = worker.receive()
-        (worker.load if isinstance(request, Load) else worker.answer)(request)
+        match request := worker.receive():
+            case Load():
+                worker.load(request)
+            case WhichEdit():
+                worker.say_which(request)
+            case _:
+                worker.answer(request)

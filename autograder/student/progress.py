@@ -82,12 +82,17 @@ def item_lines(item: Item) -> list[str]:
 
 
 def detail(item: Item) -> str:
-    named = f" (We call this mistake {item.mistake}.)" if item.mistake else ""
-    lines = [wrap(item.message + named, "  ")]
-    if example := item.example:
-        shown = {"Call": example.call, "Expected": example.expected, "You gave": example.actual}
-        lines += [f"    {label + ':':10}{text}" for label, text in shown.items() if text]
-    lines += [f"    {line}" for line in item.traceback]
+    lines = []
+    for reason in item.explanation:
+        if claim := item.claim_of(reason):
+            lines.append(wrap(f"This check fails: {claim}", "  "))
+        named = f" (We call this mistake {reason.mistake}.)" if reason.mistake else ""
+        lines.append(wrap(reason.message + named, "  "))
+        if example := reason.example:
+            shown = [("Call", call) for call in example.call.split("\n")]
+            shown += [("Expected", example.expected), ("You gave", example.actual)]
+            lines += [f"    {label + ':':10}{text}" for label, text in shown if text]
+        lines += [f"    {line}" for line in reason.traceback]
     if item.printed:
         printed = item.printed.rstrip("\n").split("\n")
         lines += ["  Your code printed:", *(f"    | {line}" for line in printed[:20])]

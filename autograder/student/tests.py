@@ -15,7 +15,7 @@ from autograder.marking.trials import Fault, judge_property
 from autograder.model.result import Item, Result
 from autograder.sandbox.launch import Unconfined
 from autograder.sandbox.messages import Program, Reply
-from autograder.sandbox.session import Session
+from autograder.sandbox.session import Session, Way
 from autograder.sandbox.values import pack
 from autograder.student import progress
 from autograder.student.command import CHECKER, mark_own, own_release
@@ -89,7 +89,7 @@ def test_live(result: Result, script: Script, session: Session, check: Check) ->
 
     @functools.cache
     def reply_to(call: bytes) -> Reply:
-        return session.call(check.exercise, [call], {})[0]
+        return session.call(check.exercise, [call], Way())[0]
 
     def fault_on(inputs: tuple[object, ...]) -> Fault | None:
         assert check.test

@@ -120,11 +120,11 @@ def share_of_variance(draw: Draw) -> Arguments:
 
 @values("variance_captured", points=1)
 def repeated_variances(draw: Draw) -> Arguments:
-    """It is right when variances are equal, and when there are more features than points."""
+    """It is right for equal variances, for one feature, and for more features than points."""
     if draw.choice((False, False, True)):
         return equal_variances.inputs(draw)[0], 1
     rows = draw.integer(3, 5)
-    return with_count(draw, draw.numbers(rows, rows + draw.integer(1, 3)))
+    return with_count(draw, draw.numbers(rows, draw.choice((rows + 1, 1, rows + 3))))
 
 
 @values("reconstruction_error", points=4)

@@ -13,7 +13,7 @@ from autograder.marking.code import mark_code
 from autograder.model.stored import as_json
 from autograder.sandbox import messages
 from autograder.sandbox.confinement.forkserver import ForkServer
-from autograder.sandbox.session import Session
+from autograder.sandbox.session import Session, Way
 from autograder.sandbox.values import NotPlain, pack, unpack
 from autograder.submission.files import Script
 from tests.helpers import (
@@ -124,7 +124,7 @@ def test_no_replies_can_crash_the_judge_or_earn_a_mark(pinned, problems, line, r
 def test_the_judge_does_only_small_work_for_a_stand_in(tiny, launch, call):
     source = with_body("import numpy as np", "average", f"return total({call})")
     with Session(launch, messages.Program(source, ("average",))) as session:
-        (reply,) = session.call("average", [pack(())], {"total": lambda first, *others: 0})
+        (reply,) = session.call("average", [pack(())], Way({"total": lambda first, *others: 0}))
     assert reply.error.text == "total could not answer this call"
 
 

@@ -16,38 +16,11 @@ from autograder.course.release.build import draw
 from autograder.errors import UserError
 from autograder.model.assignment import Assignment
 from autograder.model.release import Release
+from autograder.sandbox.changes import changes
 from autograder.sandbox.confinement.forkserver import best_launcher
 from autograder.sandbox.launch import Launcher
 
 EQUIVALENTS = "equivalent-mutants.toml"
-_OPERATORS: dict[type[ast.AST], list[type[ast.AST]]] = {
-    ast.Add: [ast.Sub, ast.Mult],
-    ast.Sub: [ast.Add, ast.Mult],
-    ast.Mult: [ast.Div, ast.Add],
-    ast.Div: [ast.Mult, ast.FloorDiv],
-    ast.Pow: [ast.Mult],
-    ast.MatMult: [ast.Mult],
-    ast.And: [ast.Or],
-    ast.Or: [ast.And],
-    ast.Eq: [ast.NotEq, ast.LtE, ast.GtE],
-    ast.NotEq: [ast.Eq, ast.Lt, ast.Gt],
-    ast.Lt: [ast.LtE, ast.Gt],
-    ast.LtE: [ast.Lt, ast.GtE],
-    ast.Gt: [ast.GtE, ast.Lt],
-    ast.GtE: [ast.Gt, ast.LtE],
-    ast.Is: [ast.IsNot],
-}
-# Types are never compared, so dropping one of these calls is no change.
-_CONVERSIONS = ("float", "int", "np.array", "np.asarray")
-_SIBLINGS = [
-    ("min", "max"),
-    ("argmin", "argmax"),
-    ("sum", "mean"),
-    ("mean", "median"),
-    ("std", "var"),
-    ("argsort", "sort"),
-    ("any", "all"),
-]
 
 
 @dataclass(frozen=True)
@@ -88,7 +61,7 @@ def mutants(source: str, function: str) -> Iterator[Mutant]:
     body = target.body[1:] if ast.get_docstring(target) else target.body
     seen = set()
     for node in (node for statement in body for node in ast.walk(statement)):
-        for changed in _changes(node, arguments):
+        for changed in changes(node, arguments):
             # Seeding the copy's memo puts the changed node where the old one stood.
             mutated = ast.unparse(copy.deepcopy(target, {id(node): changed}))
             lines = zip(ast.unparse(target).split("\n"), mutated.split("\n"), strict=True)
@@ -96,42 +69,3 @@ def mutants(source: str, function: str) -> Iterator[Mutant]:
             if change and mutated not in seen:
                 seen.add(mutated)
                 yield Mutant(function, change, f"{source}\n\n{mutated}\n")
-
-
-def _changes(node: ast.AST, arguments: list[str]) -> Iterator[ast.AST]:
-    def altered(**fields: object) -> ast.AST:
-        changed = copy.copy(node)
-        vars(changed).update(fields)
-        return changed
-
-    match node:
-        case ast.BinOp(left, op, right):
-            yield from (altered(op=other()) for other in _OPERATORS.get(type(op), ()))
-            yield from (left, right)
-            if not isinstance(op, ast.Add | ast.Mult):
-                yield altered(left=right, right=left)
-        case ast.BoolOp(op, values):
-            yield from (altered(op=other()) for other in _OPERATORS[type(op)])
-            yield from values
-        case ast.Compare(ops=[op]):
-            yield from (altered(ops=[other()]) for other in _OPERATORS.get(type(op), ()))
-        case ast.UnaryOp(operand=operand):
-            yield operand
-        case ast.Constant(bool(value)):
-            yield ast.Constant(not value)
-        case ast.Constant(int(value) | float(value)):
-            yield from (ast.Constant(value + step) for step in (1, -1))
-        case ast.Attribute(value, attr):
-            yield from (altered(attr=pair[attr == pair[0]]) for pair in _SIBLINGS if attr in pair)
-            yield from [value] if attr == "T" else []
-        case ast.Call(called, given, keywords):
-            yield from (altered(keywords=[k for k in keywords if k is not x]) for x in keywords)
-            if len(given) == 1 and ast.unparse(called) not in _CONVERSIONS:
-                yield given[0]
-        case ast.Slice(upper=upper) if upper:
-            yield altered(upper=None)
-            yield from (
-                altered(upper=ast.BinOp(upper, op(), ast.Constant(1))) for op in (ast.Add, ast.Sub)
-            )
-        case ast.Name(name, ast.Load()) if name in arguments:
-            yield from (altered(id=other) for other in arguments if other != name)

@@ -4,15 +4,17 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from itertools import dropwhile
 
+from msgspec.structs import replace
+
 from autograder.course.audit import specimens
 from autograder.definitions.checks import Mistake
 from autograder.marking.code import mark_code
-from autograder.model.release import Release
+from autograder.model.release import FrozenCheck, Release
 from autograder.model.result import Item
 from autograder.sandbox.launch import Launcher
 from autograder.submission.files import Script
 
-_NO_WORK = ("return 0", "return 1", "return None", "return given[0]", "return given[-1]")
+_NO_WORK = ("0", "1", "None", "given", "given[0]", "given[1]", "given[-1]", "given[0][-1]")
 
 
 @dataclass(frozen=True)
@@ -27,17 +29,28 @@ class Bench:
 
 def right_solution_faults(*benches: Bench) -> Iterator[str]:
     assignment = benches[0].release.assignment
-    sources = {"solution": assignment.reference(), **specimens.styles(assignment)}
+    benches = (*benches, Bench(_with_the_ladder_scored(benches[0].release), benches[0].launch))
+    sources = {"solution": assignment.reference(), **assignment.styles()}
     for name, source in sources.items():
         for item in (item for bench in benches for item in bench.mark(source).values()):
             if item.status != "right" or not all(check.passed for check in item.checks):
                 yield f"{name}.py: {_describe(item)}"
 
 
+def _with_the_ladder_scored(release: Release) -> Release:
+    """Right code never climbs the ladder, but it must be able to."""
+
+    def scored(check: FrozenCheck) -> FrozenCheck:
+        return replace(check, public=check.public_ladder, hidden=check.hidden_ladder)
+
+    exercises = (replace(e, checks=tuple(map(scored, e.checks))) for e in release.frozen.exercises)
+    return Release(replace(release.frozen, exercises=tuple(exercises)), release.assignment)
+
+
 def no_work_faults(bench: Bench) -> Iterator[str]:
     frozen = bench.release.frozen
     sources = {"the stub": frozen.stubs}
-    for body in _NO_WORK:
+    for body in (f"return {value}" for value in _NO_WORK):
         sources[body] = ""
         for exercise in frozen.exercises:
             sources[body] = specimens.with_body(sources[body], exercise.name, body)
@@ -64,6 +77,8 @@ def mistake_faults(staff: Bench, public: Bench, with_callers: bool = True) -> It
             yield f"{label}: meant for {mistake.caught_by}, but caught by {first and first.name}"
         elif item.mistake != mistake.name:
             yield f"{label}: named {item.mistake}"
+        elif sum(bool(reason.check) for reason in item.reasons) > 1:
+            yield f"{label}: charged as more than one slip. {item.message}"
         elif first.passed_public is not None:
             on_push = public.mark(source, {mistake.exercise})[mistake.exercise]
             if on_push.mistake != mistake.name:

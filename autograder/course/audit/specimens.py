@@ -12,12 +12,6 @@ from autograder.model.release import Frozen
 from autograder.sandbox.values import unpack
 
 
-def styles(assignment: Assignment) -> dict[str, str]:
-    """Each other right solution. Where it leaves a function out, the reference's is used."""
-    paths = sorted((assignment.secret_folder / "styles").glob("*.py"))
-    return {p.stem: f"{assignment.reference()}\n\n{p.read_text(encoding='utf-8')}" for p in paths}
-
-
 def with_mistake(assignment: Assignment, source: str, mistake: Mistake) -> str:
     """`source` with one function replaced, so that later functions call the wrong one.
 
@@ -60,7 +54,7 @@ def look_up_table(frozen: Frozen) -> str:
         table = {
             repr(as_lists(unpack(call))): as_lists(unpack(output))
             for check in exercise.checks
-            for case in check.public
+            for case in check.public + check.public_ladder
             for call, output in zip(case.calls, case.outputs, strict=True)
         }
         source += f"{exercise.name}_answers = {table}\n"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from autograder.course.audit import solutions, specimens, stubs, variants
+from autograder.course.audit import solutions, stubs, variants
 from autograder.course.release.build import draw
 from autograder.course.release.pools import POOL_SIZE
 from autograder.course.release.public import as_students_have_it
@@ -29,7 +29,7 @@ def verify(assignment: Assignment, seed: str, pool_size: int = POOL_SIZE) -> Ite
     slips = {slip.name for cell in cells for slip in cell.slips if not cell.form.options}
     with best_launcher() as launch:
         both = solutions.Bench(staff, launch), solutions.Bench(public, launch)
-        styles = len(specimens.styles(assignment))
+        styles = len(assignment.styles())
         audits = {
             "stubs match the reference, and their examples are right": stubs.faults(assignment),
             f"the reference and {styles} other right solutions "

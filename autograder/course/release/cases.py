@@ -5,7 +5,8 @@ import hashlib
 import inspect
 import random
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -14,11 +15,13 @@ import hypothesis
 import msgspec
 from hypothesis.errors import NoSuchExample, Unsatisfiable
 
+from autograder.course.release.ladder import draw_ladder
 from autograder.definitions.checks import Check, Function, Mistake
 from autograder.definitions.inputs import Arguments, strategy
 from autograder.errors import UserError
-from autograder.marking.comparing import Comparer, property_failure
-from autograder.marking.naming import SEVERAL
+from autograder.marking.comparing import Comparer
+from autograder.marking.diagnosis.cause import SEVERAL
+from autograder.marking.diagnosis.known import breaks, wrong_output
 from autograder.model.assignment import Assignment
 from autograder.model.release import RAISED, Case, Exercise, FrozenCheck, Hint, Tolerance
 from autograder.sandbox.values import pack, plain, unpack
@@ -45,12 +48,7 @@ class _Job:
     seed: int
 
     def wrong_output(self, mistake: Mistake, inputs: bytes, expected: bytes) -> bytes | None:
-        try:
-            output = pack(mistake.function(*unpack(inputs)))
-        except Exception:
-            return RAISED
-        is_wrong = self.comparer.difference(unpack(output), unpack(expected), inputs)
-        return output if is_wrong else None
+        return wrong_output(mistake.function, self.comparer, inputs, expected)
 
     def raises(self, mistake: Mistake, inputs: bytes) -> bool:
         return self.wrong_output(mistake, inputs, pack(None)) == RAISED
@@ -59,9 +57,7 @@ class _Job:
         if self.check.test is None:
             expected = pack(self.reference(*unpack(inputs)))
             return self.wrong_output(mistake, inputs, expected) is not None
-        return bool(
-            property_failure(self.check.test, _with_plain_data(mistake.function), unpack(inputs))
-        )
+        return breaks(mistake.function, self.check.test, inputs)
 
 
 def freeze_exercise(
@@ -73,14 +69,15 @@ def freeze_exercise(
     mistakes = [m for m in assignment.declared(Mistake) if m.exercise == name]
     comparer = Comparer(tolerance, assignment.aligner(name))
     kept = {check.name: check for check in earlier.checks} if earlier else {}
-    checks = []
+    checks: list[FrozenCheck] = []
     with warnings.catch_warnings(action="ignore"):  # Mistakes divide by zero, and worse.
         for check in assignment.checks(name):
             digest = hashlib.sha256(f"{seed}:{name}:{check.name}".encode()).digest()
             job = _Job(
                 check, assignment.solution[name], mistakes, comparer, int.from_bytes(digest[:16])
             )
-            checks.append(_freeze_check(job, assignment.is_public(check), kept.get(check.name)))
+            frozen = _freeze_check(job, assignment.is_public(check), kept.get(check.name))
+            checks.append(_with_ladder(job, frozen, kept.get(check.name), is_first=not checks))
     hints = {m.name: m.hint for m in reversed(assignment.declared(Mistake)) if m.hint}
     return Exercise(
         name,
@@ -109,6 +106,29 @@ def _freeze_check(job: _Job, is_public: bool, earlier: FrozenCheck | None) -> Fr
     return FrozenCheck(
         check.name, check.claim, check.points, check.test is not None, check.rule, *tiers
     )
+
+
+def _with_ladder(
+    job: _Job, check: FrozenCheck, earlier: FrozenCheck | None, is_first: bool
+) -> FrozenCheck:
+    if earlier and earlier.hidden_ladder:
+        tiers = [
+            [(case.inputs, case.is_textbook) for case in tier]
+            for tier in (earlier.public_ladder, earlier.hidden_ladder)
+        ]
+    else:
+        drawn = draw_ladder(job.check.inputs, job.seed, is_first and not check.is_property)
+        taken = {case.inputs for case in check.hidden}
+        new = [each for each in drawn.items() if each[0] not in taken]
+        tiers = [new[::2], new[1::2]] if check.public else [[], new]
+    public, hidden = (tuple(_rungs(job, tier)) for tier in tiers)
+    return msgspec.structs.replace(check, public_ladder=public, hidden_ladder=hidden)
+
+
+def _rungs(job: _Job, drawn: list[tuple[bytes, bool]]) -> Iterator[Case]:
+    for inputs, is_textbook in drawn:
+        with suppress(Exception):  # The reference was not written for these inputs either.
+            yield msgspec.structs.replace(_case(job, inputs), is_textbook=is_textbook)
 
 
 def _refuse_misfits(job: _Job, drawn: list[bytes], are_released: bool) -> None:
@@ -212,10 +232,6 @@ def _whole(value: object, job: _Job, verb: str) -> bytes:
             )
         waiting += part if isinstance(part, tuple) else ()
     return pack(value)
-
-
-def _with_plain_data(function: Function) -> Function:
-    return lambda *arguments: unpack(pack(function(*copy.deepcopy(arguments))))
 
 
 def _without_repeats(checks: list[FrozenCheck]) -> list[FrozenCheck]:

@@ -36,9 +36,10 @@ class _Secrets:
         self.code = dict(_code_fragments(assignment))
         seed = re.escape(str(frozen.seed))
         self.seed = re.compile(seed if len(seed) >= 8 else rf"(?i)\bseed\W{{1,4}}{seed}\b(?!\))")
-        hidden = [(e.name, case) for e in frozen.exercises for c in e.checks for case in c.hidden]
+        checks = [(exercise.name, c) for exercise in frozen.exercises for c in exercise.checks]
+        hidden = [(name, case) for name, c in checks for case in c.hidden + c.hidden_ladder]
         # A small hidden case can be the same, by chance, as something in a public one.
-        public = (case for e in frozen.exercises for check in e.checks for case in check.public)
+        public = (case for _, check in checks for case in check.public + check.public_ladder)
         shown = {
             data
             for case in public

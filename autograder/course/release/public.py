@@ -32,7 +32,7 @@ def as_students_have_it(staff: Release) -> Release:
 
 
 def _public_exercise(exercise: Exercise) -> Exercise:
-    checks = tuple(replace(check, hidden=()) for check in exercise.checks if check.public)
+    checks = tuple(replace(c, hidden=(), hidden_ladder=()) for c in exercise.checks if c.public)
     return Exercise(exercise.name, exercise.points, checks, exercise.mistakes)
 
 

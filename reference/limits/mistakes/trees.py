@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.definitions import mistake
+from autograder.definitions import Arguments, mistake, symptom
 from reference.limits.solution import best_split, gini, grow_tree, predict_tree, split_impurity
 
 Array = np.ndarray
@@ -46,11 +46,20 @@ def two_classes_by_the_first(labels: Array) -> object:
     return 2 * np.mean(labels == labels[0]) * np.mean(labels != labels[0])
 
 
-@mistake("gini", "any_labels")
-def entropy_not_gini(labels: Array) -> object:
-    """This is entropy, which is another measure of impurity. Use the Gini formula."""
+def entropy(labels: Array) -> float:
     shares = np.unique(labels, return_counts=True)[1] / len(labels)
-    return -shares @ np.log2(shares)
+    return float(-shares @ np.log2(shares))
+
+
+@mistake("gini", "any_labels", name="entropy-not-gini")
+def entropy_in_bits(labels: Array) -> object:
+    """You use entropy, which is another measure of impurity. Use the Gini formula."""
+    return entropy(labels)
+
+
+@mistake("gini", "any_labels", name="entropy-not-gini")
+def entropy_by_natural_logarithms(labels: Array) -> object:
+    return entropy(labels) * np.log(2)
 
 
 def both_sides(values: Array, labels: Array, threshold: float) -> tuple[float, float, float]:
@@ -99,9 +108,11 @@ def halfway(values: Array) -> list[float]:
     return [(low + high) / 2 for low, high in pairwise(values) if low != high]
 
 
-def searched(points: Array, labels: Array, thresholds: Any, choose: Any = min) -> Any:
+def searched(
+    points: Array, labels: Array, thresholds: Any, choose: Any = min, score: Any = split_impurity
+) -> Any:
     splits = [
-        (round(split_impurity(values, labels, cut), 9), feature, cut)
+        (round(score(values, labels, cut), 9), feature, cut)
         for feature, values in enumerate(points.T)
         for cut in thresholds(values)
         if values.min() <= cut < values.max()
@@ -136,6 +147,26 @@ def threshold_grid(points: Array, labels: Array) -> object:
 @mistake("best_split", "one_best_split", name="threshold-grid")
 def threshold_at_the_mean(points: Array, labels: Array) -> object:
     return searched(points, labels, lambda values: [values.mean()])
+
+
+def split_entropy(values: Array, labels: Array, threshold: float) -> float:
+    left = values <= threshold
+    entropies = (len(side) * entropy(side) for side in (labels[left], labels[~left]))
+    return float(sum(entropies))
+
+
+@mistake("best_split", "one_best_split", name="entropy-not-gini")
+def splits_by_entropy(points: Array, labels: Array) -> object:
+    return searched(points, labels, lambda values: halfway(np.unique(values)), score=split_entropy)
+
+
+@symptom("best_split", "one_best_split")
+def entropy_not_gini(arguments: Arguments, actual: Any, expected: Any) -> object:
+    """This is the best split by entropy, which is another measure of impurity. Use Gini."""
+    points, labels = arguments
+    splits = actual, splits_by_entropy.function(points, labels)
+    got, least = (split_entropy(points[:, int(at)], labels, cut) for at, cut in splits)
+    return np.isclose(got, least) and actual[1] in halfway(np.unique(points[:, int(actual[0])]))
 
 
 @mistake("best_split", "one_best_split")

@@ -16,6 +16,11 @@ def centres_by_global_mean(points: Array) -> object:
     return points - points.mean(), points.mean()
 
 
+@mistake("centre", "decimal_columns", name="centres-by-global-mean")
+def global_mean_for_each_column(points: Array) -> object:
+    return points - points.mean(), np.full(points.shape[1], points.mean())
+
+
 @mistake("centre", "decimal_columns")
 def centres_rows(points: Array) -> object:
     """You subtract the mean of each row. Subtract the mean of each column: `axis=0`."""
@@ -107,7 +112,8 @@ def correlation_matrix(points: Array) -> object:
 
 @mistake("covariance", "one_feature")
 def single_number_not_matrix(points: Array) -> object:
-    """With one column, `np.cov` gives a single number. Return a 1 by 1 matrix: `np.atleast_2d`."""
+    """With one column, the covariance must be a 1 by 1 matrix. If you use `np.cov`, it gives a
+    single number there: see `np.atleast_2d`."""
     return np.cov(points, rowvar=False)
 
 
@@ -237,6 +243,28 @@ def eig_assumed_sorted(points: Array, count: int) -> object:
     """`eig` does not sort its results. `svd` on the centred points does."""
     values, vectors = np.linalg.eig(covariance(points))
     return points.mean(axis=0), vectors.T[:count], values[:count]
+
+
+@mistake("fit_pca", "decimal_points")
+def rows_of_eig(points: Array, count: int) -> object:
+    """You take rows of the matrix from `eig`, but its vectors are the columns. It does not sort
+    them either. The SVD of the centred points gives them as rows, already in order."""
+    values, vectors = np.linalg.eig(covariance(points))
+    return points.mean(axis=0), vectors[:count], values[:count]
+
+
+@mistake("fit_pca", "decimal_points")
+def index_not_slice(points: Array, count: int) -> object:
+    """You return one direction: the one at the position `n_components`. To get all the rows before
+    that position, use a slice."""
+    vt = np.linalg.svd(centre(points)[0])[2]
+    return with_components(points, count, vt[count])
+
+
+@mistake("fit_pca", "awkward_tables", name="single-number-not-matrix")
+def decomposes_a_single_number(points: Array, count: int) -> object:
+    np.linalg.eigh(np.cov(points, rowvar=False))
+    return fit_pca(points, count)
 
 
 @mistake("fit_pca", "decimal_points")

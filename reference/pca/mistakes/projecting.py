@@ -180,6 +180,12 @@ def equal_variances_counted_once(points: Array, count: int) -> object:
     return distinct[:count].sum() / distinct.sum()
 
 
+@mistake("variance_captured", "repeated_variances", name="single-number-not-matrix")
+def share_of_a_single_number(points: Array, count: int) -> object:
+    np.linalg.eigvalsh(np.cov(points, rowvar=False))
+    return variance_captured(points, count)
+
+
 @mistake("reconstruction_error", "total_squared_error")
 def mean_not_total(points: Array, mean: Array, components: Array) -> object:
     """This is a mean of the squared errors. Return their total."""

@@ -30,7 +30,7 @@ def decode(codes: Any, mean: Any, components: Any) -> Any:
 
 
 def variance_captured(points: Any, n_components: int) -> Any:
-    values = np.sort(np.linalg.eigvals(np.cov(points.T, bias=True)))[::-1]
+    values = np.sort(np.linalg.eigvals(np.atleast_2d(np.cov(points.T, bias=True))))[::-1]
     return np.cumsum(values)[n_components - 1] / values.sum()
 
 

@@ -1,0 +1,24 @@
+"""What each means of diagnosis finds."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from autograder.marking.trials import Miss, Runner
+from autograder.model.release import FrozenCheck
+
+SEVERAL = 3  # Fewer cases than this are no evidence.
+
+
+@dataclass(frozen=True, eq=False)
+class Cause:
+    statement: str  # Empty if nothing is known but that the check failed.
+    # Would this alone make that case fail, in any check?
+    explains: Callable[[FrozenCheck, Miss], bool] = lambda check, miss: False
+    # Set if this is one slip, and the rest is known to work. It is equal for the same slip.
+    slip: str = ""
+    name: str | None = None
+    is_trivial: bool = False  # It can be written with no real work.
+    shows_on: Callable[[Miss], bool] = lambda miss: True  # Which cases can be its example.
+    mended: Runner | None = None  # Runs the function without this slip.
+    line: int | None = None
+    costs_at_most: int | None = None  # For a slip, where that is not its first check.

@@ -1,0 +1,212 @@
+"""Names a mistake that the author listed, when the evidence points to exactly one."""
+
+import copy
+import warnings
+from collections import Counter
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any, Literal
+
+import numpy as np
+
+from autograder.definitions.checks import Function, Mistake, Symptom
+from autograder.marking.comparing import WRONG_SHAPE, Comparer, comparer_for, property_failure
+from autograder.marking.diagnosis.cause import SEVERAL, Cause
+from autograder.marking.diagnosis.right_code import called_from, right_solutions, with_one_replaced
+from autograder.marking.trials import Fault, Miss, Runner, Trial
+from autograder.model.release import RAISED, Case, FrozenCheck, Hint, Release
+from autograder.sandbox.values import pack, unpack
+
+Agreement = Literal["both right", "same value", "both raise", "one raises", "differ"]
+_INHERITED = (
+    "It gives the results that right code would give if its `{step}` step had this mistake:"
+)
+
+
+@dataclass(frozen=True)
+class _Suspect:
+    hint: Hint
+    output: Callable[[Case], bytes | None]  # None where it is right.
+    function: Function | None  # Only staff have it.
+
+
+def wrong_output(wrong: Function, comparer: Comparer, inputs: bytes, right: bytes) -> bytes | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # Mistakes divide by zero, and worse.
+            output = pack(wrong(*unpack(inputs)))
+    except Exception:
+        return RAISED
+    return output if comparer.difference(unpack(output), unpack(right), inputs) else None
+
+
+@lru_cache(maxsize=4096)
+def breaks(wrong: Function, test: Function, inputs: bytes) -> bool:
+    """Does a known mistake fail a property on these inputs?"""
+
+    def with_plain_data(*arguments: Any) -> Any:
+        return unpack(pack(wrong(*copy.deepcopy(arguments))))
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return bool(property_failure(test, with_plain_data, unpack(inputs)))
+    except Exception:
+        return True
+
+
+def own_mistake(runner: Runner, trial: Trial, trials: Sequence[Trial]) -> Cause | None:
+    """The known mistake in this function that gives the student's outputs."""
+    suspects = _own_suspects(runner.release, runner.exercise.name)
+    best = _best(suspects, trial, trials, runner.comparer)
+    return _cause(best[0], runner) if len({each.hint.name for each in best}) == 1 else None
+
+
+def inherited_mistake(
+    runner: Runner, trial: Trial, trials: Sequence[Trial], charged: Container[str]
+) -> Cause | None:
+    """A mistake that is known in an earlier function, written again here or in a helper."""
+    steps = _inherited_suspects(runner.release, runner.exercise.name)
+    found = [_best(suspects, trial, trials, runner.comparer) for suspects in steps]
+    again = [each for best in found for each in best if each.hint.name in charged]
+    nearest = again[:1] or next(filter(None, found), [])
+    return _cause(nearest[0], runner) if len({each.hint.name for each in nearest}) == 1 else None
+
+
+def named_by_property(trial: Trial) -> Cause | None:
+    named = next((fault for _, fault in trial.misses if fault.mistake), None)
+    if named is None or any(fault.error for _, fault in trial.misses):
+        return None
+    name = str(named.mistake)
+    return Cause(named.message, slip=name, name=name, shows_on=lambda m: m.fault.mistake == name)
+
+
+def symptom(runner: Runner, trial: Trial) -> Cause | None:
+    """The mistake whose sign shows on every case that the check got wrong."""
+    found = [
+        each
+        for each in runner.release.assignment.declared(Symptom)
+        if each.exercise == runner.exercise.name
+        and trial.check.name in each.checks
+        and len(trial.misses) >= SEVERAL
+        and all(_shows(each, miss) for miss in trial.misses)
+    ]
+    if len(found) != 1 or trial.check.is_property:
+        return None
+    (one,) = found
+    return Cause(
+        one.hint,
+        lambda check, miss: check.is_property or _shows(one, miss),
+        slip=one.name,
+        name=one.name,
+        shows_on=lambda miss: _shows(one, miss),
+    )
+
+
+def _shows(sign: Symptom, miss: Miss) -> bool:
+    case, fault = miss
+    try:
+        with np.errstate(all="ignore"):
+            given = unpack(case.inputs), fault.actual, unpack(case.outputs[0])
+            return not fault.error and bool(sign.shows(*given))
+    except WRONG_SHAPE:
+        return False
+
+
+def _cause(suspect: _Suspect, runner: Runner) -> Cause:
+    def explains(check: FrozenCheck, miss: Miss) -> bool:
+        if not check.is_property:
+            return suspect.output(miss.case) is not None
+        wrong = suspect.function
+        return wrong is None or breaks(wrong, runner.test_of(check), miss.case.inputs)
+
+    def shows_on(miss: Miss) -> bool:
+        agreement = _agreement(*miss, suspect.output(miss.case), runner.comparer)
+        return agreement in ("same value", "both raise")
+
+    name, hint, is_trivial = suspect.hint.name, suspect.hint.hint, suspect.hint.trivial
+    return Cause(hint, explains, slip=name, name=name, is_trivial=is_trivial, shows_on=shows_on)
+
+
+def _best(
+    suspects: Sequence[_Suspect], trial: Trial, trials: Sequence[Trial], comparer: Comparer
+) -> list[_Suspect]:
+    if trial.check.is_property:
+        return []
+    scores = [_evidence(suspect, trial, trials, comparer) for suspect in suspects]
+    return [each for each, s in zip(suspects, scores, strict=True) if s and s == max(scores)]
+
+
+def _evidence(suspect: _Suspect, trial: Trial, trials: Sequence[Trial], comparer: Comparer) -> int:
+    """How many wrong outputs it explains; 0 unless it fits this check and those passed before."""
+    total = _tally(suspect, trial, comparer)
+    if total is None or not total["same value"] + total["both raise"]:
+        return 0
+    at = [each.check.name for each in trials].index(trial.check.name)
+    passed_before = [each for each in trials[:at] if each.passed]
+    for other in (*passed_before, *trials[at + 1 :]):
+        tally = None if other.check.is_property else _tally(suspect, other, comparer)
+        if tally is None and any(other is each for each in passed_before):
+            return 0
+        total += tally or Counter()
+    # Code that always raises shows nothing; code that raises only where the mistake does, does.
+    works_somewhere = passed_before or total["same value"] or total["both right"] >= SEVERAL
+    explained = total["same value"] + (total["both raise"] if works_somewhere else 0)
+    return explained if explained >= SEVERAL else 0
+
+
+def _tally(suspect: _Suspect, trial: Trial, comparer: Comparer) -> Counter[Agreement] | None:
+    """None unless it fits. Writings of one mistake differ in where they crash, never in a value."""
+    tally: Counter[Agreement] = Counter()
+    for case, fault in trial.scored:
+        tally[_agreement(case, fault, suspect.output(case), comparer)] += 1
+        if tally["differ"]:
+            return None
+    return tally if tally["one raises"] <= tally["same value"] else None
+
+
+def _agreement(
+    case: Case, fault: Fault | None, output: bytes | None, comparer: Comparer
+) -> Agreement:
+    if fault and fault.error and (fault.error.stopped or fault.error.name == "NameError"):
+        return "differ"
+    raised = bool(fault and fault.error)
+    if raised or output == RAISED:
+        return "both raise" if raised and output == RAISED else "one raises"
+    if fault is None or output is None:
+        return "both right" if fault is None and output is None else "differ"
+    differs = comparer.difference(fault.actual, unpack(output), case.inputs)
+    return "differ" if differs else "same value"
+
+
+@cache
+def _own_suspects(release: Release, name: str) -> list[_Suspect]:
+    (exercise,) = (each for each in release.frozen.exercises if each.name == name)
+    written = [m.function for m in release.assignment.declared(Mistake) if m.exercise == name]
+
+    def suspect(at: int, hint: Hint) -> _Suspect:
+        function = written[at] if release.is_staff else None
+        return _Suspect(hint, lambda case: case.mistakes.get(at), function)
+
+    return [suspect(at, hint) for at, hint in enumerate(exercise.mistakes)]
+
+
+@cache
+def _inherited_suspects(release: Release, name: str) -> list[list[_Suspect]]:
+    """For each earlier function that a right solution calls, its mistakes. The latest is first."""
+    if not release.is_staff:
+        return []
+    comparer, order = comparer_for(release, name), [e.name for e in release.frozen.exercises]
+
+    def suspect(solution: dict[str, Any], step: str, known: _Suspect) -> _Suspect:
+        function = with_one_replaced(solution, step, known.function)[name]
+        output = cache(lambda inputs, right: wrong_output(function, comparer, inputs, right))
+        words = f"{_INHERITED.format(step=step)} {known.hint.hint}"
+        hint = Hint(known.hint.name, words, known.hint.trivial)
+        return _Suspect(hint, lambda case: output(case.inputs, case.outputs[0]), function)
+
+    steps = []
+    for step in reversed(order[: order.index(name)]):
+        callers = (s for s in right_solutions(release) if step in called_from(s, name))
+        if solution := next(callers, None):
+            steps.append([suspect(solution, step, each) for each in _own_suspects(release, step)])
+    return steps
