@@ -1,5 +1,6 @@
 """Marks every function in a student's file, charging each slip once."""
 
+import dataclasses
 from collections.abc import Container, Sequence
 from typing import Any
 
@@ -84,6 +85,7 @@ class _Marker:
         name = exercise.name
         earlier = self.names[: self.names.index(name)]
         context = Context(self.source, earlier, frozenset(self.charged))
+        without_edits = dataclasses.replace(context, may_edit=False)
         own = self.runner(exercise, self.endless)
         trials = own.trials()
         runner, helped = own, trials
@@ -92,10 +94,10 @@ class _Marker:
         helpers = [each for each in runner.way.stand_ins if each in runner.asked]
         is_right = all(trial.passed for trial in helped) and not runner.changed
         if helpers and not self.release.is_staff and not is_right:
-            return self.waiting_for(helpers, score(own, own, trials, context).item)
+            return self.waiting_for(helpers, score(own, own, trials, without_edits).item)
         scored = self.for_a_misfit(own, helped, context) or score(runner, own, helped, context)
         if runner is not own and not is_right:
-            alone = score(own, own, trials, context)
+            alone = score(own, own, trials, without_edits)
             if alone.item.score > scored.item.score:
                 scored, helpers = alone, []
         item = scored.item

@@ -107,12 +107,13 @@ def with_reasons(item: Item, reasons: Sequence[Reason]) -> Item:
 
 
 def _cost(runner: Runner, found: Diagnosis) -> int:
-    """Each check costs the share of the result that is wrong. One slip costs at most its first."""
+    """Each check costs the share of the result that is wrong, but a slip costs only so much."""
     cost = Fraction(0)
     for trial in found.trials:
         wrong, size = wrong_parts(runner, trial)
         cost += Fraction(trial.check.points * len(wrong), size)
-    most = found.cause.costs_at_most or found.trials[0].check.points
+    one_slip = min(found.trials[0].check.points, max(runner.exercise.points // 2, 1))
+    most = found.cause.costs_at_most or found.cause.count * one_slip
     return math.ceil(min(cost, Fraction(most)) if found.cause.slip else cost)
 
 

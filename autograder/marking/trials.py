@@ -29,6 +29,11 @@ class Fault:
     def was_stopped(self) -> bool:
         return bool(self.error and self.error.stopped)
 
+    @property
+    def crash(self) -> tuple[str, int] | None:
+        """The kind of error, and the student's line that raised it."""
+        return (self.error.name, self.error.lines[-1]) if self.error and self.error.lines else None
+
     def is_like(self, other: Self) -> bool:
         return (self.error, pack(self.actual)) == (other.error, pack(other.actual))
 

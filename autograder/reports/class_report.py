@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from autograder.answers.numbers import NEAR_MISSES
-from autograder.marking.diagnosis.results import RESHAPED, ROUNDED
+from autograder.marking.diagnosis.relations import RESHAPED, ROUNDED
 from autograder.marking.follow_through import SIGN_MISMATCH
 from autograder.marking.scoring import OVERWRITES
 from autograder.model.release import Frozen

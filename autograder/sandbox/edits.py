@@ -110,6 +110,11 @@ def _changes_to(statement: Statement) -> tuple[ast.Module, list[_Change]]:
     kinds = (
         imports,
         (_Change(*at, new) for at in nodes for new in changes(at[2], ())),
+        (
+            _Change(*at, "np.inf")
+            for at in nodes
+            if type(getattr(at[2], "value", "")) in (int, float)
+        ),
         (_Change(*at, *new) for at in nodes for new in _moved_lines(at[2])),
         (_Change(*at, new) for at in nodes if _is_value(*at[1:]) for new in _added(at[2])),
         (
@@ -179,8 +184,6 @@ def _added(node: ast.AST) -> Iterator[ast.AST | str]:
             yield ast.Assign([target], ast.BinOp(ast.Name(name, ast.Load()), operator, value))
         case ast.Expr(ast.Call() | ast.BinOp() as value):
             yield ast.Return(value)
-        case ast.Constant(int() | float()):
-            yield "np.inf"
     if isinstance(getattr(node, "ctx", None), ast.Load) or isinstance(node, ast.Call | ast.BinOp):
         yield from _AROUND_A_VALUE
     if isinstance(node, ast.Call | ast.BinOp | ast.ListComp):

@@ -17,6 +17,7 @@ class Cause:
     # Set if this is one slip, and the rest is known to work. It is equal for the same slip.
     slip: str = ""
     name: str | None = None
+    count: int = 1  # Of the slips that it is made of.
     is_trivial: bool = False  # It can be written with no real work.
     shows_on: Callable[[Miss], bool] = lambda miss: True  # Which cases can be its example.
     mended: Runner | None = None  # Runs the function without this slip.

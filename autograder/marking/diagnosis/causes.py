@@ -1,12 +1,15 @@
 """Goes through a function's failed checks, and finds as few causes as explain them all."""
 
+from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from autograder.marking.diagnosis import known, remedies, results, traits
 from autograder.marking.diagnosis.cause import SEVERAL, Cause
+from autograder.marking.diagnosis.relations import numbers_in
 from autograder.marking.showing import place
 from autograder.marking.trials import Miss, Outcome, Runner, Trial
+from autograder.model.release import FrozenCheck
 from autograder.sandbox.values import pack, unpack
 
 STEPS = 1_000_000  # In one call. An experiment must not wait on a loop that never ends.
@@ -20,6 +23,7 @@ class Context:
     source: str
     earlier: Sequence[str]  # The exercises before this one.
     charged: Container[str]  # The slips and rules that have cost points in those.
+    may_edit: bool = True  # Trying edits is by far the slowest means.
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,11 @@ class Diagnosis:
     cause: Cause
     evidence: Trial  # Its first check, without the cases that earlier causes explain.
     trials: list[Trial] = field(default_factory=list)  # Every check that fails by it.
+
+    def explains(self, check: FrozenCheck, miss: Miss) -> bool:
+        """One line that raises one error is one slip, whatever the input."""
+        crashes = {fault.crash for _, fault in self.evidence.misses if fault.crash}
+        return miss.fault.crash in crashes or self.cause.explains(check, miss)
 
 
 def diagnose(
@@ -41,7 +50,7 @@ def diagnose(
     for trial in (each for each in trials if not each.passed):
         check = trial.check
         blamed = [
-            next((each for each in found if each.cause.explains(check, miss)), None)
+            next((each for each in found if each.explains(check, miss)), None)
             for miss in trial.misses
         ]
         if blamed[0] and all(blamed):
@@ -61,7 +70,9 @@ def diagnose(
             cause = replace(cause, explains=lambda check, miss: True)
         found.append(Diagnosis(cause, left, [trial]))
         runner = cause.mended or runner
-    return found, works or _has_a_right_part(runner, trials[0])
+    return found, works or _has_a_right_part(runner, trials[0]) or (
+        not stops and _is_right_beyond_guessing(runner, trials[0])
+    )
 
 
 def _tries(
@@ -74,11 +85,12 @@ def _tries(
     yield known.named_by_property(trial)
     yield known.inherited_mistake(runner, trial, trials, context.charged)
     yield known.symptom(runner, trial)
-    yield results.relation(runner, trial)
+    yield results.related(runner, trial)
     yield remedies.other_arguments(runner, trial, trials)
     when = traits.right_when(runner, trial, trials, works)
-    if not (when and when.slip):
+    if context.may_edit and not (when and when.slip):
         yield remedies.small_edit(runner, trial, trials, context.source, context.earlier)
+    yield when if when and when.slip else results.related_to_a_mistake(runner, trial)
     yield when
 
 
@@ -90,7 +102,7 @@ def _unexplained(runner: Runner, trial: Trial, found: Sequence[Diagnosis]) -> Tr
 
     def is_new(outcome: Outcome) -> bool:
         case, fault = outcome
-        return not fault or not any(e.cause.explains(check, Miss(case, fault)) for e in found)
+        return not fault or not any(e.explains(check, Miss(case, fault)) for e in found)
 
     ladder = runner.outcomes(check, check.public_ladder + check.hidden_ladder)
     finished = (each for each in ladder if not (each.fault and each.fault.was_stopped))
@@ -105,12 +117,16 @@ def _description(
     said = []
     if trials[0].passed:
         said.append(f'It is right on ordinary calls, but not on the check "{trial.check.claim}"')
+    elif trial.check is not trials[0].check:
+        said.append(f'It also fails the check "{trial.check.claim}"')
     elif is_textbook:
         said.append("It is right on our simplest calls, but not on all the others.")
-    errors = {(f.error.name, f.error.lines[-1:]) if f.error else None for _, f in trial.misses}
-    if len(errors) == 1 and (error := errors.pop()) and error[1]:
-        calls = "Every call" if len(trial.misses) == len(trial.scored) else "Every wrong call"
-        said.append(f"{calls} in this check stops at {place(source, error[1][0])}.")
+    crashes = Counter(f.error.lines[-1] for _, f in trial.misses if f.error and f.error.lines)
+    for line, count in crashes.most_common(1):
+        calls = f"{count} of our calls"
+        said.append(f"In {calls}, it stops with an error at {place(source, line)}.")
+        if trait := traits.never_with(runner, trial, lambda fault: bool(fault.error)):
+            said.append(f"That never happens when {trait}.")
     return " ".join(filter(None, [*said, results.description(runner, trial)]))
 
 
@@ -132,6 +148,15 @@ def _is_mostly_right(trial: Trial) -> bool:
     outcomes = trial.scored[len(trial.check.public) if trial.check.hidden else 0 :]
     right = [case.outputs for case, fault in outcomes if not fault]
     return 3 * len(right) >= 2 * len(outcomes) and len(set(right)) >= SEVERAL
+
+
+def _is_right_beyond_guessing(runner: Runner, first: Trial) -> bool:
+    """Several different answers with decimals in them, on cases that the student has not seen."""
+    check = first.check
+    cases = (check.hidden + check.hidden_ladder) or check.public
+    right = {case.outputs[0] for case, fault in runner.outcomes(check, cases) if not fault}
+    worked = [each for each in right if any(n and n % 1 for n in numbers_in(unpack(each)))]
+    return not check.is_property and len(worked) >= SEVERAL
 
 
 def _has_a_right_part(runner: Runner, first: Trial) -> bool:

@@ -25,7 +25,7 @@ _INHERITED = (
 
 
 @dataclass(frozen=True)
-class _Suspect:
+class Suspect:
     hint: Hint
     output: Callable[[Case], bytes | None]  # None where it is right.
     function: Function | None  # Only staff have it.
@@ -56,9 +56,9 @@ def breaks(wrong: Function, test: Function, inputs: bytes) -> bool:
 
 def own_mistake(runner: Runner, trial: Trial, trials: Sequence[Trial]) -> Cause | None:
     """The known mistake in this function that gives the student's outputs."""
-    suspects = _own_suspects(runner.release, runner.exercise.name)
+    suspects = own_suspects(runner.release, runner.exercise.name)
     best = _best(suspects, trial, trials, runner.comparer)
-    return _cause(best[0], runner) if len({each.hint.name for each in best}) == 1 else None
+    return as_cause(best[0], runner) if len({each.hint.name for each in best}) == 1 else None
 
 
 def inherited_mistake(
@@ -69,7 +69,7 @@ def inherited_mistake(
     found = [_best(suspects, trial, trials, runner.comparer) for suspects in steps]
     again = [each for best in found for each in best if each.hint.name in charged]
     nearest = again[:1] or next(filter(None, found), [])
-    return _cause(nearest[0], runner) if len({each.hint.name for each in nearest}) == 1 else None
+    return as_cause(nearest[0], runner) if len({each.hint.name for each in nearest}) == 1 else None
 
 
 def named_by_property(trial: Trial) -> Cause | None:
@@ -95,7 +95,7 @@ def symptom(runner: Runner, trial: Trial) -> Cause | None:
     (one,) = found
     return Cause(
         one.hint,
-        lambda check, miss: check.is_property or _shows(one, miss),
+        lambda check, miss: not miss.fault.mistake if check.is_property else _shows(one, miss),
         slip=one.name,
         name=one.name,
         shows_on=lambda miss: _shows(one, miss),
@@ -112,7 +112,7 @@ def _shows(sign: Symptom, miss: Miss) -> bool:
         return False
 
 
-def _cause(suspect: _Suspect, runner: Runner) -> Cause:
+def as_cause(suspect: Suspect, runner: Runner) -> Cause:
     def explains(check: FrozenCheck, miss: Miss) -> bool:
         if not check.is_property:
             return suspect.output(miss.case) is not None
@@ -128,15 +128,15 @@ def _cause(suspect: _Suspect, runner: Runner) -> Cause:
 
 
 def _best(
-    suspects: Sequence[_Suspect], trial: Trial, trials: Sequence[Trial], comparer: Comparer
-) -> list[_Suspect]:
+    suspects: Sequence[Suspect], trial: Trial, trials: Sequence[Trial], comparer: Comparer
+) -> list[Suspect]:
     if trial.check.is_property:
         return []
     scores = [_evidence(suspect, trial, trials, comparer) for suspect in suspects]
     return [each for each, s in zip(suspects, scores, strict=True) if s and s == max(scores)]
 
 
-def _evidence(suspect: _Suspect, trial: Trial, trials: Sequence[Trial], comparer: Comparer) -> int:
+def _evidence(suspect: Suspect, trial: Trial, trials: Sequence[Trial], comparer: Comparer) -> int:
     """How many wrong outputs it explains; 0 unless it fits this check and those passed before."""
     total = _tally(suspect, trial, comparer)
     if total is None or not total["same value"] + total["both raise"]:
@@ -154,7 +154,7 @@ def _evidence(suspect: _Suspect, trial: Trial, trials: Sequence[Trial], comparer
     return explained if explained >= SEVERAL else 0
 
 
-def _tally(suspect: _Suspect, trial: Trial, comparer: Comparer) -> Counter[Agreement] | None:
+def _tally(suspect: Suspect, trial: Trial, comparer: Comparer) -> Counter[Agreement] | None:
     """None unless it fits. Writings of one mistake differ in where they crash, never in a value."""
     tally: Counter[Agreement] = Counter()
     for case, fault in trial.scored:
@@ -179,34 +179,34 @@ def _agreement(
 
 
 @cache
-def _own_suspects(release: Release, name: str) -> list[_Suspect]:
+def own_suspects(release: Release, name: str) -> list[Suspect]:
     (exercise,) = (each for each in release.frozen.exercises if each.name == name)
     written = [m.function for m in release.assignment.declared(Mistake) if m.exercise == name]
 
-    def suspect(at: int, hint: Hint) -> _Suspect:
+    def suspect(at: int, hint: Hint) -> Suspect:
         function = written[at] if release.is_staff else None
-        return _Suspect(hint, lambda case: case.mistakes.get(at), function)
+        return Suspect(hint, lambda case: case.mistakes.get(at), function)
 
     return [suspect(at, hint) for at, hint in enumerate(exercise.mistakes)]
 
 
 @cache
-def _inherited_suspects(release: Release, name: str) -> list[list[_Suspect]]:
+def _inherited_suspects(release: Release, name: str) -> list[list[Suspect]]:
     """For each earlier function that a right solution calls, its mistakes. The latest is first."""
     if not release.is_staff:
         return []
     comparer, order = comparer_for(release, name), [e.name for e in release.frozen.exercises]
 
-    def suspect(solution: dict[str, Any], step: str, known: _Suspect) -> _Suspect:
+    def suspect(solution: dict[str, Any], step: str, known: Suspect) -> Suspect:
         function = with_one_replaced(solution, step, known.function)[name]
         output = cache(lambda inputs, right: wrong_output(function, comparer, inputs, right))
         words = f"{_INHERITED.format(step=step)} {known.hint.hint}"
         hint = Hint(known.hint.name, words, known.hint.trivial)
-        return _Suspect(hint, lambda case: output(case.inputs, case.outputs[0]), function)
+        return Suspect(hint, lambda case: output(case.inputs, case.outputs[0]), function)
 
     steps = []
     for step in reversed(order[: order.index(name)]):
         callers = (s for s in right_solutions(release) if step in called_from(s, name))
         if solution := next(callers, None):
-            steps.append([suspect(solution, step, each) for each in _own_suspects(release, step)])
+            steps.append([suspect(solution, step, each) for each in own_suspects(release, step)])
     return steps

@@ -68,7 +68,7 @@ def small_edit(
         if _passes(edited := runner.but(edits=made), stages[1:]):
             edit = session.edit(function, number)
             line = min(max(edit.line, 1), source.count("\n") + 1)
-            mend = f": {printable(edit.words, 300)}" if runner.release.is_staff else ""
+            mend = f". For example, {printable(edit.words, 300)}" if runner.release.is_staff else ""
             where = place(source, line) if edit.line else "your imports"
             statement = f"One small change to {where} makes this check pass{mend}."
             text = source.split("\n")[line - 1].strip()

@@ -1,30 +1,29 @@
-"""Says how a wrong result is related to the right one, part by part."""
+"""Says how a function's wrong results differ from the right ones, part by part."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import permutations
-from typing import Any
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from autograder.definitions.inputs import Arguments
 from autograder.definitions.typeset import listed
 from autograder.marking.comparing import WRONG_SHAPE, aligned
+from autograder.marking.diagnosis import known, relations
 from autograder.marking.diagnosis.cause import SEVERAL, Cause
-from autograder.marking.trials import Miss, Outcome, Runner, Trial
-from autograder.model.release import FrozenCheck, Hint
-from autograder.sandbox.values import pack, stacked, unpack
+from autograder.marking.diagnosis.relations import UNCHANGED, Relation
+from autograder.marking.trials import Fault, Miss, Runner, Trial
+from autograder.model.release import RAISED, Case, FrozenCheck
+from autograder.sandbox.values import pack, unpack
 
-RESHAPED = Hint("wrong-shape", "has the right numbers, but not their shape. Compare the brackets.")
-ROUNDED = Hint("rounded-result", "is rounded. Return it with all its digits.")
-WHOLE = None  # In place of the number of a part.
+_WHOLE = None  # In place of the number of a part.
+_Found = dict[int | None, Relation]
 
 
-@dataclass(frozen=True)
-class _Relation:
-    words: str
-    holds: Callable[[Any, Any, Arguments], object]  # Of the result, the right one and the call.
-    name: str | None = None
+class _Pair(NamedTuple):
+    got: Any
+    wanted: Any
+    call: Arguments
 
 
 def wrong_parts(runner: Runner, trial: Trial) -> tuple[list[int], int]:
@@ -46,190 +45,124 @@ def wrong_parts(runner: Runner, trial: Trial) -> tuple[list[int], int]:
     return (sorted(wrong), sizes.pop()) if wrong and len(sizes) == 1 else ([0], 1)
 
 
-def relation(runner: Runner, trial: Trial) -> Cause | None:
-    """The right result, but transposed, say; on every case of the check."""
-    if trial.check.is_property or len({pack(f.actual) for _, f in trial.misses}) < SEVERAL:
-        return None
-    relations = list(_relations(runner, trial.misses[0]))
-    wrong, size = wrong_parts(runner, trial)
-    for parts in ([WHOLE], wrong) if size > 1 else ([WHOLE],):
-        found = {at: _first(relations, runner, trial.scored, at) for at in parts}
-        if all(found.values()):
-            return _cause(runner, {at: each for at, each in found.items() if each})
-    return None
-
-
 def no_work(runner: Runner, trial: Trial) -> Cause | None:
     """A constant, or an argument handed back. Either can be right by chance."""
-
-    def echo(code: str, at: int, entry: int | slice) -> _Relation:
-        return _Relation(
-            f"is always just `{code}`.", lambda got, _, call: _same(got, call[at][entry])
-        )
-
-    first = trial.misses[0].fault.actual
-    if trial.check.is_property or first is None or isinstance(first, str):
+    pairs = [_pair(runner, *each) for each in trial.outcomes if _has_a_value(each.fault)]
+    if trial.check.is_property or len(pairs) < SEVERAL:
         return None
-    relations = [_Relation("is always the same.", lambda got, right, _: _same(got, first))]
-    for at, name in enumerate(runner.parameters):
-        relations += [
-            echo(name, at, slice(None)),
-            *(echo(f"{name}[{n}]", at, n) for n in (0, 1, -1)),
-        ]
-    found = _first(relations, runner, trial.outcomes, WHOLE)
+    found = _first(relations.echoes(runner.parameters, pairs[0].got), pairs, _WHOLE)
     return Cause(f"The result {found.words}", is_trivial=True) if found else None
 
 
+def related(runner: Runner, trial: Trial) -> Cause | None:
+    """The right result, but transposed, say; on every case of the check that gives a result."""
+    pairs = [_pair(runner, *each) for each in trial.scored if _has_a_value(each.fault)]
+    if not _is_evidence(trial, pairs) or not (found := _relations(runner, pairs)):
+        return None
+
+    def shows_on(miss: Miss) -> bool:
+        pair = _pair(runner, *miss)
+        return not miss.fault.error and all(_holds(r, pair, at) for at, r in found.items())
+
+    def explains(check: FrozenCheck, miss: Miss) -> bool:
+        return not miss.fault.mistake if check.is_property else shows_on(miss)
+
+    name = next((each.name for each in found.values() if each.name), None)
+    return Cause(_words(found), explains, name or _words(found), name, shows_on=shows_on)
+
+
+def related_to_a_mistake(runner: Runner, trial: Trial) -> Cause | None:
+    """Two slips at once: what a known mistake gives, but transposed, say."""
+    matches = []
+    for suspect in known.own_suspects(runner.release, runner.exercise.name):
+        outputs = [(*each, suspect.output(each.case)) for each in trial.scored]
+        if suspect.hint.trivial or sum(bool(output) for *_, output in outputs) < SEVERAL:
+            continue
+        usable = [each for each in outputs if _has_a_value(each[1]) and each[2] != RAISED]
+        pairs = [_pair(runner, *each) for each in usable]
+        if _is_evidence(trial, pairs) and (found := _relations(runner, pairs)):
+            matches.append((len(found), suspect, found))
+    fewest = min((count for count, *_ in matches), default=0)
+    best = [(suspect, found) for count, suspect, found in matches if count == fewest]
+    if not best:
+        return None
+    suspect, found = best[0]
+    statement = f"{suspect.hint.hint} There is a second slip too. {_words(found)}"
+    return replace(
+        known.as_cause(suspect, runner),
+        statement=statement,
+        explains=lambda check, miss: True,
+        slip=statement,
+        count=2,
+        shows_on=lambda miss: not miss.fault.error,
+    )
+
+
 def description(runner: Runner, trial: Trial) -> str:
-    """What all the wrong results have in common, though that does not make them one slip."""
-    if trial.check.is_property or len(trial.misses) < SEVERAL:
+    """What the wrong results have in common, though that does not make them one slip."""
+    if trial.check.is_property:
         return ""
     wrong, size = wrong_parts(runner, trial)
     said = []
     if right := [f"`result[{at}]`" for at in range(size) if at not in wrong]:
         others = listed(f"`result[{at}]`" for at in wrong)
         said.append(f"In this check it always gets {listed(right)} right, but not {others}.")
-    misses = [Outcome(*miss) for miss in trial.misses]
-    for at in wrong if size > 1 else [WHOLE]:
-        if found := _first(list(_signs()), runner, misses, at):
-            said.append(f"Whenever it is wrong, {_subject(at).replace('The', 'the')} {found.words}")
+    pairs = [_pair(runner, *miss) for miss in trial.misses if not miss.fault.error]
+    for at in wrong if size > 1 else [_WHOLE]:
+        counts = {each: sum(_holds(each, pair, at) for pair in pairs) for each in relations.signs()}
+        sign = max(counts, key=counts.__getitem__)
+        if counts[sign] >= max(SEVERAL, len(pairs) / 3):
+            subject = "the result" if at is _WHOLE else f"`result[{at}]`"
+            said.append(f"In {counts[sign]} of our calls, {subject} {sign.words}")
     return " ".join(said)
 
 
-def _cause(runner: Runner, found: dict[int | None, _Relation]) -> Cause:
-    def shows_on(miss: Miss) -> bool:
-        return all(_holds(each, runner, Outcome(*miss), at) for at, each in found.items())
-
-    def explains(check: FrozenCheck, miss: Miss) -> bool:
-        return check.is_property or shows_on(miss)
-
-    statement = " ".join(f"{_subject(at)} {each.words}" for at, each in found.items())
-    name = next((each.name for each in found.values() if each.name), None)
-    return Cause(statement, explains, slip=name or statement, name=name, shows_on=shows_on)
+def _has_a_value(fault: Fault | None) -> bool:
+    return not (fault and fault.error)
 
 
-def _subject(at: int | None) -> str:
-    return "The result" if at is WHOLE else f"`result[{at}]`"
+def _is_evidence(trial: Trial, pairs: Sequence[_Pair]) -> bool:
+    is_varied = len({pack(fault.actual) for _, fault in trial.misses}) >= SEVERAL
+    return not trial.check.is_property and is_varied and 3 * len(pairs) >= len(trial.scored)
 
 
-def _first(
-    relations: Sequence[_Relation], runner: Runner, outcomes: Sequence[Outcome], at: int | None
-) -> _Relation | None:
-    wrong_first = sorted(outcomes, key=lambda outcome: not outcome.fault)
-    return next((r for r in relations if all(_holds(r, runner, o, at) for o in wrong_first)), None)
-
-
-def _holds(relation: _Relation, runner: Runner, outcome: Outcome, at: int | None) -> bool:
-    case, fault = outcome
-    if fault and fault.error:
-        return False
+def _pair(runner: Runner, case: Case, fault: Fault | None, wanted: bytes | None = None) -> _Pair:
     right = unpack(case.outputs[0])
-    actual = aligned(fault.actual, right, runner.comparer.align) if fault else right
+    target = unpack(wanted) if wanted else right
+    got = aligned(fault.actual if fault else right, target, runner.comparer.align)
+    return _Pair(got, target, unpack(case.inputs))
+
+
+def _relations(runner: Runner, pairs: Sequence[_Pair]) -> _Found:
+    """One for the whole result, or one for each wrong part; or none."""
+    slips = [UNCHANGED, *relations.slips(runner.parameters, pairs[0].call)]
+    sizes = {len(pair.wanted) if isinstance(pair.wanted, tuple) else 0 for pair in pairs}
+    size = sizes.pop() if len(sizes) == 1 else 0
+    has_parts = all(isinstance(p.got, tuple | np.ndarray) and len(p.got) == size for p in pairs)
+    for parts in (range(size), [_WHOLE]) if size and has_parts else ([_WHOLE],):
+        found: _Found = {}
+        for at in parts:
+            if not (relation := _first(slips, pairs, at)):
+                break
+            found[at] = relation
+        else:
+            return {at: relation for at, relation in found.items() if relation is not UNCHANGED}
+    return {}
+
+
+def _words(found: _Found) -> str:
+    subjects = ("The result" if at is _WHOLE else f"`result[{at}]`" for at in found)
+    return " ".join(f"{s} {each.words}" for s, each in zip(subjects, found.values(), strict=True))
+
+
+def _first(options: Iterable[Relation], pairs: Sequence[_Pair], at: int | None) -> Relation | None:
+    return next((each for each in options if all(_holds(each, pair, at) for pair in pairs)), None)
+
+
+def _holds(relation: Relation, pair: _Pair, at: int | None) -> bool:
     try:
         with np.errstate(all="ignore"):
-            if at is not WHOLE:
-                actual, right = actual[at], right[at]
-            return right is not None and bool(relation.holds(actual, right, unpack(case.inputs)))
+            got, wanted = pair[:2] if at is _WHOLE else (pair.got[at], pair.wanted[at])
+            return wanted is not None and bool(relation.holds(got, wanted, pair.call))
     except WRONG_SHAPE:
         return False
-
-
-def _same(one: Any, other: Any) -> bool:
-    if isinstance(other, tuple):
-        return len(one) == len(other) and all(map(_same, one, other))
-    one = stacked(one)
-    return np.shape(one) == np.shape(other) and np.allclose(one, other, rtol=1e-6, atol=1e-9)
-
-
-def _relations(runner: Runner, first: Miss) -> Iterator[_Relation]:
-    def made_by(words: str, make: Callable[[Any], Any]) -> _Relation:
-        return _Relation(words, lambda got, right, _: _same(got, make(np.asarray(right))))
-
-    yield made_by("is the right one transposed: its rows should be its columns.", np.transpose)
-    yield _Relation(
-        RESHAPED.hint,
-        lambda got, right, _: _same(np.ravel(got), np.ravel(right)),
-        RESHAPED.name,
-    )
-    yield _Relation(
-        ROUNDED.hint,
-        lambda got, right, _: any(_same(got, np.round(right, n)) for n in (12, *range(1, 6))),
-        ROUNDED.name,
-    )
-    yield made_by("is the right one in reverse order.", lambda right: right[::-1])
-    yield made_by("is the right one with its sign changed.", np.negative)
-    yield made_by("has lost its minus signs.", np.abs)
-    yield made_by("has lost its decimals. Is it kept in an array of whole numbers?", np.trunc)
-    yield made_by("is rounded to whole numbers. Return it with all its digits.", np.round)
-    yield made_by("is 1 minus the right one.", lambda right: 1 - right)
-    yield made_by("is 1 more than the right one.", lambda right: right + 1)
-    yield made_by("is 1 less than the right one.", lambda right: right - 1)
-    yield made_by("is the square of the right one.", np.square)
-    yield made_by("is the square root of the right one.", np.sqrt)
-    for size, size_of in _sizes(runner.parameters, unpack(first.case.inputs)).items():
-        yield from _scalings(size, size_of)
-    yield _Relation(
-        "has the right parts, but in the wrong order. Check the order in the docstring.",
-        lambda got, right, _: (
-            isinstance(right, tuple) and any(_same(got, each) for each in permutations(right[:4]))
-        ),
-    )
-    yield _Relation(
-        "holds the right answer, but also something more. Return only what the docstring asks for.",
-        lambda got, right, _: (
-            _same(got[: len(right)], right)
-            if isinstance(right, tuple)
-            else isinstance(got, tuple) and any(_same(part, right) for part in got[:2])
-        ),
-    )
-
-
-def _sizes(names: Sequence[str], call: Arguments) -> dict[str, Callable[[Arguments], float]]:
-    def constant(number: int) -> Callable[[Arguments], float]:
-        return lambda given: number
-
-    def size(at: int, axis: int | None, less: int) -> Callable[[Arguments], float]:
-        return lambda given: (given[at] if axis is None else given[at].shape[axis]) - less
-
-    sizes = {str(number): constant(number) for number in (2, 100)}
-    for at, (name, value) in enumerate(zip(names, call, strict=False)):
-        axes = [None] if isinstance(value, int) else range(getattr(value, "ndim", 0))
-        for axis in axes:
-            code = name if axis is None else f"{name}.shape[{axis}]" if axis else f"len({name})"
-            sizes |= {f"`{code}`": size(at, axis, 0), f"`{code} - 1`": size(at, axis, 1)}
-    return sizes
-
-
-def _scalings(size: str, size_of: Callable[[Arguments], float]) -> Iterator[_Relation]:
-    def by(words: str, factor: Callable[[float], float]) -> _Relation:
-        def holds(got: Any, right: Any, call: Arguments) -> bool:
-            return _same(got, np.asarray(right) * factor(size_of(call)))
-
-        return _Relation(f"is the right one {words}.", holds)
-
-    yield by(f"multiplied by {size}", lambda n: n)
-    yield by(f"divided by {size}", lambda n: 1 / n)
-    yield by(f"multiplied by n/(n - 1), where n is {size}", lambda n: n / (n - 1))
-    yield by(f"multiplied by (n - 1)/n, where n is {size}", lambda n: (n - 1) / n)
-
-
-def _signs() -> Iterator[_Relation]:
-    def of(words: str, holds: Callable[[Any, Any], object]) -> _Relation:
-        return _Relation(words, lambda got, right, _: holds(stacked(got), right))
-
-    yield of("is None. Is a `return` missing?", lambda got, right: got is None)
-    yield of("is not made of numbers.", lambda got, right: isinstance(got, str))
-    yield of("holds nan (not a number).", lambda got, right: np.isnan(got).any())
-    yield of(
-        "is a single number, where an array is wanted.",
-        lambda got, right: np.ndim(got) == 0 < np.ndim(right),
-    )
-    yield of("has too many dimensions.", lambda got, right: np.ndim(got) > np.ndim(right))
-    yield of("has too few dimensions.", lambda got, right: np.ndim(got) < np.ndim(right))
-    yield of("holds too many numbers.", lambda got, right: np.size(got) > np.size(right))
-    yield of("holds too few numbers.", lambda got, right: np.size(got) < np.size(right))
-    yield of("has the wrong shape.", lambda got, right: np.shape(got) != np.shape(right))
-    yield of(
-        "has the right numbers, in the wrong order.",
-        lambda got, right: _same(np.sort(got, axis=None), np.sort(right, axis=None)),
-    )

@@ -1,6 +1,7 @@
 """Says when a function goes wrong, by the traits of the inputs on which it is right."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations
@@ -9,7 +10,7 @@ import numpy as np
 
 from autograder.definitions.inputs import Arguments
 from autograder.marking.diagnosis.cause import Cause
-from autograder.marking.trials import Outcome, Runner, Trial
+from autograder.marking.trials import Fault, Runner, Trial
 from autograder.sandbox.values import unpack
 
 Trait = Callable[[np.ndarray], object]
@@ -71,19 +72,37 @@ def textbook_traits(arguments: Arguments) -> int:
     return sum(trait in _TEXTBOOK or (are_points and trait == _TWO_ENTRIES) for trait in found)
 
 
-def right_when(runner: Runner, trial: Trial, trials: Sequence[Trial], works: bool) -> Cause | None:
-    """The widest trait that no wrong case of this check has, if chance cannot explain that."""
+def never_with(runner: Runner, trial: Trial, is_meant: Callable[[Fault], bool]) -> str:
+    """The widest trait that no case with such a fault has, if chance cannot explain that."""
     names = tuple(runner.parameters)
+    others, spoilt = [], set[str]()
+    for case, fault in trial.outcomes:
+        if fault and is_meant(fault):
+            spoilt.update(_traits(fault.call, names))
+        else:
+            others.append(_traits(case.calls[0], names))
+    clean = Counter(trait for each in others for trait in each if trait not in spoilt)
+    for trait, count in clean.most_common(1):
+        if math.comb(len(others), count) <= _CHANCE * math.comb(len(trial.outcomes), count):
+            return trait
+    return ""
 
-    def traits(outcome: Outcome) -> tuple[str, ...]:
-        return _traits(outcome.fault.call if outcome.fault else outcome.case.calls[0], names)
 
-    right = [traits(outcome) for outcome in trial.outcomes if not outcome.fault]
-    spoilt = {trait for outcome in trial.outcomes if outcome.fault for trait in traits(outcome)}
-    clean = [trait for each in right for trait in each if trait not in spoilt]
-    best = max(dict.fromkeys(clean), key=clean.count, default="")
-    count = clean.count(best)
-    if math.comb(len(right), count) > _CHANCE * math.comb(len(trial.outcomes), count):
+def right_when(runner: Runner, trial: Trial, trials: Sequence[Trial], works: bool) -> Cause | None:
+    names, best = tuple(runner.parameters), never_with(runner, trial, lambda fault: True)
+    if not best:
+        return None
+    # A check may mix two kinds of input, which differ in more than the kind that matters.
+    others = [
+        each for each in trials if each.check is not trial.check and not each.check.is_property
+    ]
+    outside = [
+        bool(fault)
+        for each in others
+        for case, fault in each.scored
+        if best not in _traits(case.inputs, names)
+    ]
+    if 2 * sum(outside) < len(outside):
         return None
     is_all = all(best not in _traits(m.fault.call, names) for each in trials for m in each.misses)
     return Cause(

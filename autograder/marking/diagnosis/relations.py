@@ -1,0 +1,154 @@
+"""The plain ways in which a wrong result can be related to the right one."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+
+from autograder.definitions.inputs import Arguments
+from autograder.model.release import Hint
+from autograder.sandbox.values import stacked
+
+RESHAPED = Hint("wrong-shape", "has the right numbers, but not their shape. Compare the brackets.")
+ROUNDED = Hint("rounded-result", "is rounded. Return it with all its digits.")
+
+
+@dataclass(frozen=True)
+class Relation:
+    words: str  # These follow "The result".
+    holds: Callable[[Any, Any, Arguments], object]  # Of the result, the right one and the call.
+    name: str | None = None
+
+
+UNCHANGED = Relation("", lambda got, right, _: same(got, right))
+
+
+def same(one: Any, other: Any) -> bool:
+    if isinstance(other, tuple):
+        return len(one) == len(other) and all(map(same, one, other))
+    one = stacked(one)
+    return np.shape(one) == np.shape(other) and np.allclose(one, other, rtol=1e-6, atol=1e-9)
+
+
+def slips(parameters: Sequence[str], call: Arguments) -> Iterator[Relation]:
+    """Each of these is one slip away from the right result."""
+
+    def made_by(words: str, make: Callable[[Any], Any]) -> Relation:
+        return Relation(words, lambda got, right, _: same(got, make(np.asarray(right))))
+
+    yield made_by("is the right one transposed: its rows should be its columns.", np.transpose)
+    yield Relation(
+        RESHAPED.hint,
+        lambda got, right, _: same(np.ravel(got), np.ravel(right)),
+        RESHAPED.name,
+    )
+    yield Relation(
+        ROUNDED.hint,
+        lambda got, right, _: any(same(got, np.round(right, n)) for n in (12, *range(1, 6))),
+        ROUNDED.name,
+    )
+    yield made_by("is the right one in reverse order.", lambda right: right[::-1])
+    yield made_by("is the right one with its sign changed.", np.negative)
+    yield made_by("has lost its minus signs.", np.abs)
+    yield made_by("has lost its decimals. Is it kept in an array of whole numbers?", np.trunc)
+    yield made_by("is rounded to whole numbers. Return it with all its digits.", np.round)
+    yield made_by("is 1 minus the right one.", lambda right: 1 - right)
+    yield made_by("is 1 more than the right one.", lambda right: right + 1)
+    yield made_by("is 1 less than the right one.", lambda right: right - 1)
+    yield made_by("is the square of the right one.", np.square)
+    yield made_by("is the square root of the right one.", np.sqrt)
+    for size, size_of in _sizes(parameters, call).items():
+        yield from _scalings(size, size_of)
+    yield Relation(
+        "has the right parts, but in the wrong order. Check the order in the docstring.",
+        lambda got, right, _: (
+            isinstance(right, tuple) and any(same(got, each) for each in permutations(right[:4]))
+        ),
+    )
+    yield Relation(
+        "holds the right answer, but also something more. Return only what the docstring asks for.",
+        lambda got, right, _: (
+            same(got[: len(right)], right)
+            if isinstance(right, tuple)
+            else isinstance(got, tuple) and any(same(part, right) for part in got[:2])
+        ),
+    )
+
+
+def _sizes(names: Sequence[str], call: Arguments) -> dict[str, Callable[[Arguments], float]]:
+    def constant(number: int) -> Callable[[Arguments], float]:
+        return lambda given: number
+
+    def size(at: int, axis: int | None, less: int) -> Callable[[Arguments], float]:
+        return lambda given: (given[at] if axis is None else given[at].shape[axis]) - less
+
+    sizes = {str(number): constant(number) for number in (2, 100)}
+    for at, (name, value) in enumerate(zip(names, call, strict=False)):
+        axes = [None] if isinstance(value, int) else range(getattr(value, "ndim", 0))
+        for axis in axes:
+            code = name if axis is None else f"{name}.shape[{axis}]" if axis else f"len({name})"
+            sizes |= {f"`{code}`": size(at, axis, 0), f"`{code} - 1`": size(at, axis, 1)}
+    return sizes
+
+
+def _scalings(size: str, size_of: Callable[[Arguments], float]) -> Iterator[Relation]:
+    def by(words: str, factor: Callable[[float], float]) -> Relation:
+        def holds(got: Any, right: Any, call: Arguments) -> bool:
+            return same(got, np.asarray(right) * factor(size_of(call)))
+
+        return Relation(f"is the right one {words}.", holds)
+
+    yield by(f"multiplied by {size}", lambda n: n)
+    yield by(f"divided by {size}", lambda n: 1 / n)
+    yield by(f"multiplied by n/(n - 1), where n is {size}", lambda n: n / (n - 1))
+    yield by(f"multiplied by (n - 1)/n, where n is {size}", lambda n: (n - 1) / n)
+
+
+def signs() -> Iterator[Relation]:
+    """These say how a result is wrong, but not that the rest is right."""
+
+    def of(words: str, holds: Callable[[Any, Any], object]) -> Relation:
+        return Relation(words, lambda got, right, _: holds(stacked(got), right))
+
+    yield of("is None. Is a `return` missing?", lambda got, right: got is None)
+    yield of("is not made of numbers.", lambda got, right: isinstance(got, str))
+    yield of("holds nan (not a number).", lambda got, right: np.isnan(got).any())
+    yield of(
+        "is a single number, where an array is wanted.",
+        lambda got, right: np.ndim(got) == 0 < np.ndim(right),
+    )
+    yield of("has too many dimensions.", lambda got, right: np.ndim(got) > np.ndim(right))
+    yield of("has too few dimensions.", lambda got, right: np.ndim(got) < np.ndim(right))
+    yield of(
+        "holds too many numbers.", lambda got, right: len(numbers_in(got)) > len(numbers_in(right))
+    )
+    yield of(
+        "holds too few numbers.", lambda got, right: len(numbers_in(got)) < len(numbers_in(right))
+    )
+    yield of("has the wrong shape.", lambda got, right: np.shape(got) != np.shape(right))
+    yield of(
+        "has the right numbers, in the wrong order.",
+        lambda got, right: same(np.sort(got, axis=None), np.sort(right, axis=None)),
+    )
+
+
+def numbers_in(value: Any) -> list[Any]:
+    if isinstance(value, tuple):
+        return [number for part in value for number in numbers_in(part)]
+    return list(np.ravel(value))
+
+
+def echoes(parameters: Sequence[str], first: object) -> Iterator[Relation]:
+    """These take no work. `first` is any one result."""
+
+    def echo(code: str, at: int, entry: int | slice) -> Relation:
+        return Relation(
+            f"is always just `{code}`.", lambda got, _, call: same(got, call[at][entry])
+        )
+
+    yield Relation("is always the same.", lambda got, right, _: same(got, first))
+    for at, name in enumerate(parameters):
+        yield echo(name, at, slice(None))
+        yield from (echo(f"{name}[{entry}]", at, entry) for entry in (0, 1, -1))
