@@ -30,7 +30,7 @@ def explain(found: Diagnosis, own: Runner, source: str) -> tuple[Reason, int | N
     else:
         is_vague = not cause.slip or not cause.statement or (check.is_property and not cause.name)
         message = f"{fault.message * is_vague} {cause.statement}"
-    traceback = show_lines(source, error.lines) if error else ()
+    traceback = show_lines(source, [cause.line] if cause.line else error.lines if error else [])
     reason = Reason(message.strip(), 0, check.name, cause.name, example, traceback)
     return reason, cause.line or (error.lines[-1] if error and error.lines else None)
 

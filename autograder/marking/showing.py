@@ -21,8 +21,8 @@ _ADVICE = {
     "bitwise_xor": "In Python, `^` is not a power. Write `** 2` to square.",
     "math domain error": "Did you take the square root of a negative number?",
     "mismatch in its core dimension": "The shapes do not fit for `@`. Is a `.T` missing?",
-    "UnboundLocalError": "A variable is used before it has a value. If it has the name of a "
-    "function, as in `size = size(x)`, give the variable another name.",
+    "UnboundLocalError": "Can an `if` or a loop skip the line that sets it? Or does it have the "
+    "same name as a function that you call?",
     "NameError": "Is that name spelt correctly? If it needs an import, is there one that works?",
     "'tuple'": "A function may have returned several things. Unpack them: `a, b = f(x)`.",
     "'numpy.ndarray' object has no": "This is a NumPy array, not a list.",

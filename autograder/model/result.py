@@ -98,7 +98,9 @@ class Item(msgspec.Struct, frozen=True):
         return self.reasons or (whole,)
 
     def claim_of(self, reason: Reason) -> str:
-        return next((check.claim for check in self.checks if check.name == reason.check), "")
+        """What its check asks for, unless its message says so already."""
+        claim = next((check.claim for check in self.checks if check.name == reason.check), "")
+        return "" if claim in reason.message else claim
 
     @property
     def handed_in_as(self) -> str:

@@ -117,12 +117,7 @@ def _changes_to(statement: Statement) -> tuple[ast.Module, list[_Change]]:
         ),
         (_Change(*at, *new) for at in nodes for new in _moved_lines(at[2])),
         (_Change(*at, new) for at in nodes if _is_value(*at[1:]) for new in _added(at[2])),
-        (
-            _Change(*at, new)
-            for at in nodes
-            if isinstance(at[2], ast.Name)
-            for new in changes(at[2], variables)
-        ),
+        (_Change(*at, new) for at in nodes for new in _other_names(at[0], at[2], variables)),
     )
     return module, list(islice((change for kind in kinds for change in kind), MAX_EDITS))
 
@@ -138,6 +133,13 @@ def _inside(parent: ast.AST) -> Iterator[tuple[ast.AST, str, ast.AST]]:
 def _is_value(field: str, node: ast.AST) -> bool:
     """In `np.sum(x)`, neither `np` nor `np.sum` is."""
     return field != "func" and getattr(node, "id", "") != "np"
+
+
+def _other_names(parent: ast.AST, node: ast.AST, variables: list[str]) -> Iterator[ast.AST]:
+    """But not `rows.append(rows)`, since NumPy never finishes with a list that holds itself."""
+    if isinstance(node, ast.Name):
+        owner = ast.unparse(parent.func).partition(".")[0] if isinstance(parent, ast.Call) else ""
+        yield from changes(node, [name for name in variables if name != owner or name == node.id])
 
 
 def _imports_of(name: str) -> Iterator[str]:

@@ -45,6 +45,7 @@ class _Worker:
         self.names = vars(module)
         self.blank = dict(self.names)
         self.last_results: dict[str, object] = {}
+        self.reply_to = functools.lru_cache(maxsize=4096)(self.ask)
 
     def send(self, message: ToJudge) -> None:
         self.outgoing.write(frame(message))
@@ -74,6 +75,8 @@ class _Worker:
 
     def answer(self, request: Calls) -> None:
         self.begin()
+        if not request.edits:  # The judge learns from our questions which stand-ins are used.
+            self.reply_to.cache_clear()
         with ExitStack() as stack:
             for name, parameters in request.stand_ins.items():
                 ask = self.asker(name, copies_types=name not in request.usual_types)
@@ -109,14 +112,13 @@ class _Worker:
         except BaseException as error:
             return Reply(error=describe(error), printed=self.printed.take())
 
-    def asker(self, name: str, copies_types: bool) -> Callable[..., Any]:
-        @functools.lru_cache(maxsize=4096)
-        def reply_to(arguments: bytes) -> Any:
-            self.send(Ask(name, arguments))
-            return self.receive()
+    def ask(self, name: str, arguments: bytes) -> Any:
+        self.send(Ask(name, arguments))
+        return self.receive()
 
+    def asker(self, name: str, copies_types: bool) -> Callable[..., Any]:
         def ask_the_judge(*arguments: object) -> Any:
-            reply = reply_to(pack(arguments))
+            reply = self.reply_to(name, pack(arguments))
             if reply.error:
                 refusal = RuntimeError if reply.error.stopped else Unanswered
                 raise refusal(f"{name} {reply.error.text}")

@@ -19,6 +19,7 @@ class Cause:
     name: str | None = None
     count: int = 1  # Of the slips that it is made of.
     is_trivial: bool = False  # It can be written with no real work.
+    shows_work: bool = False  # It is not the only slip, but much of the rest is right.
     shows_on: Callable[[Miss], bool] = lambda miss: True  # Which cases can be its example.
     mended: Runner | None = None  # Runs the function without this slip.
     line: int | None = None

@@ -1,9 +1,10 @@
 """Goes through a function's failed checks, and finds as few causes as explain them all."""
 
 from collections import Counter
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from autograder.definitions.typeset import listed
 from autograder.marking.diagnosis import known, remedies, results, traits
 from autograder.marking.diagnosis.cause import SEVERAL, Cause
 from autograder.marking.diagnosis.relations import numbers_in
@@ -62,17 +63,29 @@ def diagnose(
         elif stops:
             cause = Cause("", lambda check, miss: miss.fault.was_stopped)
         else:
-            cause = next(filter(None, _tries(runner, left, trials, context, works)), None) or Cause(
-                _description(runner, left, trials, context.source, is_textbook)
-            )
+            cause = _best(_tries(runner, left, trials, context, works))
+            if not cause.slip and not cause.is_trivial:
+                more = _description(runner, left, trials[0], context.source, is_textbook)
+                cause = replace(cause, statement=" ".join([cause.statement, *more]).strip())
         if not cause.slip and trial is trials[0]:
             # Until the main check passes, the others can show nothing new.
             cause = replace(cause, explains=lambda check, miss: True)
         found.append(Diagnosis(cause, left, [trial]))
         runner = cause.mended or runner
+    works |= any(each.cause.shows_work for each in found)
     return found, works or _has_a_right_part(runner, trials[0]) or (
         not stops and _is_right_beyond_guessing(runner, trials[0])
     )
+
+
+def _best(tries: Iterable[Cause | None]) -> Cause:
+    """The first that accounts for the whole check; or else the first that says anything."""
+    partial = []
+    for cause in filter(None, tries):
+        if cause.slip or cause.is_trivial:
+            return cause
+        partial.append(cause)
+    return max(partial, key=lambda cause: cause.shows_work, default=Cause(""))
 
 
 def _tries(
@@ -87,11 +100,10 @@ def _tries(
     yield known.symptom(runner, trial)
     yield results.related(runner, trial)
     yield remedies.other_arguments(runner, trial, trials)
-    when = traits.right_when(runner, trial, trials, works)
-    if context.may_edit and not (when and when.slip):
+    yield traits.right_when(runner, trial, trials, works)
+    if context.may_edit:
         yield remedies.small_edit(runner, trial, trials, context.source, context.earlier)
-    yield when if when and when.slip else results.related_to_a_mistake(runner, trial)
-    yield when
+    yield results.related_to_a_mistake(runner, trial)
 
 
 def _unexplained(runner: Runner, trial: Trial, found: Sequence[Diagnosis]) -> Trial:
@@ -111,23 +123,25 @@ def _unexplained(runner: Runner, trial: Trial, found: Sequence[Diagnosis]) -> Tr
 
 
 def _description(
-    runner: Runner, trial: Trial, trials: Sequence[Trial], source: str, is_textbook: bool
-) -> str:
+    runner: Runner, trial: Trial, main: Trial, source: str, is_textbook: bool
+) -> Iterator[str]:
     """What can still be said when no one slip was found."""
-    said = []
-    if trials[0].passed:
-        said.append(f'It is right on ordinary calls, but not on the check "{trial.check.claim}"')
-    elif trial.check is not trials[0].check:
-        said.append(f'It also fails the check "{trial.check.claim}"')
+    is_main = trial.check is main.check
+    if not is_main:
+        start = "It is right on ordinary calls, but" if main.passed else "It also"
+        yield f'{start} fails the check "{trial.check.claim}"'
     elif is_textbook:
-        said.append("It is right on our simplest calls, but not on all the others.")
-    crashes = Counter(f.error.lines[-1] for _, f in trial.misses if f.error and f.error.lines)
+        yield "It is right on our simplest calls, but not on all the others."
+    if is_main and (unused := [f"`{name}`" for name in remedies.unused_arguments(runner, trial)]):
+        yield f"Its result stays the same when we change {listed(unused)}."
+    crashes = Counter(fault.crash[1] for _, fault in trial.misses if fault.crash)
     for line, count in crashes.most_common(1):
-        calls = f"{count} of our calls"
-        said.append(f"In {calls}, it stops with an error at {place(source, line)}.")
+        yield f"In {count} of our calls, it stops with an error at {place(source, line)}."
         if trait := traits.never_with(runner, trial, lambda fault: bool(fault.error)):
-            said.append(f"That never happens when {trait}.")
-    return " ".join(filter(None, [*said, results.description(runner, trial)]))
+            yield f"That never happens when {trait}."
+    yield from results.right_parts(runner, trial)
+    if is_main:  # The other checks have special inputs, on which a sign can show by chance.
+        yield from results.signs(runner, trial)
 
 
 def _is_right_on_the_textbook_case(runner: Runner, first: Trial) -> bool:

@@ -19,9 +19,7 @@ from autograder.model.release import RAISED, Case, FrozenCheck, Hint, Release
 from autograder.sandbox.values import pack, unpack
 
 Agreement = Literal["both right", "same value", "both raise", "one raises", "differ"]
-_INHERITED = (
-    "It gives the results that right code would give if its `{step}` step had this mistake:"
-)
+_INHERITED = "It acts as if its `{step}` step had this mistake:"
 
 
 @dataclass(frozen=True)

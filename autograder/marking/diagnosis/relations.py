@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import permutations, product
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,7 @@ class Relation:
     words: str  # These follow "The result".
     holds: Callable[[Any, Any, Arguments], object]  # Of the result, the right one and the call.
     name: str | None = None
+    least_share: float = 1  # For a sign: of the wrong results, before it is worth saying.
 
 
 UNCHANGED = Relation("", lambda got, right, _: same(got, right))
@@ -106,11 +107,24 @@ def _scalings(size: str, size_of: Callable[[Arguments], float]) -> Iterator[Rela
     yield by(f"multiplied by (n - 1)/n, where n is {size}", lambda n: (n - 1) / n)
 
 
-def signs() -> Iterator[Relation]:
+def signs(parameters: Sequence[str]) -> Iterator[Relation]:
     """These say how a result is wrong, but not that the rest is right."""
 
-    def of(words: str, holds: Callable[[Any, Any], object]) -> Relation:
-        return Relation(words, lambda got, right, _: holds(stacked(got), right))
+    def of(words: str, holds: Callable[[Any, Any], object], share: float = 1 / 3) -> Relation:
+        return Relation(words, lambda got, right, _: holds(stacked(got), right), None, share)
+
+    def not_from(at: int, name: str) -> Relation:
+        def holds(got: Any, right: Any, call: Arguments) -> bool:
+            is_chosen = np.asarray(right).dtype.kind == "i" and np.isin(right, call[at]).all()
+            return bool(is_chosen and not np.isin(got, call[at]).all())
+
+        return Relation(f"holds a value that is not in `{name}`.", holds, None, 1 / 2)
+
+    def summary(at: int, name: str, method: str, axis: int | None) -> Relation:
+        code = f"{name}.{method}({'' if axis is None else f'axis={axis}'})"
+        return Relation(
+            f"is just `{code}`.", lambda got, _, call: same(got, getattr(call[at], method)(axis))
+        )
 
     yield of("is None. Is a `return` missing?", lambda got, right: got is None)
     yield of("is not made of numbers.", lambda got, right: isinstance(got, str))
@@ -131,7 +145,22 @@ def signs() -> Iterator[Relation]:
     yield of(
         "has the right numbers, in the wrong order.",
         lambda got, right: same(np.sort(got, axis=None), np.sort(right, axis=None)),
+        0.9,
     )
+
+    for at, name in enumerate(parameters):
+        for method, axis in product(("min", "max", "sum", "mean"), (None, 0, 1)):
+            yield summary(at, name, method, axis)
+        yield not_from(at, name)
+    yield of(
+        "is negative where it should not be.", lambda got, right: np.min(got) < 0 <= np.min(right)
+    )
+    yield of("is too small.", lambda got, right: np.all(got <= right) and _are_amounts(right), 0.9)
+    yield of("is too large.", lambda got, right: np.all(got >= right) and _are_amounts(right), 0.9)
+
+
+def _are_amounts(value: Any) -> bool:
+    return np.asarray(value).dtype.kind == "f"
 
 
 def numbers_in(value: Any) -> list[Any]:

@@ -1,12 +1,13 @@
 """Looks for one small change after which a check passes: to the call, or to a line of code."""
 
-from collections.abc import Callable, Container, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
 
 import numpy as np
 
 from autograder.definitions.inputs import Arguments
-from autograder.marking.diagnosis.cause import Cause
+from autograder.marking.diagnosis.cause import SEVERAL, Cause
 from autograder.marking.showing import awkwardness, place
 from autograder.marking.trials import Runner, Trial
 from autograder.model.release import Case, FrozenCheck
@@ -14,10 +15,12 @@ from autograder.sandbox.messages import MAX_EDITS
 from autograder.sandbox.values import unpack
 from autograder.text import printable
 
+T = TypeVar("T")
 Prepare = Callable[[Arguments], Arguments]
 _Stages = list[tuple[FrozenCheck, list[Case]]]
 # Most edits fail at once, and some of them by never ending.
 _STEPS_IN_THE_FIRST_CALL = 20_000
+_MORE = "Something else is wrong too, which shows only on less simple calls."
 
 
 def kept_between_calls(runner: Runner, trial: Trial, trials: Sequence[Trial]) -> Cause | None:
@@ -40,41 +43,80 @@ def kept_between_calls(runner: Runner, trial: Trial, trials: Sequence[Trial]) ->
     return Cause(statement)
 
 
+def unused_arguments(runner: Runner, trial: Trial) -> list[str]:
+    """Those that can be changed in every call without changing any result."""
+    calls = [case.calls[0] for case, _ in trial.scored]
+    results = [runner.reply_to(call).value for call in calls]
+
+    def is_unused(at: int) -> bool:
+        changed = runner.but(prepare=_changing([at], _disturbed))
+        return all(
+            changed.reply_to(call).value == r for call, r in zip(calls, results, strict=True)
+        )
+
+    if runner.prepare or trial.check.is_property or len(set(results)) < SEVERAL:
+        return []
+    return [name for at, name in enumerate(runner.parameters) if is_unused(at)]
+
+
 def other_arguments(runner: Runner, trial: Trial, trials: Sequence[Trial]) -> Cause | None:
     """If it gives the right result for `k - 1`, say, then it treats `k` as 1 more than it is."""
-    stages = _stages(trial, trials)
     calls = [unpack(case.calls[0]) for each in trials for case, _ in each.scored]
-    for statement, prepare in () if runner.prepare else _preparations(runner.parameters, calls):
-        if _passes(prepared := runner.but(prepare=prepare), stages):
-            return _cause(statement, prepared, slip=statement)
-    return None
+    ways = {} if runner.prepare else dict(_preparations(runner.parameters, calls))
+    if not (
+        found := _search({w: runner.but(prepare=ways[w]) for w in ways}.items(), trial, trials)
+    ):
+        return None
+    statement, mended, is_whole = found
+    if is_whole:
+        return _cause(statement, mended, slip=statement)
+    return Cause(f"{statement} {_MORE}", shows_work=True)
 
 
 def small_edit(
     runner: Runner, trial: Trial, trials: Sequence[Trial], source: str, earlier: Container[str]
 ) -> Cause | None:
     """An edit to the function or to a helper, but not to the `earlier` exercises."""
-    session, name, stages = runner.session, runner.exercise.name, _stages(trial, trials)
+    session, name = runner.session, runner.exercise.name
     reached = session.loaded.reached_from(name, stop_at=earlier)
     others = sorted(reached.intersection((*session.loaded.helpers, *session.loaded.written)))
     functions = [f for f in dict.fromkeys([name, *others]) if f not in runner.way.edits]
     counts = {f: min(session.edit(f, 0).count, MAX_EDITS) for f in functions}
     # Each function's likeliest edits come before any function's unlikely ones.
-    edits = sorted(((n / count, f, n) for f, count in counts.items() for n in range(count)))
-    for _, function, number in islice(edits, MAX_EDITS):
-        made = runner.way.edits | {function: number}
-        if not _passes(runner.but(edits=made, steps=_STEPS_IN_THE_FIRST_CALL), stages[:1]):
+    edits = sorted((n / count, f, n) for f, count in counts.items() for n in range(count))
+    edited = (
+        ((f, n), runner.but(edits=runner.way.edits | {f: n})) for _, f, n in edits[:MAX_EDITS]
+    )
+    if not (found := _search(edited, trial, trials)):
+        return None
+    which, mended, is_whole = found
+    edit, lines = session.edit(*which), source.split("\n")
+    line = edit.line if 1 <= edit.line <= len(lines) else None
+    where = place(source, line) if line else "your imports"
+    effect = "this check pass" if is_whole else "it right on our simplest calls"
+    statement = f"One small change to {where} makes {effect}."
+    if runner.release.is_staff:
+        statement += f" For example, {printable(edit.words, 300)}."
+    if is_whole:
+        return _cause(statement, mended, f"{edit.words} {line and lines[line - 1].strip()}", line)
+    return Cause(f"{statement} {_MORE}", shows_work=True, line=line)
+
+
+def _search(
+    candidates: Iterable[tuple[T, Runner]], trial: Trial, trials: Sequence[Trial]
+) -> tuple[T, Runner, bool] | None:
+    """The first that mends the check (True); or else the first that mends its textbook cases."""
+    first, *stages = _stages(trial, trials)
+    textbook = [(trial.check, [case for case, _ in trial.ladder if case.is_textbook])]
+    in_part = None
+    for label, runner in candidates:
+        if not _passes(replace(runner, own=None).but(steps=_STEPS_IN_THE_FIRST_CALL), [first]):
             continue
-        if _passes(edited := runner.but(edits=made), stages[1:]):
-            edit = session.edit(function, number)
-            line = min(max(edit.line, 1), source.count("\n") + 1)
-            mend = f". For example, {printable(edit.words, 300)}" if runner.release.is_staff else ""
-            where = place(source, line) if edit.line else "your imports"
-            statement = f"One small change to {where} makes this check pass{mend}."
-            text = source.split("\n")[line - 1].strip()
-            slip = f"{edit.words} in {text}" if edit.line else edit.words
-            return _cause(statement, edited, slip, line if edit.line else None)
-    return None
+        if _passes(runner, stages):
+            return label, runner, True
+        if not in_part and first[1][0].is_textbook and _passes(runner, textbook):
+            in_part = label, runner, False
+    return in_part
 
 
 def _cause(statement: str, mended: Runner, slip: str, line: int | None = None) -> Cause:
@@ -89,9 +131,9 @@ def _cause(statement: str, mended: Runner, slip: str, line: int | None = None) -
 
 def _stages(trial: Trial, trials: Sequence[Trial]) -> _Stages:
     """All that a remedy must get right, starting with what is quickest to rule one out."""
-    misses = sorted(trial.all_misses, key=lambda miss: awkwardness(miss.fault.call))
+    misses = sorted(trial.all_misses, key=lambda m: (not m.case.is_textbook, len(m.fault.call)))
     wrong = [miss.case for miss in misses]
-    stages = [wrong[:1], wrong[1:2], wrong[2:6], [case for case, _ in trial.outcomes]]
+    stages = [wrong[:1], wrong[1:2], wrong[2:6], wrong[-3:], [case for case, _ in trial.outcomes]]
     passed = [(each.check, [case for case, _ in each.scored]) for each in trials if each.passed]
     return [*((trial.check, cases) for cases in stages), *passed]
 
@@ -100,12 +142,19 @@ def _passes(runner: Runner, stages: _Stages) -> bool:
     return not any(fault for stage in stages for _, fault in runner.outcomes(*stage))
 
 
+def _changing(places: Container[int], change: Callable[[Any], object]) -> Prepare:
+    return lambda given: tuple(change(v) if at in places else v for at, v in enumerate(given))
+
+
+def _disturbed(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return 2 * np.roll(value, 1) + 1
+    return None if isinstance(value, tuple) or value is None else 1 if value > 1 else value + 1
+
+
 def _preparations(
     names: Sequence[str], calls: Sequence[Arguments]
 ) -> Iterator[tuple[str, Prepare]]:
-    def changing(places: Container[int], change: Callable[[np.ndarray], object]) -> Prepare:
-        return lambda given: tuple(change(v) if at in places else v for at, v in enumerate(given))
-
     def with_one_more(axis: int, at: int) -> Callable[[np.ndarray], object]:
         return lambda a: np.insert(a, at and a.shape[axis], np.take(a, 0, axis), axis)
 
@@ -115,15 +164,15 @@ def _preparations(
     yield (
         "It is right when the same numbers are given as floats, but not when they are in an array "
         "of whole numbers. Such an array cannot hold decimals, and nor can a copy of it.",
-        changing(floats, lambda array: array.astype(float)),
+        _changing(floats, lambda array: array.astype(float)),
     )
     for at, name in zip(values, names, strict=False):
         if all(isinstance(v, int) for v in values[at]):
-            yield f"It gives the right result for `{name} + 1`.", changing([at], lambda n: n - 1)
-            yield f"It gives the right result for `{name} - 1`.", changing([at], lambda n: n + 1)
+            yield f"It works as if `{name}` were 1 larger.", _changing([at], lambda n: n - 1)
+            yield f"It works as if `{name}` were 1 smaller.", _changing([at], lambda n: n + 1)
         elif at in arrays and values[at][0].ndim == 2:
             statement = f"It treats the rows of `{name}` as columns, and its columns as rows."
-            yield statement, changing([at], np.transpose)
+            yield statement, _changing([at], np.transpose)
     for lead in arrays[:1]:
         is_table = values[lead][0].ndim == 2
         for axis, line in {-1: "column", 0: "row"}.items() if is_table else [(-1, "entry")]:
@@ -131,4 +180,4 @@ def _preparations(
             alike = [at for at in arrays if sizes[at] == sizes[lead]]
             for at, which in enumerate(("first", "last")):
                 statement = f"It leaves out the {which} {line} of `{names[lead]}`."
-                yield statement, changing(alike, with_one_more(axis, at))
+                yield statement, _changing(alike, with_one_more(axis, at))

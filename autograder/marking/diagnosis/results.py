@@ -1,6 +1,6 @@
 """Says how a function's wrong results differ from the right ones, part by part."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -60,6 +60,10 @@ def related(runner: Runner, trial: Trial) -> Cause | None:
     if not _is_evidence(trial, pairs) or not (found := _relations(runner, pairs)):
         return None
 
+    return _as_cause(runner, found)
+
+
+def _as_cause(runner: Runner, found: _Found) -> Cause:
     def shows_on(miss: Miss) -> bool:
         pair = _pair(runner, *miss)
         return not miss.fault.error and all(_holds(r, pair, at) for at, r in found.items())
@@ -88,33 +92,38 @@ def related_to_a_mistake(runner: Runner, trial: Trial) -> Cause | None:
         return None
     suspect, found = best[0]
     statement = f"{suspect.hint.hint} There is a second slip too. {_words(found)}"
+    both = known.as_cause(suspect, runner), _as_cause(runner, found)
     return replace(
-        known.as_cause(suspect, runner),
+        both[0],
         statement=statement,
-        explains=lambda check, miss: True,
+        explains=lambda check, miss: any(cause.explains(check, miss) for cause in both),
         slip=statement,
         count=2,
         shows_on=lambda miss: not miss.fault.error,
     )
 
 
-def description(runner: Runner, trial: Trial) -> str:
-    """What the wrong results have in common, though that does not make them one slip."""
-    if trial.check.is_property:
-        return ""
+def right_parts(runner: Runner, trial: Trial) -> Iterator[str]:
     wrong, size = wrong_parts(runner, trial)
-    said = []
     if right := [f"`result[{at}]`" for at in range(size) if at not in wrong]:
         others = listed(f"`result[{at}]`" for at in wrong)
-        said.append(f"In this check it always gets {listed(right)} right, but not {others}.")
+        yield f"In this check it always gets {listed(right)} right, but not {others}."
+
+
+def signs(runner: Runner, trial: Trial) -> Iterator[str]:
+    """What many of the wrong results have in common, for each wrong part."""
+    if trial.check.is_property:
+        return
+    wrong, size = wrong_parts(runner, trial)
     pairs = [_pair(runner, *miss) for miss in trial.misses if not miss.fault.error]
     for at in wrong if size > 1 else [_WHOLE]:
-        counts = {each: sum(_holds(each, pair, at) for pair in pairs) for each in relations.signs()}
-        sign = max(counts, key=counts.__getitem__)
-        if counts[sign] >= max(SEVERAL, len(pairs) / 3):
-            subject = "the result" if at is _WHOLE else f"`result[{at}]`"
-            said.append(f"In {counts[sign]} of our calls, {subject} {sign.words}")
-    return " ".join(said)
+        off = [pair for pair in pairs if not _holds(UNCHANGED, pair, at)]
+        for sign in relations.signs(runner.parameters):
+            count = sum(_holds(sign, pair, at) for pair in off)
+            if count >= max(SEVERAL, len(off) * sign.least_share):
+                subject = "the result" if at is _WHOLE else f"`result[{at}]`"
+                yield f"In {count} of our calls, {subject} {sign.words}"
+                break
 
 
 def _has_a_value(fault: Fault | None) -> bool:

@@ -50,6 +50,7 @@ _OF_A_ROW: dict[str, Trait] = {
 }
 _OF_A_WHOLE_ROW: dict[str, Trait] = {
     _TWO_VALUES: lambda a: set(a) <= {0, 1},
+    "holds only 0, 1 and 2": lambda a: set(a) <= {0, 1, 2},
     "holds 0, 1, 2 and so on, with no gap": lambda a: set(a) == set(range(len(set(a)))),
     "holds at most two different values": lambda a: len(set(a)) <= 2,
     "holds more than one value": lambda a: len(set(a)) > 1,
@@ -106,8 +107,8 @@ def right_when(runner: Runner, trial: Trial, trials: Sequence[Trial], works: boo
         return None
     is_all = all(best not in _traits(m.fault.call, names) for each in trials for m in each.misses)
     return Cause(
-        f"{'It' if is_all else 'In this check, it'} is right when {best}, and goes wrong only "
-        "when that is not so.",
+        f"In {'our calls' if is_all else 'this check'}, it is right when {best}, "
+        "and goes wrong only when that is not so.",
         lambda check, miss: best not in _traits(miss.fault.call, names),
         slip=best if works else "",
     )
