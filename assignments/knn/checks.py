@@ -163,12 +163,6 @@ def distance_tie_order(arguments: Arguments, actual: Any, expected: Array) -> ob
     return len(set(actual)) == len(expected)
 
 
-@symptom("vote_fractions", "every_class_has_votes")
-def rounded_fractions(arguments: Arguments, actual: Any, expected: Array) -> object:
-    """The shares are rounded. Return them with all their digits."""
-    return any(np.allclose(actual, expected.round(places), atol=1e-9) for places in range(1, 6))
-
-
 @symptom("fit_normaliser", "constant_column")
 def constant_column_nan(arguments: Arguments, actual: Any, expected: Any) -> object:
     """A column of equal values got the scale 0, and dividing by it later gives nan.

@@ -62,9 +62,8 @@ class _Marker:
         self.slow: list[str] = []
         self.endless: list[str] = []
         self.misfits: list[str] = []  # Their types have cost a caller its point.
-        self.twins: dict[
-            str, str
-        ] = {}  # A student's own helper, and the broken exercise it equals.
+        # Each of the student's own helpers that gives just what a broken exercise gives.
+        self.twins: dict[str, str] = {}
         self.charged: set[str] = set()
 
     def mark(self, exercise: Exercise) -> Item:
@@ -121,7 +120,8 @@ class _Marker:
         """Run again with the broken functions replaced. A check that has passed stays passed."""
         was_stopped = any(fault.was_stopped for trial in trials for _, fault in trial.misses)
         suspects = [*self.broken, *self.twins, *(self.slow if was_stopped else [])]
-        if not set(suspects) - set(self.endless):
+        called = self.session.loaded.reached_from(own.exercise.name)
+        if not set(suspects) - set(self.endless) or (was_stopped and called.isdisjoint(suspects)):
             return own, trials
         self.session.forget()
         helped = self.runner(own.exercise, suspects)

@@ -28,7 +28,7 @@ def explain(found: Diagnosis, own: Runner, source: str) -> tuple[Reason, int | N
     if error := fault.error:
         message = f"{show_error(error, with_advice=not cause.name)} {cause.statement}"
     else:
-        is_vague = not cause.slip or not cause.statement or (check.is_property and not cause.name)
+        is_vague = not cause.name and (check.is_property or not (cause.slip and cause.statement))
         message = f"{fault.message * is_vague} {cause.statement}"
     traceback = show_lines(source, [cause.line] if cause.line else error.lines if error else [])
     reason = Reason(message.strip(), 0, check.name, cause.name, example, traceback)
@@ -49,7 +49,7 @@ def _repeated(
             alone = own.but(steps=STEPS)
             own.session.call(own.exercise.name, before or [], alone.way)
             if seen := alone.fault(check, miss.case):
-                if seen.is_like(miss.fault) or before:
+                if own.are_alike(seen, miss.fault) or before:
                     return before or [], miss, seen
                 differently.append((before or [], miss, seen))
         if differently:

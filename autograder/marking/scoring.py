@@ -39,39 +39,29 @@ def score(
     known: Sequence[Diagnosis] = (),
 ) -> Scored:
     """`own` runs the student's file as it is, so examples come from there."""
-    changed = runner.changed
-    covered = sum(trial.check.points for trial in trials)
-    found, works, reasons, line = list[Diagnosis](), True, [], None
+    changed, covered = runner.changed, sum(trial.check.points for trial in trials)
+    found, works, explained = list(known), True, []
     if not all(trial.passed for trial in trials):
         with runner.session.experimenting():
-            found, works = (list(known), True) if known else diagnose(runner, trials, context)
+            found, works = (found, True) if known else diagnose(runner, trials, context)
             explained = [explain(each, own, context.source) for each in found]
-        line = next((at for _, at in explained if at), None)
-        for each, (reason, _) in zip(found, explained, strict=True):
-            if each.cause.slip in context.charged:
-                reasons.append(replace(reason, message=f"{reason.message} {_CHARGED}"))
-            else:
-                reasons.append(replace(reason, points=_cost(runner, each)))
-    costly = [each for each, reason in zip(found, reasons, strict=True) if reason.points]
-    slips = {each.cause.slip for each in costly} | {
-        each.evidence.check.rule or "" for each in costly
-    }
+    costly = [each for each in found if not works or each.cause.slip not in context.charged]
+    reasons = [
+        replace(reason, points=_cost(runner, each))
+        if each in costly
+        else replace(reason, message=f"{reason.message} {_CHARGED}")
+        for each, (reason, _) in zip(found, explained, strict=True)
+    ]
+    statements = [each.cause.statement for each in costly]
+    slips = {key for each in costly for key in (each.cause.slip, each.evidence.check.rule) if key}
     if changed and all(reason.mistake != OVERWRITES.name for reason in reasons):
         example = Example(show_call(runner.exercise.name, min(changed, key=awkwardness)), "", "")
-        is_free = bool(costly) or OVERWRITES.name in context.charged
-        reasons.append(Reason(OVERWRITES.hint, 0 if is_free else 1, "", OVERWRITES.name, example))
+        points = 0 if costly or OVERWRITES.name in context.charged else 1
+        reasons.append(Reason(OVERWRITES.hint, points, "", OVERWRITES.name, example))
+        statements.append(OVERWRITES.hint * points)
         slips.add(OVERWRITES.name)
-    main = None if trials[0].passed and works else next((each.cause for each in found), None)
-    if main and (main.is_trivial or not (works or main.slip)):
-        reasons = _with_nothing_earned(reasons, covered)
-        slips = {main.slip}
-    else:
-        reasons = _with_a_quarter_kept(reasons, covered)
+    reasons = _with_a_quarter_kept(reasons, covered) if works else _with_none_kept(reasons, covered)
     earned = covered - sum(reason.points for reason in reasons)
-    statements = [each.cause.statement for each in costly if each.cause.statement]
-    statements += [OVERWRITES.hint] * any(
-        r.points and r.message == OVERWRITES.hint for r in reasons
-    )
     item = Item(
         runner.exercise.name,
         "code",
@@ -82,12 +72,12 @@ def score(
         "Right.",
         title=runner.exercise.name,
         later=runner.exercise.points - covered,
-        line=line,
+        line=next((line for _, line in explained if line), None),
         printed=printable(own.printed),
         checks=tuple(_check_result(trial, costly) for trial in trials),
-        diagnosis=" ".join(statements) or None,
+        diagnosis=" ".join(filter(None, statements)) or None,
     )
-    return Scored(with_reasons(item, reasons), frozenset(slips - {""}))
+    return Scored(with_reasons(item, reasons), frozenset(slips if works else ()))
 
 
 def with_reasons(item: Item, reasons: Sequence[Reason]) -> Item:
@@ -117,9 +107,9 @@ def _cost(runner: Runner, found: Diagnosis) -> int:
     return math.ceil(min(cost, Fraction(most)) if found.cause.slip else cost)
 
 
-def _with_nothing_earned(reasons: list[Reason], covered: int) -> list[Reason]:
+def _with_none_kept(reasons: list[Reason], covered: int) -> list[Reason]:
     rest = covered - sum(reason.points for reason in reasons)
-    return [*reasons, Reason(_NO_WORK, rest)] if rest > 0 else reasons
+    return [*reasons, Reason(_NO_WORK, rest)] if rest else reasons
 
 
 def _with_a_quarter_kept(reasons: list[Reason], covered: int) -> list[Reason]:

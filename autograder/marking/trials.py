@@ -10,7 +10,7 @@ from autograder.definitions.checks import Failure, Function
 from autograder.definitions.inputs import Arguments
 from autograder.marking.comparing import Comparer, comparer_for, property_failure
 from autograder.model.release import Case, Exercise, FrozenCheck, Release
-from autograder.sandbox.messages import MAX_PRINTED, Error, Reply
+from autograder.sandbox.messages import MAX_PRINTED, TOO_MANY_STEPS, Error, Reply
 from autograder.sandbox.session import Session, Way
 from autograder.sandbox.values import NotPlain, pack, unpack
 
@@ -27,15 +27,12 @@ class Fault:
 
     @property
     def was_stopped(self) -> bool:
-        return bool(self.error and self.error.stopped)
+        return bool(self.error and (self.error.stopped or self.error.name == TOO_MANY_STEPS))
 
     @property
     def crash(self) -> tuple[str, int] | None:
         """The kind of error, and the student's line that raised it."""
         return (self.error.name, self.error.lines[-1]) if self.error and self.error.lines else None
-
-    def is_like(self, other: Self) -> bool:
-        return (self.error, pack(self.actual)) == (other.error, pack(other.actual))
 
 
 class Outcome(NamedTuple):
@@ -146,6 +143,12 @@ class Runner:
         actual = _value(self.replies[case.inputs])
         problem = self.comparer.difference(actual, unpack(case.outputs[0]), case.inputs)
         return Fault(problem, case.inputs, actual) if problem else None
+
+    def are_alike(self, one: Fault, other: Fault) -> bool:
+        if one.error or other.error:
+            return bool(one.error and other.error and one.error.name == other.error.name)
+        is_equal = pack(one.actual) == pack(other.actual)
+        return is_equal or not self.comparer.difference(one.actual, other.actual, one.call)
 
     def test_of(self, check: FrozenCheck) -> Function:
         declared = self.release.assignment.checks(self.exercise.name)

@@ -9,6 +9,7 @@ import msgspec
 MAX_MESSAGE_BYTES = 250_000
 MAX_PRINTED = 2000
 MAX_EDITS = 1000
+TOO_MANY_STEPS = "TooManySteps"  # The error of a call that runs past `Calls.steps`.
 HEADER_BYTES = 4
 # In a notebook's source, a line such as `# %% cell 7` starts each cell.
 CELL_MARK = "# %% cell "

@@ -45,6 +45,7 @@ class _Worker:
         self.names = vars(module)
         self.blank = dict(self.names)
         self.last_results: dict[str, object] = {}
+        self.loads = 0
         self.reply_to = functools.lru_cache(maxsize=4096)(self.ask)
 
     def send(self, message: ToJudge) -> None:
@@ -60,10 +61,12 @@ class _Worker:
     def begin(self) -> None:
         self.printed.reset()
         sys.stdout = sys.stderr = self.printed
-        random.seed(0)
-        np.random.seed(0)
+        # Each load has another seed, so that luck is not taken for something kept between calls.
+        random.seed(self.loads)
+        np.random.seed(self.loads)
 
     def load(self, request: Load) -> None:
+        self.loads += 1
         self.begin()
         self.names.clear()
         self.names.update(self.blank)

@@ -66,8 +66,11 @@ def inherited_mistake(
     steps = _inherited_suspects(runner.release, runner.exercise.name)
     found = [_best(suspects, trial, trials, runner.comparer) for suspects in steps]
     again = [each for best in found for each in best if each.hint.name in charged]
-    nearest = again[:1] or next(filter(None, found), [])
-    return as_cause(nearest[0], runner) if len({each.hint.name for each in nearest}) == 1 else None
+    # Different slips in different steps can have one effect. Then none of them is named.
+    names = Counter(name for best in found for name in {each.hint.name for each in best})
+    likeliest = [name for name, count in names.items() if count == max(names.values())]
+    fitting = [each for best in found for each in best if [each.hint.name] == likeliest]
+    return next((as_cause(each, runner) for each in again + fitting), None)
 
 
 def named_by_property(trial: Trial) -> Cause | None:

@@ -28,7 +28,7 @@ def kept_between_calls(runner: Runner, trial: Trial, trials: Sequence[Trial]) ->
     case, fault = min(trial.misses, key=lambda miss: awkwardness(miss.fault.call))
     afresh = runner.but(afresh=True)
     alone = afresh.fault(trial.check, case)
-    if alone and alone.is_like(fault):
+    if alone and runner.are_alike(alone, fault):
         return None
     if _passes(afresh, _stages(trial, trials)):
         statement = (
@@ -45,7 +45,7 @@ def kept_between_calls(runner: Runner, trial: Trial, trials: Sequence[Trial]) ->
 
 def unused_arguments(runner: Runner, trial: Trial) -> list[str]:
     """Those that can be changed in every call without changing any result."""
-    calls = [case.calls[0] for case, _ in trial.scored]
+    calls = [case.calls[0] for case, fault in trial.scored if not (fault and fault.error)]
     results = [runner.reply_to(call).value for call in calls]
 
     def is_unused(at: int) -> bool:
@@ -54,7 +54,7 @@ def unused_arguments(runner: Runner, trial: Trial) -> list[str]:
             changed.reply_to(call).value == r for call, r in zip(calls, results, strict=True)
         )
 
-    if runner.prepare or trial.check.is_property or len(set(results)) < SEVERAL:
+    if trial.check.is_property or len(set(results)) < SEVERAL:
         return []
     return [name for at, name in enumerate(runner.parameters) if is_unused(at)]
 

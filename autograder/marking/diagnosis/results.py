@@ -72,7 +72,9 @@ def _as_cause(runner: Runner, found: _Found) -> Cause:
         return not miss.fault.mistake if check.is_property else shows_on(miss)
 
     name = next((each.name for each in found.values() if each.name), None)
-    return Cause(_words(found), explains, name or _words(found), name, shows_on=shows_on)
+    cause = Cause(_words(found), explains, name or _words(found), name, shows_on=shows_on)
+    # The named ones leave the numbers right.
+    return replace(cause, costs_at_most=1) if all(r.name for r in found.values()) else cause
 
 
 def related_to_a_mistake(runner: Runner, trial: Trial) -> Cause | None:

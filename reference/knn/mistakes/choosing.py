@@ -50,11 +50,6 @@ def error_in_per_cent(predicted: Array, actual: Array) -> object:
     return 100 * error_rate(predicted, actual)
 
 
-@mistake("error_rate", "share_that_differ", name="rounded-fractions")
-def rounded_error(predicted: Array, actual: Array) -> object:
-    return round(error_rate(predicted, actual), 2)
-
-
 @mistake("validation_errors", "one_error_for_each_k")
 def chooses_on_training_error(x: Array, y: Array, val_x: Array, val_y: Array, ks: Array) -> object:
     """These are errors on the training points, which always favour K = 1. Classify the

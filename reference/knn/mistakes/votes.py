@@ -47,12 +47,6 @@ def floor_division(labels: Array, classes: Array) -> object:
     return counted(labels, classes) // len(labels)
 
 
-@mistake("vote_fractions", "every_class_has_votes")
-def rounded_fractions(labels: Array, classes: Array) -> object:
-    """The result is rounded. Return it with all its digits."""
-    return vote_fractions(labels, classes).round(2)
-
-
 @mistake("vote_fractions", "classes_as_given")
 def absent_class_dropped(labels: Array, classes: Array) -> object:
     """A class with no votes is missing. Go through `classes`, and give each one a share."""
