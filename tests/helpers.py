@@ -5,13 +5,17 @@ import shutil
 import subprocess
 import sys
 import tarfile
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
+from autograder.course.audit.solutions import Bench
 from autograder.course.solution import keys_for
 from autograder.grade import Options, grade
+from autograder.marking.showing import show_value
+from autograder.sandbox.values import plain
 from autograder.student.sheet import answers_text
 
 ROOT = Path(__file__).parents[1]
@@ -61,6 +65,32 @@ def submit(release, folder, code=None, student=None, **answers):
     text = answers_text(release.frozen, student, keys_for(release, student) | answers)
     (folder / "answers.txt").write_text(text, "utf-8")
     return folder
+
+
+def marked_code(release, launch, code):
+    """The items for the reference with some functions replaced. Every example is tried out."""
+    source = f"{release.assignment.reference()}\n{code}"
+    items = Bench(release, launch).mark(source)
+    for item in (item for item in items.values() if item.reasons):
+        lost = item.max_score - item.later - item.score
+        assert sum(reason.points for reason in item.reasons) == lost or not release.is_staff
+        for example in (r.example for r in item.reasons if r.example and r.example.actual):
+            if "random" not in code:
+                assert _result_of(source, example.call) == example.actual != example.expected
+    return items
+
+
+def _result_of(source, calls):
+    names = {}
+    with warnings.catch_warnings(action="ignore"):
+        exec(source, names)
+        return show_value(plain([eval(call, names) for call in calls.split("\n")][-1]))
+
+
+def losses(items):
+    return {
+        name: item.max_score - item.score for name, item in items.items() if item.status != "right"
+    }
 
 
 def folder_of(release):

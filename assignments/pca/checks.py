@@ -136,9 +136,10 @@ def allow_any_sign_or_basis(actual: Any, expected: Any) -> Any:
 
 
 @symptom("fit_pca", "decimal_points")
-def columns_of_vt(arguments: Arguments, actual: Any, expected: Any) -> object:
-    """The variances are right but the directions are not. Rows and columns may be mixed up: `svd`
-    gives the directions as the rows of its last result, and `eigh` gives them as columns."""
+def wrong_directions(arguments: Arguments, actual: Any, expected: Any) -> object:
+    """The variances are right, but the directions are not. Does each direction stay with its own
+    variance? Are rows and columns mixed up? `svd` gives the directions as the rows of its last
+    result, but `eig` and `eigh` give them as columns."""
     rows = np.asarray(actual[1])
     is_unit = rows.shape == expected[1].shape and np.allclose(rows @ rows.T, np.eye(len(rows)))
     if not is_unit or np.allclose(np.abs(np.sum(rows * expected[1], axis=1)), 1, rtol=1e-9):

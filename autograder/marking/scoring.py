@@ -7,22 +7,17 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
+from autograder.marking.diagnosis.cause import OVERWRITES
 from autograder.marking.diagnosis.causes import Context, Diagnosis, diagnose
 from autograder.marking.diagnosis.results import wrong_parts
 from autograder.marking.examples import explain
 from autograder.marking.showing import awkwardness, show_call
 from autograder.marking.trials import Runner, Trial
-from autograder.model.release import Hint
 from autograder.model.result import CheckResult, Example, Item, Reason, Status
 from autograder.text import printable
 
 _CHARGED = "An earlier function lost points for this slip, so it costs nothing more."
 _NO_WORK = "The other checks earn their points only when it is right on some ordinary calls."
-OVERWRITES = Hint(
-    "overwrites-input",
-    "Your function changes an array that it was given, so the caller loses their data. "
-    "Make a new array instead: `x = x - y` makes one, but `x -= y` and `x[i] = ...` do not.",
-)
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from autograder.answers.numbers import NEAR_MISSES
+from autograder.marking.diagnosis.cause import OVERWRITES
 from autograder.marking.diagnosis.relations import RESHAPED, ROUNDED
 from autograder.marking.follow_through import SIGN_MISMATCH
-from autograder.marking.scoring import OVERWRITES
 from autograder.model.release import Frozen
 from autograder.reports.html import templates
 from autograder.reports.summary import Summary

@@ -154,11 +154,11 @@ def _moved_lines(node: ast.AST) -> Iterator[tuple[list[ast.stmt], str]]:
     if isinstance(node, ast.For | ast.While | ast.If) and len(node.body) > 1 and not node.orelse:
         shorter = copy.copy(node)
         shorter.body = node.body[:-1]
-        yield [shorter, node.body[-1]], "indent it one step less"
+        yield [shorter, node.body[-1]], "indent that line one step less"
     if isinstance(node, ast.Assign | ast.AugAssign | ast.Break | ast.If) or (
         isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
     ):
-        yield [ast.copy_location(ast.Pass(), node)], "remove it"
+        yield [ast.copy_location(ast.Pass(), node)], "remove that statement"
 
 
 def _added(node: ast.AST) -> Iterator[ast.AST | str]:

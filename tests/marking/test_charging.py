@@ -181,23 +181,51 @@ def error_rate(predicted, actual): return np.mean(np.array(list(predicted)) == a
 def validation_errors(x, y, val_x, val_y, ks):
     return [error_rate(iter(knn_classify(x, y, val_x, k)), val_y) for k in ks]
 """,
-    None: """
-def distance(a, b): return np.abs(a - b).sum()
-def pairwise_distances(queries, points): return [[distance(q, p) for q in queries] for p in points]
+    "a helper that the exercise only wraps": """
+_between = lambda a, b: np.abs(a - b).max() + np.abs(a - b).min()
+def distance(a, b): return float(_between(a, b))
+def pairwise_distances(queries, points): return [[_between(q, p) for p in points] for q in queries]
+""",
+    "a helper that one edit mends": """
+def _length(gap): return (gap**2).sum(axis=-1) ** 0.5 + 1e-1 * 3
+def distance(a, b): return _length(a - b)
+def pairwise_distances(queries, points): return _length(queries[:, None] - points)
 """,
 }
 
 
-@pytest.mark.parametrize("helper", SHARED)
-def test_a_slip_that_the_judge_cannot_isolate_is_flagged(pinned_knn, launch, tmp_path, helper):
-    folder = submit(
-        pinned_knn, tmp_path / "ann", pinned_knn.assignment.reference() + SHARED[helper]
-    )
+@pytest.mark.parametrize("case", SHARED)
+def test_a_slip_in_shared_code_is_charged_once(pinned_knn, launch, case):
+    assert len(losses(pinned_knn, launch, pinned_knn.assignment.reference() + SHARED[case])) == 1
+
+
+UNKNOWN_SLIP = "np.abs(gap).max(axis=-1) + np.abs(gap).min(axis=-1)"
+
+
+@pytest.mark.parametrize(
+    ("code", "flag"),
+    [
+        (f"""
+def _length(gap): return {UNKNOWN_SLIP}
+def distance(a, b): return _length(a - b)
+def pairwise_distances(queries, points): return _length(queries[:, None] - points)
+""", ["shared code: distance and pairwise_distances rely on _length"]),
+        ("""
+def distance(a, b): return np.abs(a - b).sum()
+def pairwise_distances(queries, points): return [[distance(q, p) for q in queries] for p in points]
+""", []),
+    ],
+)  # fmt: skip
+def test_two_functions_lose_points_for_two_slips_or_else_a_ta_is_told(
+    pinned_knn, launch, tmp_path, code, flag
+):
+    folder = submit(pinned_knn, tmp_path / "ann", pinned_knn.assignment.reference() + code)
     result = mark(pinned_knn, read_submission(folder, pinned_knn), launch)
-    wrong = [item.id for item in result.items if item.status != "right"]
-    assert len(wrong) == 2
-    flags = [finding.flag.partition(",")[0] for finding in result.findings]
-    assert flags == [f"shared code: {wrong[0]} and {wrong[1]} rely on {helper}"] * bool(helper)
+    assert [item.id for item in result.items if item.status != "right"] == [
+        "distance",
+        "pairwise_distances",
+    ]
+    assert [finding.flag.partition(",")[0] for finding in result.findings] == flag
 
 
 def test_a_syntax_error_spares_keyword_callers_and_later_constants(pinned_knn, launch):

@@ -17,7 +17,7 @@ def test_a_release_is_marked_by_the_tolerance_that_it_records(tiny, launch, tmp_
         source = f"def total(values):\n    return values.sum() * {factor}"
         return Bench(release, launch).mark(source, {"total"})["total"].status
 
-    assert (status(tiny, 1.000005), status(tiny, 1.0001)) == ("right", "wrong")
+    assert (status(tiny, 1.000005), status(tiny, 1.0001)) == ("right", "partial")
     path = shutil.copytree(folder_of(tiny), tmp_path / "release") / "staff/release.json"
     stored = json.loads(path.read_bytes())
     stored["tolerance"]["of_result"] = 0.001

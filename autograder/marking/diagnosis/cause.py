@@ -4,9 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from autograder.marking.trials import Miss, Runner
-from autograder.model.release import FrozenCheck
+from autograder.model.release import FrozenCheck, Hint
 
 SEVERAL = 3  # Fewer cases than this are no evidence.
+MORE = "Something else is wrong too, which shows only on less simple calls."
+OVERWRITES = Hint(
+    "overwrites-input",
+    "Your function changes an array that it was given, so the caller loses their data. "
+    "Make a new array instead: `x = x - y` makes one, but `x -= y` and `x[i] = ...` do not.",
+)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from autograder.definitions.typeset import listed
 from autograder.marking.diagnosis import known, real_work, remedies, results, traits
-from autograder.marking.diagnosis.cause import Cause
+from autograder.marking.diagnosis.cause import MORE, Cause
 from autograder.marking.showing import place
 from autograder.marking.trials import Miss, Outcome, Runner, Trial
 from autograder.model.release import FrozenCheck
@@ -130,6 +130,16 @@ def _tries(
     if context.may_edit:
         yield remedies.small_edit(runner, trial, trials, context.source, context.earlier)
     yield results.related_to_a_mistake(runner, trial)
+    # On the textbook cases, one of two slips may show alone.
+    simplest = Trial(trial.check, tuple(each for each in trial.ladder if each.case.is_textbook))
+    if simplest.misses and (
+        first := known.own_mistake(runner, simplest, [simplest])
+        or results.related(runner, simplest)
+    ):
+        statement = f"{first.statement} {MORE}"
+        yield Cause(
+            statement, name=first.name, shows_work=not first.is_trivial, shows_on=first.shows_on
+        )
 
 
 def _unexplained(runner: Runner, trial: Trial, found: Sequence[Diagnosis]) -> Trial:

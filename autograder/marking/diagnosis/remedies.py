@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from autograder.definitions.inputs import Arguments
-from autograder.marking.diagnosis.cause import SEVERAL, Cause
+from autograder.marking.diagnosis.cause import MORE, OVERWRITES, SEVERAL, Cause
 from autograder.marking.showing import awkwardness, place
 from autograder.marking.trials import Runner, Trial
 from autograder.model.release import Case, FrozenCheck
@@ -20,7 +20,10 @@ Prepare = Callable[[Arguments], Arguments]
 _Stages = list[tuple[FrozenCheck, list[Case]]]
 # Most edits fail at once, and some of them by never ending.
 _STEPS_IN_THE_FIRST_CALL = 20_000
-_MORE = "Something else is wrong too, which shows only on less simple calls."
+_ONLY_FLOATS = (
+    "It is right when the same numbers are given as floats, but not when they are in an array of "
+    "whole numbers. Such an array cannot hold decimals, and nor can a copy of it."
+)
 
 
 def kept_between_calls(runner: Runner, trial: Trial, trials: Sequence[Trial]) -> Cause | None:
@@ -68,9 +71,11 @@ def other_arguments(runner: Runner, trial: Trial, trials: Sequence[Trial]) -> Ca
     ):
         return None
     statement, mended, is_whole = found
+    if is_whole and statement == _ONLY_FLOATS and mended.changed:  # As `points -= mean` does.
+        return replace(_cause(OVERWRITES.hint, mended, OVERWRITES.name), name=OVERWRITES.name)
     if is_whole:
         return _cause(statement, mended, slip=statement)
-    return Cause(f"{statement} {_MORE}", shows_work=True)
+    return Cause(f"{statement} {MORE}", shows_work=True)
 
 
 def small_edit(
@@ -99,7 +104,7 @@ def small_edit(
         statement += f" For example, {printable(edit.words, 300)}."
     if is_whole:
         return _cause(statement, mended, f"{edit.words} {line and lines[line - 1].strip()}", line)
-    return Cause(f"{statement} {_MORE}", shows_work=True, line=line)
+    return Cause(f"{statement} {MORE}", shows_work=True, line=line)
 
 
 def _search(
@@ -161,11 +166,7 @@ def _preparations(
     values = dict(enumerate(zip(*calls, strict=False)))
     arrays = [at for at in values if all(isinstance(v, np.ndarray) for v in values[at])]
     floats = [at for at in arrays if any(v.dtype.kind == "f" for v in values[at])]
-    yield (
-        "It is right when the same numbers are given as floats, but not when they are in an array "
-        "of whole numbers. Such an array cannot hold decimals, and nor can a copy of it.",
-        _changing(floats, lambda array: array.astype(float)),
-    )
+    yield _ONLY_FLOATS, _changing(floats, lambda array: array.astype(float))
     for at, name in zip(values, names, strict=False):
         if all(isinstance(v, int) for v in values[at]):
             yield f"It works as if `{name}` were 1 larger.", _changing([at], lambda n: n - 1)

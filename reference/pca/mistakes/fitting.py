@@ -247,10 +247,16 @@ def eig_assumed_sorted(points: Array, count: int) -> object:
 
 @mistake("fit_pca", "decimal_points")
 def rows_of_eig(points: Array, count: int) -> object:
-    """You take rows of the matrix from `eig`, but its vectors are the columns. It does not sort
-    them either. The SVD of the centred points gives them as rows, already in order."""
+    """You take rows of the matrix from `eig`, but its vectors are the columns. The SVD of the
+    centred points gives them as rows, already in order."""
     values, vectors = np.linalg.eig(covariance(points))
     return points.mean(axis=0), vectors[:count], values[:count]
+
+
+@mistake("fit_pca", "decimal_points", name="rows-of-eig")
+def sorts_columns_takes_rows(points: Array, count: int) -> object:
+    order, vectors = sorted_by(np.linalg.eig, points)
+    return with_components(points, count, vectors[:, order][:count])
 
 
 @mistake("fit_pca", "decimal_points")
