@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from autograder.marking.diagnosis.cause import OVERWRITES
 from autograder.marking.diagnosis.causes import Context, Diagnosis, diagnose
 from autograder.marking.diagnosis.results import wrong_parts
-from autograder.marking.examples import explain
+from autograder.marking.reasons import explain
 from autograder.marking.showing import awkwardness, show_call
 from autograder.marking.trials import Runner, Trial
 from autograder.model.result import CheckResult, Example, Item, Reason, Status

@@ -35,7 +35,7 @@ from autograder.sandbox.messages import (
 )
 from autograder.sandbox.values import pack, stacked, unpack
 
-StandIns = Mapping[str, Callable[..., Any]]
+_StandIns = Mapping[str, Callable[..., Any]]
 
 _MAX_ASK_BYTES = 20_000  # Bounds the work that a stand-in can be made to do.
 _MAX_WHOLE = 2000  # A label or an index can set the size of an array.
@@ -58,7 +58,7 @@ _decoder = msgspec.msgpack.Decoder(ToJudge)
 class Way:
     """How a function is called, where that is not just as the student wrote it. See `Calls`."""
 
-    stand_ins: StandIns = field(default_factory=dict)
+    stand_ins: _StandIns = field(default_factory=dict)
     usual_types: tuple[str, ...] = ()
     edits: dict[str, int] = field(default_factory=dict)
     steps: int | None = None
@@ -227,7 +227,7 @@ class Session:
             raise _Stopped(message.error)
         return message
 
-    def _answer(self, ask: Ask, stand_ins: StandIns) -> bytes:
+    def _answer(self, ask: Ask, stand_ins: _StandIns) -> bytes:
         # A worker must wait for each answer. Otherwise unread ones could pile up here.
         if self._buffer or ask.function not in stand_ins:
             raise _Stopped(_GARBLED)
