@@ -10,6 +10,8 @@ from autograder.answers.reading import NotANumber, Number, read_number
 def read_array(text: str, shape: tuple[int, ...], advice: str) -> tuple[Number, ...]:
     """The entries of one side of a chain, row by row."""
     text = re.sub(r" ?(\^[({]?(t|top)[)}]?|\.t)(?= ?($|[/*]))", "", text)
+    if len(shape) == 1:
+        text = re.sub(r"^\[ ?(\[[^\[\]]*\]) ?\]$", r"\1", text)  # A matrix of one row.
     problem = Unreadable(advice)
     for before, inside, after in _framings(text):
         entries = _entries(inside, shape)

@@ -110,6 +110,7 @@ def sign(value: Expr) -> int:
     raise Unreadable(TOO_BIG)
 
 
+@lru_cache(maxsize=4096)
 def approximate(value: Expr) -> Fraction:
     """A fraction within 2**-128 of the value."""
     if value.is_Rational:

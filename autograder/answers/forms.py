@@ -3,22 +3,22 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import Any, ClassVar
 
 import msgspec
+from sympy import Expr, Integer, S
 
-from autograder.answers import exact, spelling
+from autograder.answers import choices, exact, prose, spelling
 from autograder.answers.arrays import read_array
 from autograder.answers.exact import Unreadable
-from autograder.answers.numbers import Match, is_rounded_working, match_number
+from autograder.answers.numbers import Match, is_rounded_working, is_short, match_number, rounds
 from autograder.answers.reading import Number, describe, read_number
 
 # One side of a chain: numbers in reading order, or a word or set of rows in a fixed spelling.
 Side = tuple[Number, ...] | str
-
-_TIE = re.compile(r"(its |it is |there is )?(a )?(tie|tied|draw)")
 
 
 @dataclass(frozen=True)
@@ -26,17 +26,21 @@ class Answer:
     sides: tuple[Side, ...]
     read_as: str
     either_sign: bool = False  # A direction that was written with ±.
+    impossible: str = ""  # Why no key of its form could be this.
 
     @property
+    def numbers(self) -> list[tuple[Number, ...]]:
+        return [side for side in self.sides if not isinstance(side, str)]
+
+    @cached_property
     def judged(self) -> list[Side]:
-        """The sides that must each be right."""
-        *others, last = self.sides
-        kept = (
-            side
-            for side in others
-            if isinstance(side, str) or isinstance(last, str) or not is_rounded_working(side, last)
-        )
-        return [*kept, last]
+        """The sides that must each be right: not working, nor the 8.6 of `√74 ≈ 8.6`."""
+        if len(self.numbers) < 2:
+            return list(self.sides)
+        *others, last = self.numbers
+        kept = [*(side for side in others if not is_rounded_working(side, last)), last]
+        full = [side for side in kept if not is_short(side)]
+        return [s for s in kept if not (is_short(s) and any(rounds(s, each) for each in full))]
 
     @property
     def contradicts_itself(self) -> bool:
@@ -53,12 +57,33 @@ class _Form(msgspec.Struct, frozen=True, tag_field="kind", omit_defaults=True):
 
     is_numeric: ClassVar[bool] = True
     takes_either_sign: ClassVar[bool] = False
+    has_few_values: ClassVar[bool] = False  # So a guess is often right.
+
+    def plain(self, typed: str) -> str:
+        return spelling.plain(typed)
+
+    def find(self, text: str) -> list[prose.Span]:
+        """Where a sentence holds what may be answers of this form."""
+        return prose.find_numbers(text)
+
+    def why_impossible(self, side: Side) -> str:
+        return ""
+
+    def show(self, entries: list[str]) -> str:
+        return ", ".join(entries)
 
 
 class NumberForm(_Form, frozen=True, tag="number"):
+    def plain(self, typed: str) -> str:
+        # A threshold may be written as its test, as in x ≤ 3.
+        return re.sub(r"(?<!\w)([^\W\d](?:_?\d)?) ?[≤<]", r"\1 =", spelling.plain(typed))
+
     def read(self, typed: str) -> Answer:
-        numbers = [read_number(side) for side in spelling.sides(typed)]
+        numbers = self.read_sides(spelling.sides(typed))
         return Answer(tuple((n,) for n in numbers), ", which is ".join(map(describe, numbers)))
+
+    def read_sides(self, sides: list[str]) -> list[Number]:
+        return [read_number(side) for side in sides]
 
     def how_to_write(self) -> str:
         return "a number"
@@ -67,7 +92,55 @@ class NumberForm(_Form, frozen=True, tag="number"):
         return _evaluated(side)[0]
 
 
+class SizeForm(NumberForm, frozen=True, tag="size"):
+    """Such as a length or a variance."""
+
+    def why_impossible(self, side: Side) -> str:
+        return "This answer can never be negative." * (exact.sign(_only(side)) < 0)
+
+
+class ShareForm(NumberForm, frozen=True, tag="share"):
+    has_few_values: ClassVar[bool] = True
+
+    def why_impossible(self, side: Side) -> str:
+        rule = "This answer must be between 0 and 1."
+        if exact.compare(_only(side), S.One) > 0:
+            return f"{rule} Divide a count by its total, and write a percentage with its % sign."
+        return rule * (exact.sign(_only(side)) < 0)
+
+    def how_to_write(self) -> str:
+        return "a number from 0 to 1"
+
+
+class CountForm(NumberForm, frozen=True, tag="count"):
+    """How many of the `total`. `27/114` is 27, and its share may stand beside it."""
+
+    total: int = 0
+
+    def read_sides(self, sides: list[str]) -> list[Number]:
+        numbers = [read_number(re.sub(rf"^(\d+) ?/ ?{self.total}$", r"\1", s)) for s in sides]
+        count = next((number for number in numbers if number.value.is_Integer), None)
+        if count is None:
+            return numbers
+        share = (Number(count.value / self.total, ""),)
+        return [n for n in numbers if n is count or not rounds((n,), share)]
+
+    def why_impossible(self, side: Side) -> str:
+        count = _only(side)
+        if exact.compare(count, Integer(round(exact.approximate(count)))):
+            return "This answer must be a whole number. Give how many there are, not their share."
+        is_possible = 0 <= round(exact.approximate(count)) <= self.total
+        return "" if is_possible else f"This answer must be between 0 and {self.total}."
+
+    def how_to_write(self) -> str:
+        return "a whole number"
+
+
 class VectorForm(_Form, frozen=True, tag="vector"):
+    def plain(self, typed: str) -> str:
+        text = spelling.plain(typed)
+        return re.sub(r"\bx ?= ?([^ ,;]+)[ ,;]+(?:and )?y ?= ?([^ ,;()]+)", r"(\1, \2)", text)
+
     def read(self, typed: str) -> Answer:
         chain = spelling.sides(typed)
         texts = [t.removeprefix("±").strip() for t in chain] if self.takes_either_sign else chain
@@ -105,7 +178,23 @@ class MatrixForm(VectorForm, frozen=True, tag="matrix"):
 class RowsForm(_Form, frozen=True, tag="rows"):
     """Row numbers in any order. With the shape (1,), just one."""
 
+    total: int | None = None  # How many rows the table has.
+
     is_numeric: ClassVar[bool] = False
+    has_few_values: ClassVar[bool] = True
+
+    def plain(self, typed: str) -> str:
+        text = re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", spelling.plain(typed))
+        # What joins two row numbers becomes a comma, so that the list is one stretch.
+        return re.sub(r"(?<=[\d)])(,? and|,) ((rows?|points?) )?(?=#?\d)", ", ", text)
+
+    def why_impossible(self, side: Side) -> str:
+        rows = self.value(side)
+        if min(rows) < 1:
+            return "There is no row 0. The rows are numbered from 1, as in the table."
+        if self.total and max(rows) > self.total:
+            return f"There is no row {max(rows)}. The rows are numbered from 1 to {self.total}."
+        return ""
 
     def read(self, typed: str) -> Answer:
         chain = spelling.sides(typed)
@@ -130,16 +219,20 @@ class RowsForm(_Form, frozen=True, tag="rows"):
 
 
 class WordForm(_Form, frozen=True, tag="word"):
+    texts: tuple[str, ...] = ()  # What each option says, where the options are letters.
+
     is_numeric: ClassVar[bool] = False
+    has_few_values: ClassVar[bool] = True
+
+    def plain(self, typed: str) -> str:
+        return choices.with_letters(typed, dict(zip(self.options, self.texts, strict=False)))
+
+    def find(self, text: str) -> list[prose.Span]:
+        return choices.find(text, self.options)
 
     def read(self, typed: str) -> Answer:
-        # A split is named by its feature, as in x ≤ 3.
-        text = spelling.sides(re.split("≤|<", typed)[0])[-1].strip("()[]{}*.! ")
-        text = re.sub(r"^(predict )?(class|label|option|choice) \(?", "", text)
-        text = "tie" if _TIE.fullmatch(text) else text
-        for option in self.options:
-            if option.lower() == text:
-                return Answer((option,), option)
+        if option := choices.spellings(self.options).get(spelling.plain(typed).strip("()[]{}*.! ")):
+            return Answer((option,), option)
         raise Unreadable(f"Write just one of these: {self.how_to_write()}.")
 
     def how_to_write(self) -> str:
@@ -149,20 +242,70 @@ class WordForm(_Form, frozen=True, tag="word"):
         return side
 
 
-Form = NumberForm | VectorForm | DirectionForm | MatrixForm | RowsForm | WordForm
+Form = (
+    NumberForm | SizeForm | ShareForm | CountForm
+    | VectorForm | DirectionForm | MatrixForm | RowsForm | WordForm
+)  # fmt: skip
 
 
 @lru_cache(maxsize=4096)
 def read_answer(typed: str, form: Form) -> Answer:
     """Read typed text. This needs no key, so students can run it. Raises `Unreadable`."""
-    return form.read(typed)
+    answer = _read(typed, form)
+    reasons = filter(None, map(form.why_impossible, answer.judged))
+    return replace(answer, impossible=next(reasons, ""))
+
+
+def _read(typed: str, form: Form) -> Answer:
+    text = spelling.plain(typed)
+    # The strict reading would pass over the "not" of `not x = 5`, and multiply out `16 (7 + 9)`.
+    if form.options or not (prose.has_words(text) or re.search(r"[\d)] \(", text)):
+        with suppress(Unreadable):
+            return form.read(typed)
+    try:
+        stated = prose.statements(form.plain(typed), _Reader(form))
+        return form.read(" = ".join(stated) if form.is_numeric else stated[0])
+    except prose.NotAsserted:
+        raise
+    except Unreadable as in_prose:
+        try:
+            return form.read(typed)
+        except Unreadable as strictly:
+            raise (in_prose if prose.has_words(text) else strictly) from None
+
+
+@dataclass(frozen=True)
+class _Reader:
+    form: Form
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return self.form.options
+
+    def find(self, text: str) -> list[prose.Span]:
+        return self.form.find(text)
+
+    def how_to_write(self) -> str:
+        return self.form.how_to_write()
+
+    def agree(self, one: str, other: str) -> bool:
+        try:
+            if not self.form.is_numeric:
+                return self.form.read(one) == self.form.read(other)
+            judged = Answer(tuple(self.form.read(f"{one} = {other}").judged), "").numbers
+        except Unreadable:
+            return False
+        return all(rounds(side, judged[0]) or rounds(judged[0], side) for side in judged)
 
 
 def match_sides(answer: Answer, key: str, form: Form) -> list[Match]:
     """How each side of the answer matches a key, which is written as a student would type it."""
-    wanted = read_answer(key, form).sides[0]
-    choices = [wanted, opposite(wanted)] if form.takes_either_sign else [wanted]
-    return max(([_match(side, choice) for side in answer.judged] for choice in choices), key=min)
+    return match_value(answer, read_answer(key, form).sides[0], form)
+
+
+def match_value(answer: Answer, wanted: Side, form: Form) -> list[Match]:
+    keys = [wanted, opposite(wanted)] if form.takes_either_sign else [wanted]
+    return max(([_match(side, key) for side in answer.judged] for key in keys), key=min)
 
 
 def opposite(side: Side) -> Side:
@@ -174,6 +317,11 @@ def _match(side: Side, key: Side) -> Match:
     if isinstance(side, str) or isinstance(key, str):
         return Match.RIGHT if side == key else Match.WRONG
     return min(match_number(a, b.value) for a, b in zip(side, key, strict=True))
+
+
+def _only(side: Side) -> Expr:
+    assert not isinstance(side, str)
+    return side[0].value
 
 
 def _bare(entry: Number) -> str:

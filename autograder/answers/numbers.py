@@ -1,15 +1,17 @@
 """Decides whether a typed number is a key: exactly, or as a correct rounding."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
+from fractions import Fraction
 
-from sympy import Expr, Rational
+from sympy import Expr, Rational, S
 
 from autograder.answers import exact
 from autograder.answers.reading import Number
 
 LEAST_PLACES = 2
 MOST_PLACES = 12
+_FAR = Fraction(1, 16)  # Past any near miss, so most wrong numbers need no exact arithmetic.
 
 
 class Match(IntEnum):
@@ -30,7 +32,7 @@ NEAR_MISSES = {
     ),
     Match.TOO_FEW_PLACES: (
         "hand-too-few-places",
-        "This is close, but it needs at least 2 decimal places. Keep a last zero, as in 5.10.",
+        "This is close, but it needs at least 2 decimal places.",
     ),
     Match.CUT_OFF: (
         "hand-truncated",
@@ -60,39 +62,59 @@ def is_rounded_working(side: Sequence[Number], last: Sequence[Number]) -> bool:
     )
 
 
+def is_short(side: Sequence[Number]) -> bool:
+    return any(number.places == 1 for number in side)
+
+
+def rounds(side: Sequence[Number], other: Sequence[Number]) -> bool:
+    """Is each entry equal to the other side's, or a true rounding of it to any decimal places?"""
+    return all(
+        match_number(a, b.value) is Match.RIGHT
+        or (a.places == 1 and _within(a.value, Rational(1, 20), b.value))
+        for a, b in zip(side, other, strict=True)
+    )
+
+
 def match_number(number: Number, key: Expr) -> Match:
+    if abs(exact.approximate(number.value) - exact.approximate(key)) > _FAR:
+        return Match.WRONG
     if exact.compare(number.value, key) == 0:
         return Match.RIGHT
-    if number.places is None or number.places < 1:
+    # Places past the twelfth are noise from a pasted float, unless the key is itself that small.
+    is_tiny = exact.sign(key) and _within(S.Zero, Rational(1, 10**MOST_PLACES), key)
+    most = max(number.places or 0, MOST_PLACES) if is_tiny else MOST_PLACES
+    return match_rounded(number, lambda value, places: match_decimal(value, places, key), most)
+
+
+def match_rounded(
+    number: Number, match: Callable[[Expr, int], Match], most: int = MOST_PLACES
+) -> Match:
+    """A number that is not the key itself. `match` judges a decimal with so many places."""
+    value, places = number.value, number.places
+    if places is None:
         return Match.WRONG
-    return allow_dots(number, match_decimal(*judged_decimal(number), key))
-
-
-def judged_decimal(number: Number) -> tuple[Expr, int]:
-    """A bare decimal and its places. Places past the twelfth are noise from a pasted float."""
-    assert number.places is not None
-    if number.places <= MOST_PLACES:
-        return number.value, number.places
-    return Rational(round(exact.approximate(number.value), MOST_PLACES)), MOST_PLACES
-
-
-def allow_dots(number: Number, match: Match) -> Match:
-    """0.666... claims only that these are the first digits."""
-    return Match.RIGHT if number.goes_on and match is Match.CUT_OFF else match
+    if places < LEAST_PLACES and value != 0 and match(value, LEAST_PLACES) is Match.RIGHT:
+        return Match.RIGHT  # 5.1 is 5.10.
+    if places > most:
+        value, places = Rational(round(exact.approximate(value), most)), most
+    found = match(value, places) if places >= 1 else Match.WRONG
+    # 0.666... claims only that these are the first digits.
+    return Match.RIGHT if number.goes_on and found is Match.CUT_OFF else found
 
 
 def match_decimal(value: Expr, places: int, key: Expr) -> Match:
-    def within(halves: int) -> bool:
-        reach = Rational(halves, 2 * 10**places)
-        return exact.compare(value - reach, key) <= 0 <= exact.compare(value + reach, key)
-
-    if not within(2):
+    step = Rational(1, 10**places)
+    if not _within(value, step, key):
         return Match.WRONG
-    if within(1):
+    if _within(value, step / 2, key):
         enough = places >= LEAST_PLACES or exact.compare(value, key) == 0
         return Match.RIGHT if enough else Match.TOO_FEW_PLACES
-    beyond = value + Rational(exact.sign(key), 10**places)
-    is_cut_off = exact.compare(key, value) == exact.sign(key) == exact.compare(beyond, key)
     if places < LEAST_PLACES:
-        return Match.TOO_FEW_PLACES if is_cut_off else Match.WRONG
+        return Match.WRONG
+    beyond = value + exact.sign(key) * step
+    is_cut_off = exact.compare(key, value) == exact.sign(key) == exact.compare(beyond, key)
     return Match.CUT_OFF if is_cut_off else Match.MISROUNDED
+
+
+def _within(value: Expr, reach: Expr, key: Expr) -> bool:
+    return exact.compare(value - reach, key) <= 0 <= exact.compare(value + reach, key)

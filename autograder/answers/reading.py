@@ -105,7 +105,7 @@ def _explain(text: str) -> Unreadable:
     if re.search(r"±|\bor\b|[,;]|\.\d+\.\d|\d \d", text):
         return NotANumber("This looks like more than one answer.")
     if word := _first_word(text):
-        return NotANumber(f'"{word[:20]}" is not a number, so leave out words and units.')
+        return NotANumber(f'"{word[:20]}" is not a number.')
     return NotANumber("This is not a complete number.")
 
 

@@ -11,13 +11,7 @@ from sympy import Rational
 
 from autograder.answers import exact
 from autograder.answers.forms import Answer, Form, Side, read_answer
-from autograder.answers.numbers import (
-    MOST_PLACES,
-    Match,
-    allow_dots,
-    judged_decimal,
-    match_decimal,
-)
+from autograder.answers.numbers import MOST_PLACES, Match, match_decimal, match_rounded
 
 Seal = dict[str, Match]
 
@@ -44,10 +38,9 @@ def match_sealed(answer: Answer, table: Seal, salt: str) -> list[Match]:
 
     def match(side: Side) -> Match:
         found = look_up(_spell_exact(side))
-        if found or isinstance(side, str) or side[0].places is None:
+        if found or isinstance(side, str):
             return found
-        decimal, places = judged_decimal(side[0])
-        return allow_dots(side[0], look_up(f"{decimal} to {places}"))
+        return match_rounded(side[0], lambda decimal, places: look_up(f"{decimal} to {places}"))
 
     return [match(side) for side in answer.judged]
 

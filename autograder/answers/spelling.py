@@ -27,8 +27,9 @@ _SIGNS = str.maketrans(
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
-        (r"\\begin\{[pb]?matrix\}", "["),
-        (r"\\end\{[pb]?matrix\}", "]"),
+        (r"(?<!\S)\*\*([^\s*][^*]*)\*\*(?![\w(])", r"\1"),  # Markdown's bold.
+        (r"(\\left ?[(\[] ?)?\\begin\{([pb]?matrix|array\} ?\{[lcr]+)\}", "["),
+        (r"(\\\\ ?)?\\end\{([pb]?matrix|array)\}( ?\\right ?[)\]])?", "]"),
         (r"\\\\(?![a-z(\[)\]])", ";"),
         (r"&", ","),
         (r"^\s*<(.*,.*)>\s*$", r"(\1)"),
@@ -39,7 +40,9 @@ _REWRITES = [
         (r"\\(boxed|hat|bar|vec|tilde)(?![a-z])", ""),
         (r"\\(cdot|times|ast)(?![a-z])", "*"),
         (r"\\div(?![a-z])", "/"),
+        (r"\b(approx(imately)?|roughly)\.?$", ""),
         (r"\\(approx|simeq|sim)(?![a-z])|\b(approx(imately)?\.?|about|roughly)(?![a-z])", "="),
+        (r"\\neq?(?![a-z])|!=|=/=", "≠"),
         (r"\\[lc]?dots", "..."),
         (r"\\pm|\+/-", "±"),
         (r"\\[lr]?vert", "|"),
@@ -50,6 +53,9 @@ _REWRITES = [
         (r"(frac\s*\{(?:[^{}]|\{[^{}]*\})*\})\s*(\d)", r"\1{\2}"),
         (r"\\sqrt\s*\[\s*3\s*\]", " cbrt "),
         (r"\\sqrt\s*\[\s*2\s*\]", " sqrt "),
+        (r"\\sqrt\s*\[\s*(\d+)\s*\]\s*(\{(?:[^{}]|\{[^{}]*\})*\}|\d+)", r"(\2^(1/\1))"),
+        (r"\\sqrt\s*\[(?=[^\]]*\]\s*[\w{(\\])", "sqrt^["),  # Any other index is not read.
+        (r"\broot ?\(((?:[^(),]|\([^()]*\))+), ?(\d)\)", r"((\1)^(1/\2))"),
         (r"\\(?=[a-z%{}])", ""),
         (r"\b(np|numpy|math|sympy|sp|fractions)\.(?=[a-z])", ""),
         (r"\b(float(32|64)?|int(32|64)|array|matrix|decimal)\s*(?=\()", ""),
@@ -60,6 +66,12 @@ _REWRITES = [
         (r"\bpower\b", "pow"),
         (r"\b(rational|fraction|divide)\b", "ratio"),
         (r"\s*per ?cent\b", "%"),
+        (r"\b(minus|negative) (?=[\d.]|sqrt)", "-"),
+        (
+            r"(?<![\w./^-])(\d+)((?: [a-z]{2,}){0,3}?) (?:out of|of|in(?= \d+\W*$))(?: the)? (\d+)"
+            r"(?![\w/^]|[.,]\d)",
+            r"\1/\3\2",
+        ),
         (r"\bout of\b|\bover\b", "/"),
         (r"<=|\ble(q)?\b", "≤"),
         (r"(?<=[^\W\d])[\u0302\u0304\u0305]", ""),  # The bar or hat on a label, such as x̄.
@@ -75,14 +87,16 @@ _NOTE = re.compile(
 )
 _LABEL = re.compile(
     rf"^(?!(?:{FUNCTIONS})(?![a-z]))[^\W\d][\w{{}} ]{{0,30}}"
-    r"(?:\^2|\^?[(\[][^()]{0,30}[)\]])? ?[=≤]|^\([a-z](?:, ?[a-z])+\) ?="
+    r"(?:\^2|\^?[(\[][^()]{0,30}[)\]])? ?=|^\([a-z](?:, ?[a-z])+\) ?="
 )
 
 
 def plain(typed: str) -> str:
-    """The same text in lower case and plain signs."""
+    """The same text in lower case and plain signs, without a last full stop or `(2 dp)`."""
     if len(typed) > MAX_LENGTH:
         raise Unreadable(f"This is too long. An answer can have up to {MAX_LENGTH} characters.")
+    if re.search(r"\d[$`\"'“”‘’]+\d", typed):
+        raise Unreadable("There is a sign between two digits. For a decimal, write a point: 5.83.")
     # These come before NFKC, which would turn 3² into 32 and 1½ into 11/2.
     text = _FRACTION_GLYPH.sub(_spell_fraction, typed)
     text = re.sub(f"[⁻⁺]?[{_RAISED}]+", r"^(\g<0>)", text)
@@ -93,14 +107,12 @@ def plain(typed: str) -> str:
     text = _RECURRING.sub(_spell_recurring, text)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
-    return text.strip()
+    return re.sub(r"(?<!\.)\.$", "", _NOTE.sub("", text.strip())).strip()
 
 
 def sides(typed: str) -> list[str]:
-    """Each side of a chain such as `d = √8 ≈ 2.83 (2dp)`, without its label or note."""
-    text = _NOTE.sub("", plain(typed))
-    text = re.sub(r"(?<!\.)\.$", "", text)
-    text = _LABEL.sub("", text).strip().removeprefix("=")
+    """Each side of a chain such as `d = √8 ≈ 2.83 (2dp)`, without its label."""
+    text = _LABEL.sub("", plain(typed)).strip().removeprefix("=")
     if not text.strip():
         raise Unreadable("There is no answer here yet.")
     text = re.sub(r"(?<=\S) ?\( ?=([^()=]*)\)$", r"=\1", text)  # As in `√18 (about 4.24)`.

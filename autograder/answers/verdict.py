@@ -6,8 +6,9 @@ from typing import Literal
 from sympy import Expr, sympify
 
 from autograder.answers.exact import Unreadable
-from autograder.answers.forms import NumberForm
-from autograder.answers.numbers import Match, explain, match_number
+from autograder.answers.forms import NumberForm, match_value, read_answer
+from autograder.answers.numbers import Match, explain
+from autograder.answers.reading import Number
 
 
 @dataclass(frozen=True)
@@ -19,10 +20,10 @@ class Verdict:
 
 def mark_number(typed: str, key: Expr) -> Verdict:
     """Mark typed text against a key made from fractions and roots."""
-    key = sympify(key, strict=True)
+    wanted, form = Number(sympify(key, strict=True), ""), NumberForm()
     try:
-        answer = NumberForm().read(typed)
-        matches = [match_number(s[0], key) for s in answer.judged if not isinstance(s, str)]
+        answer = read_answer(typed, form)
+        matches = match_value(answer, (wanted,), form)
     except Unreadable as error:
         return Verdict("unreadable", "", str(error))
     is_right = min(matches) is Match.RIGHT

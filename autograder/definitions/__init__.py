@@ -6,11 +6,23 @@ Stored releases import these from the modules below, so those keep their paths.
 from autograder.definitions.checks import Function, aligns, holds, mistake, require, symptom, values
 from autograder.definitions.figures import COLOURS, picture, scatter_classes, shade_classes
 from autograder.definitions.inputs import Arguments, Draw
-from autograder.definitions.questions import Cell, Numbers, Slip, choice, question
+from autograder.definitions.questions import (
+    NOT_NEGATIVE,
+    SHARE,
+    Cell,
+    Numbers,
+    Slip,
+    choice,
+    count_of,
+    question,
+    rows_of,
+)
 from autograder.definitions.typeset import listed, operand, table, tex, with_decimal
 
 __all__ = [
     "COLOURS",
+    "NOT_NEGATIVE",
+    "SHARE",
     "Arguments",
     "Cell",
     "Draw",
@@ -19,6 +31,7 @@ __all__ = [
     "Slip",
     "aligns",
     "choice",
+    "count_of",
     "holds",
     "listed",
     "mistake",
@@ -26,6 +39,7 @@ __all__ = [
     "picture",
     "question",
     "require",
+    "rows_of",
     "scatter_classes",
     "shade_classes",
     "symptom",

@@ -12,15 +12,19 @@ from string import ascii_lowercase
 from typing import Any, Literal, TypeVar
 from zlib import crc32
 
+from msgspec.structs import replace
 from sympy import Expr
 
 from autograder.answers.exact import Unreadable
 from autograder.answers.forms import (
+    CountForm,
     DirectionForm,
     Form,
     MatrixForm,
     NumberForm,
     RowsForm,
+    ShareForm,
+    SizeForm,
     VectorForm,
     WordForm,
 )
@@ -28,6 +32,7 @@ from autograder.errors import UserError
 
 T = TypeVar("T")
 Part = Literal["A", "B", "practice"]
+Turn = tuple[str, int]  # A secret that a pool's variants share, and one variant's place in it.
 
 
 class Redraw(Exception):
@@ -37,8 +42,10 @@ class Redraw(Exception):
 class Numbers:
     """Draws each named value once. Given stored values, it returns those instead."""
 
-    def __init__(self, rng: random.Random, stored: Mapping[str, Any] | None = None) -> None:
-        self._rng = rng
+    def __init__(
+        self, rng: random.Random, stored: Mapping[str, Any] | None = None, turn: Turn = ("", 0)
+    ) -> None:
+        self._rng, self._turn = rng, turn
         self.drawn = dict(stored or {})
         self.used: set[str] = set()
         self.is_released = stored is not None
@@ -68,6 +75,17 @@ class Numbers:
         if not condition and not self.is_released:
             raise Redraw
 
+    def spread(self, name: str, value: object, among: Sequence[object]) -> None:
+        """Draw again until `value` is the one whose turn it is, so each is as common in a pool."""
+        seed, place = self._turn
+        lap, at = divmod(place, len(among))
+        self.require(value == among[_shuffled(f"{seed}:{name}:{lap}", len(among))[at]])
+
+
+@lru_cache(maxsize=64)
+def _shuffled(seed: str, count: int) -> list[int]:
+    return random.Random(seed).sample(range(count), count)
+
 
 @dataclass(frozen=True)
 class Slip:
@@ -75,12 +93,27 @@ class Slip:
     hint: str
 
 
+SHARE = ShareForm()
+NOT_NEGATIVE = SizeForm()
+
+
+def count_of(total: int) -> Form:
+    """A whole number from 0 to `total`."""
+    return CountForm(total=total)
+
+
+def rows_of(total: int) -> Form:
+    """Row numbers from 1 to `total`."""
+    return RowsForm(total=total)
+
+
 @dataclass(frozen=True)
 class Cell:
     """One line of `answers.txt`.
 
     The key's type gives the form: a number, a tuple (vector), a tuple of tuples (matrix), a set
-    of row numbers, or one of the `options`. The parameters of `follows` are named after earlier
+    of row numbers, or one of the `options`. `expects` narrows it, so that a student is told of an
+    impossible answer before the deadline. The parameters of `follows` are named after earlier
     cells, and it works the key out from a student's values for them.
     """
 
@@ -94,15 +127,17 @@ class Cell:
     either_sign: bool = False
     follows: Callable[..., Any] | None = None
     accepts: Callable[[Any], object] | None = None  # For "give an example": the key is just one.
+    gives: Callable[[Any], str] | None = None  # A sentence on what a wrong example does give.
+    expects: Form | None = None  # SHARE, NOT_NEGATIVE, count_of(...) or rows_of(...).
 
     @property
     def form(self) -> Form:
         if self.options:
             return WordForm(options=tuple(self.options))
         if isinstance(self.key, set | frozenset):
-            return RowsForm((1,) if len(self.key) == 1 else ())
+            return replace(self.expects or RowsForm(), shape=(1,) if len(self.key) == 1 else ())
         if not isinstance(self.key, tuple):
-            return NumberForm()
+            return self.expects or NumberForm()
         if isinstance(self.key[0], tuple):
             return MatrixForm((len(self.key), len(self.key[0])))
         return (DirectionForm if self.either_sign else VectorForm)((len(self.key),))
@@ -153,6 +188,7 @@ def choice(
     def build(numbers: Numbers) -> tuple[str, list[Cell]]:
         texts = [right, *(option for option, _ in wrong.values())]
         letters = _letters(name, numbers, ["", *wrong], texts)
+        numbers.spread("right", letters[0], sorted(letters))
         listed = sorted(
             f"- **({letter})** {text}" for letter, text in zip(letters, texts, strict=True)
         )
@@ -160,7 +196,9 @@ def choice(
             Slip(misconception, reply): letter
             for letter, (misconception, (_, reply)) in zip(letters[1:], wrong.items(), strict=True)
         }
-        cell = Cell(name, "Which one is right?", letters[0], why, points, slips, sorted(letters))
+        options, said = zip(*sorted(zip(letters, texts, strict=True)), strict=True)
+        form = WordForm(options=options, texts=said)
+        cell = Cell(name, "Which one is right?", letters[0], why, points, slips, expects=form)
         return "\n".join([ask, "", *listed]), [cell]
 
     return Question(name, title, part, "concept", build, practise=part == "practice")

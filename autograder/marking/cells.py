@@ -24,6 +24,8 @@ def judge_answer(cell: FrozenCell, answer: Answer, key: Key, salt: str = "") -> 
     for slip in cell.slips:
         if min(matches(slip.key, slip.name)) is Match.RIGHT:
             return replace(result, mistake=slip.name, message=slip.hint)
+    if answer.impossible:
+        return replace(result, message=answer.impossible)
     if min(sides) in NEAR_MISSES:
         score = cell.points // 2 if min(sides) >= Match.TOO_FEW_PLACES else 0
         status: Status = "partial" if score else "wrong"

@@ -1,14 +1,14 @@
 """Marks a question's cells in order, following the student's roundings, signs and slips."""
 
+import copy
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 
 from msgspec.structs import replace
-from sympy import Rational
 
 from autograder.answers.exact import Unreadable
 from autograder.answers.forms import (
@@ -20,18 +20,26 @@ from autograder.answers.forms import (
     opposite,
     read_answer,
 )
-from autograder.answers.numbers import Match, match_number
-from autograder.answers.reading import Number
+from autograder.answers.numbers import Match, is_short
 from autograder.definitions.questions import Cell, Numbers, Question, written
 from autograder.marking.cells import judge_answer
 from autograder.marking.comparing import WRONG_SHAPE
+from autograder.marking.examples import judge_example
+from autograder.marking.invented import are_all_equal, is_close, is_trivial
 from autograder.model.release import FrozenCell, Release, Variant
 from autograder.model.result import CellResult
 from autograder.model.typed import AnswerFile
 from autograder.text import printable
 
-_LARGEST_DENOMINATOR = 100
 _SHORT_DECIMAL = "If this is rounded, give at least 2 decimal places."
+_SAME_SLIP = "{hint} You made the same slip in {first}, so it costs nothing more here."
+_NOT_FOLLOWED = "This follows from your {name}, but that {fault}, so it earns no marks."
+_IMPOSSIBLE = "is not a possible value"
+_TRIVIAL = "is far from the right value and leaves little to work out"
+_NO_WORK = (
+    "This follows from your earlier answer. But a step as short as this earns marks only if an "
+    "earlier answer in the question is right or close."
+)
 _UNEQUAL = "The sides of = are not equal, so this cannot be right. Write just your final answer."
 SIGN_MISMATCH = (
     "hand-sign-mismatch",
@@ -54,6 +62,7 @@ class _Values:
     exact: list[str]  # The key, in the student's choice of sign.
     accepted: list[Side] = field(default_factory=list)
     mistaken: list[Side] = field(default_factory=list)
+    fault: str = ""  # Why nothing is earned from the mistaken ones.
 
 
 def keys_that_follow(release: Release, question: Variant) -> Iterator[tuple[FrozenCell, list[str]]]:
@@ -68,6 +77,11 @@ class CellMarker:
         self.release, self.question = release, question
         self.cells = {cell.name: cell for cell in question.cells}
         self.values: dict[str, _Values] = {}
+        self.charged: dict[str, str] = {}  # For each slip so far, the cell that paid for it.
+        self.typed: dict[str, Side] = {}
+        self.shows_work = (
+            False  # An answer so far could hardly come without this variant's numbers.
+        )
 
     @cached_property
     def rules(self) -> dict[str, Cell]:
@@ -76,6 +90,14 @@ class CellMarker:
         build = next(q.build for q in questions if q.name == self.question.name)
         numbers = Numbers(random.Random(0), self.question.numbers)
         return {cell.name: cell for cell in build(numbers)[1]}
+
+    def copy(self) -> "CellMarker":
+        """To try out an answer on."""
+        other = copy.copy(self)
+        other.rules = self.rules
+        other.values = {name: copy.copy(values) for name, values in self.values.items()}
+        other.charged, other.typed = dict(self.charged), dict(self.typed)
+        return other
 
     def mark(self, cell: FrozenCell, answers: AnswerFile) -> CellResult:
         entry = answers.entries.get(cell.name)
@@ -89,43 +111,50 @@ class CellMarker:
             result = self.judge(cell, read_answer(typed, cell.form)) if typed else blank
         except Unreadable as error:
             result = replace(blank, status="unreadable", message=printable(str(error)))
-        return replace(result, typed=printable(typed, 500), line=line)
+        return replace(self.charge_once(cell, result), typed=printable(typed, 500), line=line)
+
+    def charge_once(self, cell: FrozenCell, result: CellResult) -> CellResult:
+        if result.mistake not in (SIGN_MISMATCH[0], *(slip.name for slip in cell.slips)):
+            return result
+        first = self.charged.setdefault(result.mistake, cell.name)
+        if first == cell.name:
+            return result
+        message = _SAME_SLIP.format(hint=result.message, first=first)
+        return replace(result, score=cell.points, status="right", message=message)
 
     def judge(self, cell: FrozenCell, answer: Answer) -> CellResult:
         if cell.key is None:
-            sides = (side for side in answer.sides if not isinstance(side, str))
-            is_short = any(number.places == 1 for side in sides for number in side)
-            message = _UNEQUAL if answer.contradicts_itself else _SHORT_DECIMAL if is_short else ""
-            return CellResult(cell.name, 0, cell.points, "read", "", answer.read_as, message)
+            return _read_back(cell, answer)
         if not isinstance(cell.key, str):
             return judge_answer(cell, answer, cell.key, self.release.frozen.id)
         if cell.any_example:
-            return self.judge_example(cell, answer)
+            return judge_example(cell, answer, self.rules[cell.name])
         values = self.values[cell.name]
+        self.typed[cell.name] = answer.sides[-1]
         best = judge_answer(cell, answer, values.exact[0])
         for key, basis in self.candidates(cell):
             result = judge_answer(cell, answer, key)
+            is_followed = basis is _Basis.MISTAKEN and result.score > best.score
+            if is_followed and (reason := self.why_not_followed(cell, answer)):
+                best = best if best.mistake else replace(best, message=reason)
+                break
             if result.status == "right":
                 self.remember(cell, answer, key, basis)
                 return replace(result, message=basis.value)
             best = result if result.score > best.score else best
         if cell.key not in values.exact and judge_answer(cell, answer, cell.key).status == "right":
             best = replace(best, mistake=SIGN_MISMATCH[0], message=SIGN_MISMATCH[1])
-        # Made-up zeros and ones would make the later cells trivial.
-        if best.mistake or not _is_trivial(answer.sides[-1]):
-            values.mistaken = list(answer.sides)
+        true = _side(values.exact[0], cell.form)
+        values.mistaken = list(answer.sides)
+        is_slip = any(slip.name == best.mistake for slip in cell.slips)
+        if answer.impossible:
+            values.fault = _IMPOSSIBLE
+        elif not best.mistake and any(is_trivial(side, true) for side in answer.sides):
+            values.fault = _TRIVIAL
+        self.shows_work |= not cell.form.options and (
+            is_slip or is_close(answer.sides[-1], true, cell.form)
+        )
         return best
-
-    def judge_example(self, cell: FrozenCell, answer: Answer) -> CellResult:
-        accepts = self.rules[cell.name].accepts
-        assert accepts
-        readings = map(_readings, answer.judged)
-        if all(any(accepts(cell.form.value(side)) for side in each) for each in readings):
-            return CellResult(
-                cell.name, cell.points, cell.points, "right", "", answer.read_as, "Right."
-            )
-        message = "This example does not do what the question asks."
-        return CellResult(cell.name, 0, cell.points, "wrong", "", answer.read_as, message)
 
     def exact_keys(self, cell: FrozenCell) -> list[str]:
         assert isinstance(cell.key, str)
@@ -139,6 +168,7 @@ class CellMarker:
         """Note a right answer for the cells after it, with any choice of sign that it makes."""
         values, own = self.values[cell.name], [key]
         sides = list(answer.sides)
+        self.shows_work |= not cell.form.options
         if answer.either_sign:
             own, sides = [key, f"-{key}"], [*sides, *map(opposite, sides)]
         elif cell.form.takes_either_sign:
@@ -174,9 +204,30 @@ class CellMarker:
             keys = self.follow(cell, lambda values: values.accepted + values.mistaken)
             yield from ((key, _Basis.MISTAKEN) for key in keys)
 
+    def why_not_followed(self, cell: FrozenCell, answer: Answer) -> str:
+        """Why an answer that follows from earlier wrong ones earns nothing, if it does not."""
+        if answer.impossible:
+            return answer.impossible
+        for name in (name for name in cell.uses if self.values[name].mistaken):
+            if fault := self.values[name].fault or _TRIVIAL * self.is_levelled(name):
+                return _NOT_FOLLOWED.format(name=name, fault=fault)
+        # Only through its closure can a step use the question's numbers.
+        uses_numbers = getattr(self.rules[cell.name].follows, "__closure__", None)
+        is_own_work = uses_numbers and not cell.form.has_few_values
+        return "" if is_own_work or self.shows_work else _NO_WORK
+
+    def is_levelled(self, name: str) -> bool:
+        """Was its value given for every input of some step, where the keys differ?"""
+        for uses in (cell.uses for cell in self.question.cells if name in cell.uses):
+            typed = [side for each in uses if (side := self.typed.get(each))]
+            keys = {str(self.cells[each].key) for each in uses}
+            if len(typed) == len(uses) and len(keys) > 1 and are_all_equal(typed):
+                return True
+        return False
+
     def follow(self, cell: FrozenCell, own: Callable[[_Values], list[Side]]) -> Iterator[str]:
         """The cell worked from each mix of exact values and the student's `own` ones."""
-        forms = [self.cells[name].form for name in cell.uses]
+        forms = tuple(self.cells[name].form for name in cell.uses)
         choices = [
             _distinct(
                 [*(_side(key, form) for key in self.values[name].exact), *own(self.values[name])]
@@ -185,14 +236,29 @@ class CellMarker:
         ]
         follows = self.rules[cell.name].follows
         assert follows
-        for sides in product(*choices):
-            try:
-                values = (form.value(side) for form, side in zip(forms, sides, strict=True))
-                key = written(follows(*values))
-                read_answer(key, cell.form)
-            except WRONG_SHAPE:
-                continue  # Nothing follows from these values: a row that does not exist, say.
-            yield key
+        keys = (_worked(follows, forms, sides, cell.form) for sides in product(*choices))
+        return filter(None, keys)
+
+
+@lru_cache(maxsize=4096)
+def _worked(
+    follows: Callable[..., object], forms: tuple[Form, ...], sides: tuple[Side, ...], form: Form
+) -> str | None:
+    try:
+        key = written(follows(*(each.value(side) for each, side in zip(forms, sides, strict=True))))
+        read_answer(key, form)
+    except WRONG_SHAPE:
+        return None  # Nothing follows from these values: a row that does not exist, say.
+    return key
+
+
+def _read_back(cell: FrozenCell, answer: Answer) -> CellResult:
+    """All that can be said without the key."""
+    if answer.impossible:
+        raise Unreadable(f"This was read as {answer.read_as}. {answer.impossible}")
+    may_be_rounded = any(is_short(side) for side in answer.judged if not isinstance(side, str))
+    message = _UNEQUAL if answer.contradicts_itself else _SHORT_DECIMAL if may_be_rounded else ""
+    return CellResult(cell.name, 0, cell.points, "read", "", answer.read_as, message)
 
 
 def _side(key: str, form: Form) -> Side:
@@ -203,27 +269,3 @@ def _distinct(sides: list[Side]) -> list[Side]:
     """At most six, so that a long chain cannot multiply the work."""
     by_value = {s if isinstance(s, str) else tuple(n.value for n in s): s for s in sides}
     return list(by_value.values())[:6]
-
-
-def _readings(side: Side) -> Iterator[Side]:
-    """As typed; then with fractions that round to its decimals, such as 44/3 for 14.67."""
-    yield side
-    if isinstance(side, str):
-        return
-    for bottom in range(3, _LARGEST_DENOMINATOR + 1) if any(map(_may_be_rounded, side)) else ():
-        near = tuple(_nearest(n, bottom) if _may_be_rounded(n) else n for n in side)
-        if all(match_number(n, x.value) is Match.RIGHT for n, x in zip(side, near, strict=True)):
-            yield near
-
-
-def _may_be_rounded(number: Number) -> bool:
-    """2.50 is a half, and not something that rounds to a half."""
-    return number.places is not None and number.value.q > 4
-
-
-def _nearest(number: Number, bottom: int) -> Number:
-    return Number(Rational((number.value * bottom + Rational(1, 2)) // 1, bottom), number.shown)
-
-
-def _is_trivial(side: Side) -> bool:
-    return not isinstance(side, str) and all(number.value in (0, 1, -1) for number in side)

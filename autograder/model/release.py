@@ -1,13 +1,15 @@
 """A release as it is stored. The students' copy is the same, with every secret left out."""
 
 import hashlib
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
 import msgspec
+from msgspec.structs import replace
 
-from autograder.answers.forms import Form, read_answer
+from autograder.answers.forms import Form, WordForm, read_answer
 from autograder.answers.sealed import Seal
 from autograder.errors import UserError
 from autograder.model.assignment import Assignment, load_assignment
@@ -131,7 +133,7 @@ TOLERANCE = Tolerance(of_result=1e-5, of_input=1e-6, of_whole=1e-6)
 class Frozen(_Stored, frozen=True, kw_only=True):
     """All that was drawn for a term."""
 
-    FORMAT: ClassVar[int] = 2
+    FORMAT: ClassVar[int] = 3
 
     format: int
     id: str
@@ -192,7 +194,7 @@ class Release:
 
 
 def read_frozen(path: Path) -> Frozen:
-    return read_json(path, Frozen, {1: _from_format_1})
+    return read_json(path, Frozen, {1: _from_format_1, 2: _from_format_2})
 
 
 def open_folder(folder: Path) -> Release:
@@ -227,5 +229,23 @@ class _Frozen1(Frozen, frozen=True, kw_only=True):
 def _from_format_1(data: bytes) -> Frozen:
     fields = msgspec.structs.asdict(msgspec.json.decode(data, type=_Frozen1))
     pools = tuple(zip(*fields.pop("sheets"), strict=True))
-    fields.update(format=Frozen.FORMAT, pools=pools, picks_once=True)
-    return Frozen(**fields)
+    fields.update(pools=pools, picks_once=True)
+    return _with_option_texts(Frozen(**fields))
+
+
+def _from_format_2(data: bytes) -> Frozen:
+    return _with_option_texts(msgspec.json.decode(data, type=Frozen))
+
+
+def _with_option_texts(old: Frozen) -> Frozen:
+    """Before format 3, what the options of a choice say was only in its statement."""
+
+    def mended(question: Variant) -> Variant:
+        said = dict(re.findall(r"(?m)^- \*\*\(([a-z])\)\*\* (.*)", question.statement))
+        if not said or [cell.form.options for cell in question.cells] != [tuple(said)]:
+            return question
+        form = WordForm(options=tuple(said), texts=tuple(said.values()))
+        return replace(question, cells=(replace(question.cells[0], form=form),))
+
+    pools = tuple(tuple(map(mended, pool)) for pool in old.pools)
+    return replace(old, format=Frozen.FORMAT, part_a=tuple(map(mended, old.part_a)), pools=pools)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from autograder.course.audit import solutions, stubs, variants
+from autograder.course.audit import guessing, solutions, stubs, variants
 from autograder.course.release.build import draw
 from autograder.course.release.pools import POOL_SIZE
 from autograder.course.release.public import as_students_have_it
@@ -43,3 +43,7 @@ def verify(assignment: Assignment, seed: str, pool_size: int = POOL_SIZE) -> Ite
         for claim, faults in audits.items():
             with author_errors(assignment.root):
                 yield Audit(claim, list(dict.fromkeys(faults)))
+    if frozen.pools:
+        with author_errors(assignment.root):
+            sheet = guessing.best_fixed_sheet(staff)
+        yield Audit(guessing.claim(sheet, frozen), list(guessing.faults(sheet, frozen)))

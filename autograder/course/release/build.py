@@ -130,7 +130,7 @@ class _Drawer:
                 return freeze_exercise(assignment, which, self.seed, self.tolerance, old.get(which))
             if kind == "variants":  # One more for each pool.
                 kept = tuple(pool[which] for pool in earlier.pools) if earlier else ()
-                return pools.draw_sheet(assignment, "B", f"{self.seed}:{which}", kept, self.taken)
+                return pools.draw_sheet(assignment, "B", f"{self.seed}:B", kept, self.taken, which)
             from autograder.student.explore import draw  # Matplotlib is slow to load.
 
             (picture,) = (p for p in assignment.declared(Picture) if p.name == which)

@@ -29,11 +29,11 @@ def questions_in(assignment: Assignment, *parts: Part) -> list[Question]:
 
 
 def draw_sheet(
-    assignment: Assignment, part: Part, seed: str, earlier: Sheet, avoid: Set[str]
+    assignment: Assignment, part: Part, seed: str, earlier: Sheet, avoid: Set[str], place: int = 0
 ) -> Sheet:
     kept = {question.name: question.numbers for question in earlier}
     sheet = tuple(
-        draw_question(question, f"{seed}:{question.name}", kept.get(question.name), avoid)
+        draw_question(question, f"{seed}:{question.name}", kept.get(question.name), avoid, place)
         for question in questions_in(assignment, part)
     )
     was_in = {cell.name: question.name for question in earlier for cell in question.cells}
@@ -63,7 +63,7 @@ def draw_practice(assignment: Assignment, seed: str, earlier: Frozen | None) -> 
         kept = [q.numbers for q in (earlier.practice if earlier else ()) if q.name == question.name]
         for n in range(PRACTICE_VARIANTS if question.kind == "hand" else 1):
             stored = kept[n] if n < len(kept) else None
-            bank.append(draw_question(question, f"{seed}:{question.name}:{n}", stored, taken))
+            bank.append(draw_question(question, f"{seed}:{question.name}", stored, taken, n))
             taken |= numbers_in(bank[-1:])
     return tuple(bank)
 
@@ -86,10 +86,11 @@ def draw_question(
     seed: str,
     stored: dict[str, Any] | None = None,
     avoid: Set[str] = frozenset(),
+    place: int = 0,
 ) -> Variant:
-    rng = random.Random(seed)
+    rng = random.Random(f"{seed}:{place}")
     for _ in range(_MAX_ATTEMPTS):
-        numbers = Numbers(rng, stored)
+        numbers = Numbers(rng, stored, (seed, place))
         try:
             statement, cells = question.build(numbers)
             variant = Variant(
@@ -117,6 +118,8 @@ def draw_question(
 def _freeze_cell(cell: Cell, numbers: Numbers) -> FrozenCell:
     form = cell.form
     key = written(cell.key)
+    if impossible := read_answer(key, form).impossible:
+        raise UserError(f"The key of {cell.name} is {key}, but students are told: {impossible}")
     slips = [FrozenSlip(slip.name, slip.hint, written(v)) for slip, v in cell.slips.items()]
     keys = [key, *(str(slip.key) for slip in slips)]
     alike = {b for a, b in combinations(range(len(keys)), 2) if _alike(keys[a], keys[b], form)}

@@ -7,10 +7,23 @@ from typing import Any
 
 from sympy import sqrt
 
-from autograder.definitions import Cell, Numbers, listed, operand, question, table, with_decimal
+from autograder.definitions import (
+    NOT_NEGATIVE,
+    SHARE,
+    Cell,
+    Numbers,
+    listed,
+    operand,
+    question,
+    rows_of,
+    table,
+    with_decimal,
+)
 from reference.knn.questions import slips
 
 OUTCOMES = ("A", "B", "tie")
+# Among the nearest 3 and the nearest 5. No share is common, and the vote is never all one way.
+VOTES_FOR_B = ((0, 1), (0, 2), (1, 1), (1, 3), (2, 2), (2, 4), (3, 3), (3, 4))
 
 
 def squared_distance(a: Sequence[Any], b: Sequence[Any]) -> Any:
@@ -43,7 +56,8 @@ def distance_cell(name: str, prompt: str, a: Sequence[int], b: Sequence[int]) ->
         wrong[slips.NEGATIVE_SQUARE] = sqrt(signed)
     squares = " + ".join(f"{operand(gap)}^2" for gap in gaps)
     working = f"The gaps are {listed(gaps)}. So the distance is $\\sqrt{{{squares}}} = "
-    return Cell(name, prompt, sqrt(total), f"{working}{with_decimal(sqrt(total))}$.", 2, wrong)
+    working += f"{with_decimal(sqrt(total))}$."
+    return Cell(name, prompt, sqrt(total), working, 2, wrong, expects=NOT_NEGATIVE)
 
 
 def share_cell(
@@ -55,12 +69,14 @@ def share_cell(
         slips.DIVIDES_BY_N: Fraction(count, len(labels)),
         slips.OTHER_CLASS: Fraction(k - count, k),
     }
-    if count < k - 1 or count > 2:
-        wrong[slips.ODDS] = Fraction(count, max(k - count, 1))
+    if count < k - 1:
+        wrong[slips.ODDS] = Fraction(count, k - count)
+    if count == 0:
+        wrong = {slips.OTHER_CLASS: Fraction(1)}
     working = f"{votes(labels, order, k)} The share of B is ${with_decimal(Fraction(count, k))}$."
     prompt = f"With K = {k}, what is the share of class B?"
     working = f"{start} {working}".strip()
-    return Cell(name, prompt, Fraction(count, k), working, slips=wrong, **extra)
+    return Cell(name, prompt, Fraction(count, k), working, slips=wrong, expects=SHARE, **extra)
 
 
 def prediction_cell(
@@ -78,7 +94,7 @@ def votes(labels: list[str], order: list[int], k: int) -> str:
 
 
 def three_rows(rows: set[int]) -> set[int]:
-    if len(rows) != 3 or min(rows) < 1:
+    if len(rows) != 3:
         raise ValueError("Nothing follows from this.")
     return rows
 
@@ -88,8 +104,6 @@ def share_of_b(labels: list[str], rows: set[int]) -> Fraction:
 
 
 def outcome_of_share(share: Any) -> str:
-    if not 0 <= share <= 1:
-        raise ValueError("Nothing follows from this.")
     return "B" if 2 * share > 1 else "A" if 2 * share < 1 else "tie"
 
 
@@ -105,7 +119,8 @@ def line_of_points(numbers: Numbers, count: int) -> tuple[list[int], Fraction, l
 
 def rows_cell(name: str, order: list[int], working: str, **extra: Any) -> Cell:
     working += f" The three smallest are in rows {listed(order[:3])}."
-    return Cell(name, "Which 3 rows are nearest to the query?", set(order[:3]), working, **extra)
+    prompt = "Which 3 rows are nearest to the query?"
+    return Cell(name, prompt, set(order[:3]), working, expects=rows_of(len(order)), **extra)
 
 
 @question("A")
@@ -122,6 +137,7 @@ def distances(numbers: Numbers) -> tuple[str, list[Cell]]:
         high - low,
         f"The gap is ${high} - ({low}) = {high - low}$.",
         slips={slips.DOUBLE_NEGATIVE: abs(high + low), slips.NEGATIVE_DISTANCE: low - high},
+        expects=NOT_NEGATIVE,
     )
     return "Use the Euclidean (straight-line) distance.", [
         line,
@@ -155,23 +171,20 @@ def vote_on_a_line(numbers: Numbers) -> tuple[str, list[Cell]]:
 @question("B")
 def vote_in_a_plane(numbers: Numbers) -> tuple[str, list[Cell]]:
     """A vote with two features."""
-    query = numbers.integers("query", 2, 2, 6)
+    query = numbers.integers("query", 2, 2, 8)
 
     def untied_points(rng: random.Random) -> list[list[int]]:
-        drawn = ([rng.randint(0, 8), rng.randint(0, 8)] for _ in range(40))
+        drawn = ([rng.randint(0, 10), rng.randint(0, 10)] for _ in range(40))
         by_distance = {squared_distance(point, query): point for point in drawn if point != query}
         return list(by_distance.values())[:7]
 
     points = numbers.once("points", untied_points)
-    labels = numbers.once("labels", lambda rng: mixed_labels(rng, 7))
+    labels = numbers.sample("labels", "AB" * 5, 7)
     squares = [squared_distance(point, query) for point in points]
     order = nearest_first(squares)
-    numbers.require(outcome(labels, order[:1]) != outcome(labels, order[:5]))
-    numbers.require(0 < share_of_b(labels, set(order[:3])) < 1)
-    # Left alone, K = 4 would tie on three sheets in four.
-    may_tie = numbers.integer("one_in_four", 1, 4) == 1
-    numbers.require(may_tie or outcome(labels, order[:4]) != "tie")
-    row = numbers.choice("row", [r for r, p in enumerate(points, 1) if 0 not in p] or [1])
+    near = [labels[row - 1] for row in order]
+    numbers.spread("votes", (near[:3].count("B"), near[:5].count("B")), VOTES_FOR_B)
+    row = numbers.choice("row", [r for r in order[2:] if 0 not in points[r - 1]] or [1])
     xs, ys = zip(*points, strict=True)
     working = f"The squared distances, in row order, are {listed(squares)}."
     return f"The query is {(*query,)}.\n\n{table({'x': xs, 'y': ys, 'Label': labels})}", [
@@ -195,8 +208,9 @@ def vote_in_a_plane(numbers: Numbers) -> tuple[str, list[Cell]]:
 @question("B")
 def regression(numbers: Numbers) -> tuple[str, list[Cell]]:
     """Predicting a number."""
-    xs, query, order, working = line_of_points(numbers, 6)
-    targets = numbers.sample("targets", range(10, 41), 6)
+    xs, query, order, working = line_of_points(numbers, 8)
+    numbers.spread("first", min(order[:3]), range(1, 7))
+    targets = numbers.sample("targets", range(10, 81), 8)
     near = [targets[row - 1] for row in order[:3]]
     mean = Fraction(sum(near), 3)
     prediction = Cell(
@@ -208,7 +222,7 @@ def regression(numbers: Numbers) -> tuple[str, list[Cell]]:
         slips={
             slips.SUM_NOT_MEAN: sum(near),
             slips.MEDIAN: sorted(near)[1],
-            slips.DIVIDES_BY_N: Fraction(sum(near), 6),
+            slips.DIVIDES_BY_N: Fraction(sum(near), len(xs)),
             slips.MEAN_OF_INPUTS: Fraction(sum(xs[row - 1] for row in order[:3]), 3),
         },
         follows=lambda regress_rows: Fraction(
@@ -222,7 +236,12 @@ def regression(numbers: Numbers) -> tuple[str, list[Cell]]:
 @question("B", kind="concept")
 def disagreement(numbers: Numbers) -> tuple[str, list[Cell]]:
     """When K changes the answer."""
-    xs = sorted(numbers.sample("xs", range(1, 21), 6))
+
+    def somewhere(rng: random.Random) -> list[int]:
+        start = rng.randint(1, 180)
+        return rng.sample(range(start, start + 20), 6)
+
+    xs = sorted(numbers.once("xs", somewhere))
     labels = numbers.once("labels", lambda rng: mixed_labels(rng, 6))
 
     def order_at(query: Any) -> list[int]:
@@ -231,6 +250,10 @@ def disagreement(numbers: Numbers) -> tuple[str, list[Cell]]:
     def disagree(query: Any) -> bool:
         order = order_at(query)
         return outcome(labels, order[:1]) != outcome(labels, order[:3])
+
+    def both_predict(query: Any) -> str:
+        order = order_at(query)
+        return f"{votes(labels, order, 3)} So K = 1 and K = 3 both predict {labels[order[0] - 1]}."
 
     examples = [x for x in xs if disagree(x) and len({abs(x - other) for other in xs}) == 6]
     numbers.require(examples and not disagree(xs[0]) and not disagree(xs[-1]))
@@ -247,5 +270,6 @@ def disagreement(numbers: Numbers) -> tuple[str, list[Cell]]:
             "The nearest row is outvoted by the other two.",
             points=2,
             accepts=disagree,
+            gives=both_predict,
         )
     ]

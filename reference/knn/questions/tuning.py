@@ -11,7 +11,18 @@ import numpy as np
 from sympy import Rational, sqrt
 
 from assignments.common.penguins import penguins
-from autograder.definitions import Cell, Numbers, listed, question, table, with_decimal
+from autograder.definitions import (
+    NOT_NEGATIVE,
+    SHARE,
+    Cell,
+    Numbers,
+    count_of,
+    listed,
+    question,
+    rows_of,
+    table,
+    with_decimal,
+)
 from reference.knn import solution
 from reference.knn.questions import slips
 from reference.knn.questions.neighbours import (
@@ -50,7 +61,8 @@ def z_scores(numbers: Numbers) -> tuple[str, list[Cell]]:
     """Normalising."""
     rooms = numbers.once("rooms", lambda rng: column(rng, 2, 1, rng.randint(5, 8)))
     ages = numbers.once(
-        "ages", lambda rng: column(rng, rng.choice((4, 6)), rng.choice((2, 3)), rng.randint(36, 60))
+        "ages",
+        lambda rng: column(rng, rng.choice((2, 4, 6)), rng.randint(2, 5), rng.randint(60, 90)),
     )
     (mean, spread), (room_mean, room_spread) = mean_and_spread(ages), mean_and_spread(rooms)
     query = numbers.integer("age", min(ages), max(ages)), numbers.integer("room", 2, 11)
@@ -88,6 +100,7 @@ def z_scores(numbers: Numbers) -> tuple[str, list[Cell]]:
                 slips.VARIANCE_AS_SPREAD: spread**2,
             },
             follows=lambda age_mean: sqrt(Rational(1, 5) * sum((x - age_mean) ** 2 for x in ages)),
+            expects=NOT_NEGATIVE,
         ),
         Cell(
             "age_z",
@@ -108,6 +121,7 @@ def z_scores(numbers: Numbers) -> tuple[str, list[Cell]]:
             "Which one row is nearest to the query, without normalising?",
             {before},
             f"The squared distances are {listed(raw)}. Row {before} has the smallest.",
+            expects=rows_of(5),
         ),
         Cell(
             "nearest_scaled",
@@ -117,6 +131,7 @@ def z_scores(numbers: Numbers) -> tuple[str, list[Cell]]:
             f"squared distances are then about {listed(f'{float(s):.2f}' for s in scaled)}. "
             f"Row {after} has the smallest.",
             slips={slips.RAW_NEIGHBOUR: {before}},
+            expects=rows_of(5),
             follows=lambda age_spread: {
                 nearest_first(
                     [
@@ -133,29 +148,30 @@ def z_scores(numbers: Numbers) -> tuple[str, list[Cell]]:
 @question("B")
 def choosing_k(numbers: Numbers) -> tuple[str, list[Cell]]:
     """Choosing K."""
-    ks = [1, *sorted(numbers.sample("ks", (3, 5, 7, 9, 15), 2))]
-    truth = numbers.once("truth", lambda rng: mixed_labels(rng, 5))
+    ks = sorted(numbers.sample("ks", range(1, 26, 2), 3))
+    ks = [1, *ks][-3:]  # A release may have stored just two, beside K = 1.
+    truth = numbers.sample("truth", "AB" * 6, 10)
+    size = len(truth)
     missed = numbers.once(
-        "missed", lambda rng: [rng.sample(range(5), rng.randint(1, 3)) for _ in ks]
+        "missed", lambda rng: [rng.sample(range(size), rng.choice((1, 2, 3, 4, 6, 7))) for _ in ks]
     )
     counts = [len(rows) for rows in missed]
     numbers.require(counts.count(max(counts)) == 1)
-    # K = 1 wins its ties, so left alone it would be the answer on most sheets.
-    numbers.require(numbers.integer("one_in_two", 1, 2) == 1 or counts[0] > min(counts))
     rows = {"True label": truth}
     cells = []
-    for k, size, wrong in zip(ks, ("small", "middle", "large"), missed, strict=True):
+    for k, which, wrong in zip(ks, ("small", "middle", "large"), missed, strict=True):
         rows[f"Predicted, K = {k}"] = [
             "AB"[(label == "B") != (at in wrong)] for at, label in enumerate(truth)
         ]
-        rate = Fraction(len(wrong), 5)
+        rate = Fraction(len(wrong), size)
         cells.append(
             Cell(
-                f"error_{size}_k",
+                f"error_{which}_k",
                 f"What is the error rate for K = {k}?",
                 rate,
-                f"K = {k} is wrong on {len(wrong)} of the 5 rows: ${with_decimal(rate)}$.",
+                f"K = {k} is wrong on {len(wrong)} of the {size} rows: ${with_decimal(rate)}$.",
                 slips={slips.ACCURACY: 1 - rate, slips.ERROR_COUNT: len(wrong)},
+                expects=SHARE,
             )
         )
 
@@ -173,7 +189,7 @@ def choosing_k(numbers: Numbers) -> tuple[str, list[Cell]]:
         )
     )
     return (
-        f"Here are five validation points, and what kNN predicts for each.\n\n{table(rows)}",
+        f"Here are {size} validation points, and what kNN predicts for each.\n\n{table(rows)}",
         cells,
     )
 
@@ -199,6 +215,7 @@ def training_error(numbers: Numbers) -> tuple[str, list[Cell]]:
             f"Each point is one of its own 3 neighbours. The predictions are {listed(predicted)}, "
             f"so the error rate is ${with_decimal(rate)}$.",
             slips={slips.LEAVES_SELF_OUT: slip, slips.ACCURACY: 1 - rate},
+            expects=SHARE,
         )
     ]
 
@@ -221,10 +238,11 @@ def penguin_mistakes(step: int, start: int, k: int) -> tuple[int, int, bool]:
 @question("B", practise=False)
 def real_penguins(numbers: Numbers) -> tuple[str, list[Cell]]:
     """Your code on real data."""
-    step = numbers.integer("step", 3, 6)
-    start, k = numbers.integer("start", 0, step - 1), numbers.choice("k", (1, 3, 5, 7))
+    step = numbers.integer("step", 2, 6)
+    start, k = numbers.integer("start", 0, step - 1), numbers.choice("k", (1, 3, 5, 7, 9, 15))
     raw, scaled, is_clear = penguin_mistakes(step, start, k)
     numbers.require(is_clear and scaled > 0)
+    numbers.spread("scaled", min(scaled, 5), range(1, 6))
     size = len(range(start, 342, step))
     statement = (
         "Load `penguins.csv` as the handout shows. Your validation points are the rows where "
@@ -237,7 +255,8 @@ def real_penguins(numbers: Numbers) -> tuple[str, list[Cell]]:
             f"How many of the {size} validation points does `knn_classify` get wrong in raw units?",
             raw,
             f"In raw units {raw} are wrong, because body mass in grams decides who is nearest.",
-            slips={slips.ACCURACY: size - raw, slips.SHARE_NOT_COUNT: Fraction(raw, size)},
+            slips={slips.ACCURACY: size - raw, slips.SHARE_NOT_COUNT: f"{raw / size:.15f}"},
+            expects=count_of(size),
         ),
         Cell(
             "penguins_scaled",
@@ -246,6 +265,7 @@ def real_penguins(numbers: Numbers) -> tuple[str, list[Cell]]:
             scaled,
             f"With the training points' mean and scale for both sets, the count is {scaled}.",
             points=2,
-            slips={slips.ACCURACY: size - scaled, slips.SHARE_NOT_COUNT: Fraction(scaled, size)},
+            slips={slips.ACCURACY: size - scaled, slips.SHARE_NOT_COUNT: f"{scaled / size:.15f}"},
+            expects=count_of(size),
         ),
     ]

@@ -5,8 +5,20 @@ from typing import Any
 
 from sympy import Rational
 
-from autograder.definitions import Cell, Numbers, listed, question, table, with_decimal
+from autograder.definitions import (
+    NOT_NEGATIVE,
+    SHARE,
+    Cell,
+    Numbers,
+    listed,
+    question,
+    rows_of,
+    table,
+    with_decimal,
+)
 from reference.limits.questions import slips
+
+SHARES = sorted({Fraction(count, size) for size in (3, 4, 5) for count in range(1, size)})
 
 
 def decimal(value: Fraction) -> str:
@@ -32,6 +44,7 @@ def flipped_labels(numbers: Numbers) -> tuple[str, list[Cell]]:
             f"flipped. That has the chance {decimal(flip)}.",
             points=2,
             slips={slips.ACCURACY: 1 - flip, slips.BAYES_IS_PERFECT: 0},
+            expects=SHARE,
         ),
         Cell(
             "flip_limit",
@@ -45,6 +58,7 @@ def flipped_labels(numbers: Numbers) -> tuple[str, list[Cell]]:
                 slips.ONE_WAY: limit / 2,
                 slips.ACCURACY: 1 - limit,
             },
+            expects=SHARE,
         ),
     ]
 
@@ -54,7 +68,8 @@ def small_world(numbers: Numbers) -> tuple[str, list[Cell]]:
     """The Bayes classifier and 1-NN."""
     tenths = numbers.sample("weights", numbers.choice("set", ((6, 3, 1), (7, 2, 1), (5, 4, 1))), 3)
     weights = [Fraction(tenth, 10) for tenth in tenths]
-    of_b = [Fraction(t, 10) for t in numbers.sample("chances", (1, 2, 3, 4, 6, 7, 8, 9), 3)]
+    chances = numbers.sample("chances", [half / 2 for half in range(1, 20) if half != 10], 3)
+    of_b = [Fraction(tenths) / 10 for tenths in chances]
     numbers.require(min(of_b) < Fraction(1, 2) < max(of_b))
     row = numbers.integer("row", 1, 3)
     least, differ = [min(p, 1 - p) for p in of_b], [2 * p * (1 - p) for p in of_b]
@@ -66,6 +81,8 @@ def small_world(numbers: Numbers) -> tuple[str, list[Cell]]:
         return total, f"${terms} = {decimal(total)}$."
 
     (bayes, bayes_sum), (limit, limit_sum) = weighted(least), weighted(differ)
+    numbers.spread("limit", round(10 * limit), (2, 3, 4, 5))
+    plain_bayes, plain_limit = (sum(errors, Fraction(0)) / 3 for errors in (least, differ))
     likeliest = "B" if of_b[row - 1] > Fraction(1, 2) else "A"
     rows = {"Weight": map(decimal, weights), "Chance of B": map(decimal, of_b)}
     return (
@@ -85,7 +102,8 @@ def small_world(numbers: Numbers) -> tuple[str, list[Cell]]:
                 decimal(bayes),
                 f"Weight the smaller chance at each input: {bayes_sum}",
                 points=2,
-                slips={slips.ACCURACY: 1 - bayes, slips.UNWEIGHTED: sum(least, Fraction(0)) / 3},
+                slips={slips.ACCURACY: 1 - bayes, slips.UNWEIGHTED: plain_bayes},
+                expects=SHARE,
             ),
             Cell(
                 "nn_limit",
@@ -93,7 +111,13 @@ def small_world(numbers: Numbers) -> tuple[str, list[Cell]]:
                 decimal(limit),
                 f"Weight the chance that two labels differ at each input: {limit_sum}",
                 points=2,
-                slips={slips.EXACTLY_TWICE: 2 * bayes, slips.ONE_WAY: limit / 2},
+                slips={
+                    slips.EXACTLY_TWICE: 2 * bayes,
+                    slips.ONE_WAY: limit / 2,
+                    slips.ACCURACY: 1 - limit,
+                    slips.UNWEIGHTED: plain_limit,
+                },
+                expects=SHARE,
             ),
             Cell(
                 "pooled_limit",
@@ -102,7 +126,12 @@ def small_world(numbers: Numbers) -> tuple[str, list[Cell]]:
                 "Their shares tend to the true chances, so the vote becomes the Bayes classifier, "
                 f"whose error is {decimal(bayes)}.",
                 points=2,
-                slips={slips.BAYES_IS_PERFECT: 0},
+                slips={
+                    slips.BAYES_IS_PERFECT: 0,
+                    slips.ACCURACY: 1 - bayes,
+                    slips.UNWEIGHTED: plain_bayes,
+                },
+                expects=SHARE,
                 follows=lambda bayes_rate: bayes_rate,
             ),
         ],
@@ -119,12 +148,14 @@ def zero_distance(numbers: Numbers) -> tuple[str, list[Cell]]:
     count = sum(labels[row - 1] == "B" for row in rows)
     numbers.require(0 < count < len(rows) < 7)
     share = Fraction(count, len(rows))
+    numbers.spread("share", share, SHARES)
     return f"The query is x = {query}.\n\n{table({'x': xs, 'Label': labels})}", [
         Cell(
             "pooled_rows",
             "Which rows are at distance 0 from the query?",
             set(rows),
             f"Rows {listed(rows)} have x = {query}.",
+            expects=rows_of(8),
         ),
         Cell(
             "pooled_share",
@@ -133,6 +164,7 @@ def zero_distance(numbers: Numbers) -> tuple[str, list[Cell]]:
             f"B has {count} of these {len(rows)} votes: ${with_decimal(share)}$.",
             points=2,
             slips={slips.COUNT: count, slips.ALL_ROWS: Fraction(count, 8)},
+            expects=SHARE,
             follows=lambda pooled_rows: Fraction(
                 sum(labels[row - 1] == "B" for row in pooled_rows), len(pooled_rows)
             ),
@@ -146,10 +178,11 @@ def curse(numbers: Numbers) -> tuple[str, list[Cell]]:
     side, features = Fraction(numbers.integer("side", 6, 9), 10), numbers.integer("features", 2, 12)
     few, parts = (
         numbers.integer("few", 2, 3),
-        numbers.choice("parts", (3, 4, 5, 6, 8, 9, 10, 12, 16, 20, 25, 27)),
+        numbers.choice("parts", (2, 3, 4, 5, 8, 9, 10, 16, 20, 25, 27, 50, 64, 100)),
     )
-    useful, total = numbers.integer("useful", 1, 6), numbers.choice("total", (8, 10, 20, 25, 50))
-    numbers.require(side**features > Fraction(1, 50))
+    useful, total = numbers.integer("useful", 1, 19), numbers.choice("total", (8, 10, 20, 25, 50))
+    numbers.require(useful < total)
+    numbers.spread("inside", round(10 * side**features), range(1, 8))
     root = Rational(1, parts) ** Rational(1, few)
     return "Points are spread evenly through a cube whose sides have length 1.", [
         Cell(
@@ -160,6 +193,7 @@ def curse(numbers: Numbers) -> tuple[str, list[Cell]]:
             f"The share is ${decimal(side)}^{{{features}}} \\approx {float(side**features):.4f}$.",
             points=2,
             slips={slips.SIDE_AS_SHARE: side},
+            expects=SHARE,
         ),
         Cell(
             "cube_side",
@@ -172,6 +206,7 @@ def curse(numbers: Numbers) -> tuple[str, list[Cell]]:
                 slips.FORGOT_ROOT: Fraction(1, parts),
                 slips.DIVIDED_BY_P: Fraction(1, parts * few),
             },
+            expects=NOT_NEGATIVE,
         ),
         Cell(
             "useful_share",
@@ -181,5 +216,6 @@ def curse(numbers: Numbers) -> tuple[str, list[Cell]]:
             "Every feature adds the same amount on average, so the share is "
             f"${useful}/{total} = {decimal(Fraction(useful, total))}$.",
             points=2,
+            expects=SHARE,
         ),
     ]

@@ -3,20 +3,30 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, permutations
 from typing import Any
 
 import numpy as np
 
 from assignments.common.penguins import penguins
-from autograder.definitions import Cell, Numbers, listed, question, table, tex, with_decimal
+from autograder.definitions import (
+    SHARE,
+    Cell,
+    Numbers,
+    count_of,
+    listed,
+    question,
+    table,
+    tex,
+    with_decimal,
+)
 from reference.limits import solution
 from reference.limits.cases import has_one_best_tree
 from reference.limits.questions import slips
 
 
 def impurity(labels: Sequence[str]) -> Fraction:
-    return 1 - sum((Fraction(labels.count(c), len(labels)) ** 2 for c in "AB"), Fraction(0))
+    return Fraction(2 * labels.count("A") * labels.count("B"), len(labels) ** 2)
 
 
 def sides(values: list[int], labels: list[str], cut: Fraction) -> tuple[list[str], list[str]]:
@@ -24,21 +34,20 @@ def sides(values: list[int], labels: list[str], cut: Fraction) -> tuple[list[str
     return [c for x, c in pairs if x <= cut], [c for x, c in pairs if x > cut]
 
 
-def splits(values: list[int], labels: list[str]) -> dict[Fraction, Fraction]:
-    """The impurity at each threshold."""
-    cuts = [Fraction(low + high, 2) for low, high in pairwise(sorted(set(values)))]
-    return {
-        cut: sum((len(s) * impurity(s) for s in sides(values, labels, cut)), Fraction(0))
-        / len(labels)
-        for cut in cuts
-    }
+def thresholds(values: list[int]) -> list[Fraction]:
+    return [Fraction(low + high, 2) for low, high in pairwise(sorted(set(values)))]
+
+
+def split_impurity(values: list[int], labels: list[str], cut: Fraction) -> Fraction:
+    left, right = sides(values, labels, cut)
+    return (len(left) * impurity(left) + len(right) * impurity(right)) / len(labels)
 
 
 def split_cell(
     name: str, feature: str, values: list[int], labels: list[str], cut: Fraction
 ) -> Cell:
     left, right = sides(values, labels, cut)
-    key, plain_sum = splits(values, labels)[cut], impurity(left) + impurity(right)
+    key, plain_sum = split_impurity(values, labels, cut), impurity(left) + impurity(right)
     terms = (
         rf"\frac{{{len(s)}}}{{{len(labels)}}} \times {tex(impurity(s))}" for s in (left, right)
     )
@@ -50,6 +59,7 @@ def split_cell(
         f"their impurities: ${' + '.join(terms)} = {with_decimal(key)}$.",
         points=2,
         slips={slips.UNWEIGHTED: plain_sum / 2, slips.SUMMED: plain_sum},
+        expects=SHARE,
     )
 
 
@@ -59,7 +69,7 @@ def first_split(numbers: Numbers) -> tuple[str, list[Cell]]:
     count = numbers.integer("count", 5, 7)
     xs = sorted(numbers.sample("xs", range(1, 15), count))
     labels = numbers.sample("labels", "AB" * (count - 2), count)
-    found = splits(xs, labels)
+    found = {cut: split_impurity(xs, labels, cut) for cut in thresholds(xs)}
     best, *others = sorted(found, key=found.__getitem__)
     numbers.require(found[best] < found[others[0]])
     asked = others[numbers.integer("asked", 0, count - 3)]
@@ -73,6 +83,7 @@ def first_split(numbers: Numbers) -> tuple[str, list[Cell]]:
             f"$1 - ({share})^2 - ({1 - share})^2 = {with_decimal(impurity(labels))}$.",
             points=2,
             slips={slips.PURITY: 1 - impurity(labels), slips.MINORITY: min(share, 1 - share)},
+            expects=SHARE,
         ),
         split_cell("one_split", "x", xs, labels, asked),
         Cell(
@@ -90,11 +101,10 @@ def first_split(numbers: Numbers) -> tuple[str, list[Cell]]:
 def two_splits(numbers: Numbers) -> tuple[str, list[Cell]]:
     """Choosing between features."""
     columns = {name: numbers.sample(name, range(1, 10), 7) for name in "xy"}
-    labels, query = numbers.sample("labels", "AB" * 4, 7), numbers.integers("query", 2, 1, 9)
-    cuts = {
-        name: list(splits(values, labels))[numbers.choice(f"cut_{name}", (0, 1, 4, 5))]
-        for name, values in columns.items()
-    }
+    labels, query = numbers.sample("labels", "AB" * 5, 7), numbers.integers("query", 2, 1, 9)
+    cuts = {n: thresholds(columns[n])[numbers.integer(f"cut_{n}", 0, 5)] for n in "xy"}
+    tenths = tuple(round(10 * split_impurity(columns[n], labels, cuts[n])) for n in "xy")
+    numbers.spread("impurities", tenths, list(permutations((2, 3, 4), 2)))
     on_x, on_y = (split_cell(f"split_{n}", n, columns[n], labels, cuts[n]) for n in "xy")
     numbers.require(abs(on_x.key - on_y.key) > Fraction(1, 30))
 
@@ -194,6 +204,7 @@ def real_penguins(numbers: Numbers) -> tuple[str, list[Cell]]:
     start = numbers.integer("start", 0, step - 1)
     (stump, deeper), is_clear = penguin_mistakes(step, start)
     numbers.require(is_clear and deeper > 0)
+    numbers.spread("deeper", min(deeper, 7), range(1, 8))
     size = len(range(start, 342, step))
     statement = (
         "Load `penguins.csv` as the handout shows. Your validation points are the rows where "
@@ -207,6 +218,7 @@ def real_penguins(numbers: Numbers) -> tuple[str, list[Cell]]:
             stump,
             f"{stump} are wrong. Two leaves cannot name three species.",
             slips={slips.ACCURACY: size - stump},
+            expects=count_of(size),
         ),
         Cell(
             "penguins_depth2",
@@ -215,5 +227,6 @@ def real_penguins(numbers: Numbers) -> tuple[str, list[Cell]]:
             f"Now each species can have a leaf, and the count is {deeper}.",
             points=2,
             slips={slips.ACCURACY: size - deeper},
+            expects=count_of(size),
         ),
     ]

@@ -6,7 +6,15 @@ from typing import Any
 
 from sympy import Rational, sqrt
 
-from autograder.definitions import Cell, Numbers, listed, question, table, with_decimal
+from autograder.definitions import (
+    NOT_NEGATIVE,
+    Cell,
+    Numbers,
+    listed,
+    question,
+    table,
+    with_decimal,
+)
 from reference.pca.questions import slips
 
 
@@ -40,7 +48,8 @@ def covariance_cell(name: str, prompt: str, xs: list[int], ys: list[int], follow
         wrong[slips.DROPPED_SIGNS] = Fraction(sum(map(abs, terms)), m - 1)
         working = f"The products of the centred values are {listed(terms)}. Add them"
     working += f" and divide by {m - 1}: ${sum(terms)}/{m - 1} = {with_decimal(key)}$."
-    return Cell(name, prompt, key, working, 2, wrong, follows=follows)
+    expects = NOT_NEGATIVE if xs is ys else None
+    return Cell(name, prompt, key, working, 2, wrong, follows=follows, expects=expects)
 
 
 def covariance_about(xs: list[int], x_mean: Any, ys: list[int], y_mean: Any) -> Any:

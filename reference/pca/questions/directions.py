@@ -7,7 +7,16 @@ from typing import Any
 from sympy import sqrt
 
 from assignments.common.penguins import penguins
-from autograder.definitions import Cell, Numbers, operand, question, tex, with_decimal
+from autograder.definitions import (
+    NOT_NEGATIVE,
+    SHARE,
+    Cell,
+    Numbers,
+    operand,
+    question,
+    tex,
+    with_decimal,
+)
 from reference.pca import solution
 from reference.pca.questions import slips
 
@@ -49,6 +58,7 @@ def one_code(numbers: Numbers) -> tuple[str, list[Cell]]:
                 slips.WHOLE_LENGTH: x * x + y * y,
             },
             follows=lambda code: x * x + y * y - code**2,
+            expects=NOT_NEGATIVE,
         ),
     ]
 
@@ -69,7 +79,7 @@ def principal_directions(numbers: Numbers) -> tuple[str, list[Cell]]:
     p, q = numbers.choice("direction", [(p, q) for p in (1, 2, 3) for q in (-3, -2, -1, 1, 2, 3)])
     numbers.require(p != abs(q))
     small, stretch = numbers.integer("small", 1, 9), numbers.integer("stretch", 1, 3)
-    m, mean = numbers.integer("m", 5, 8), numbers.integers("mean", 2, 2, 9)
+    m, mean = numbers.integer("m", 5, 12), numbers.integers("mean", 2, 2, 9)
     gaps = numbers.integers("gap_p", 2, 1, 4), numbers.integers("gap_q", 2, -4, 2)
     a, b, c = small + stretch * p * p, stretch * p * q, small + stretch * q * q
     large, length = a + c - small, sqrt(p * p + q * q)
@@ -104,6 +114,7 @@ def principal_directions(numbers: Numbers) -> tuple[str, list[Cell]]:
             f"{operand(b)}^2}}}}{{2}} = \\frac{{{a + c} + {large - small}}}{{2}} = {large}$.",
             points=2,
             slips={slips.OTHER_EIGENVALUE: small, slips.DIAGONAL: max(a, c)},
+            expects=NOT_NEGATIVE,
         ),
         Cell(
             "eigenvalue_2",
@@ -112,6 +123,7 @@ def principal_directions(numbers: Numbers) -> tuple[str, list[Cell]]:
             f"The eigenvalues add up to {a + c}, so $\\lambda_2 = {a + c} - {large} = {small}$.",
             slips={slips.OTHER_EIGENVALUE: large, slips.DIAGONAL: min(a, c)},
             follows=lambda eigenvalue_1: a + c - eigenvalue_1,
+            expects=NOT_NEGATIVE,
         ),
         Cell(
             "singular_value",
@@ -125,6 +137,7 @@ def principal_directions(numbers: Numbers) -> tuple[str, list[Cell]]:
                 slips.TIMES_M: sqrt(m * large),
             },
             follows=lambda eigenvalue_1: sqrt((m - 1) * eigenvalue_1),
+            expects=NOT_NEGATIVE,
         ),
         Cell(
             "direction",
@@ -152,6 +165,7 @@ def principal_directions(numbers: Numbers) -> tuple[str, list[Cell]]:
                 slips.OTHER_EIGENVALUE: (m - 1) * large,
             },
             follows=lambda eigenvalue_2: (m - 1) * eigenvalue_2,
+            expects=NOT_NEGATIVE,
         ),
         Cell(
             "captured",
@@ -164,6 +178,7 @@ def principal_directions(numbers: Numbers) -> tuple[str, list[Cell]]:
                 slips.SHARE_OF_SINGULAR_VALUES: share_of_roots(large, small),
             },
             follows=lambda eigenvalue_1, eigenvalue_2: eigenvalue_1 / (eigenvalue_1 + eigenvalue_2),
+            expects=SHARE,
         ),
         Cell(
             "code_covariance",
@@ -182,6 +197,13 @@ def same_code(numbers: Numbers) -> tuple[str, list[Cell]]:
     """What a code forgets."""
     p, q = numbers.sample("direction", (1, 2, 3, 5), 2)
     x, y = numbers.integers("point", 2, 1, 9)
+
+    def moves_the_code(to: tuple[Any, Any]) -> str:
+        if to == (x, y):
+            return "It is the same point."
+        change = float(p * (to[0] - x) + q * (to[1] - y)) / (p * p + q * q) ** 0.5
+        return f"Its code differs from the code of {x, y} by {abs(change):.3g}."
+
     return f"We keep one component, which points the same way as the vector {p, q}.", [
         Cell(
             "same_code",
@@ -191,6 +213,7 @@ def same_code(numbers: Numbers) -> tuple[str, list[Cell]]:
             f"a step, so one answer is {x - q, y + p}.",
             points=2,
             accepts=lambda to: to != (x, y) and (p * (to[0] - x) + q * (to[1] - y)).expand() == 0,
+            gives=moves_the_code,
         )
     ]
 
@@ -215,6 +238,7 @@ def real_penguins(numbers: Numbers) -> tuple[str, list[Cell]]:
             f"{raw:.15f}",
             f"`variance_captured(points, 1)` gives {raw:.4f}.",
             points=2,
+            expects=SHARE,
         ),
         Cell(
             "penguins_scaled",
@@ -223,5 +247,6 @@ def real_penguins(numbers: Numbers) -> tuple[str, list[Cell]]:
             f"The share is now {scaled:.4f}. It falls because flipper length, which has the "
             "largest spread in millimetres, no longer counts for more than the others.",
             points=2,
+            expects=SHARE,
         ),
     ]

@@ -1,0 +1,231 @@
+"""Finds the answer in a sentence. It is read when one is asserted, and all that restates it agrees.
+
+The text is cut into clauses, and into asides: reasons, and brackets after an answer. Every answer
+in a clause is asserted. An aside may speak of other things, but it may not offer another answer.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Protocol
+
+from autograder.answers import words
+from autograder.answers.exact import Unreadable
+from autograder.answers.spelling import FUNCTIONS
+
+Span = tuple[int, int]
+
+_HERE = "\0"  # Stands for an answer, so that the words around it can be looked at.
+_WORD = re.compile(
+    rf"(?<![^\W\d])(?!(?:{FUNCTIONS}) ?[({{]|(?:sqrt|cbrt) ?[\d.\[]|(?<=[\d.])e[-+]?\d)"
+    r"(?!(?:(?<=[\d)])|(?<=[\d)] ))x ?(?:[\d(]|sqrt))"
+    r"[^\W\d]\w*(?:-[^\W\d]+)*(?:\([^()\d]*\))?"
+)
+_PAUSE = re.compile(
+    r"[,;:]|(?:\.|(?<![\d)])!)(?= |$)|\?|-+>|=>|[→⇒∴]| -+ (?=[^\W\d]{2})|(?<=[^\W\d]\))(?= \w)"
+)
+_SIGN = re.compile(r"[-+*/^%<>≤≥≠±¬!]")
+_RULED_OUT = re.compile(
+    rf"(and )?not (\w+ )?{_HERE}\W*|{_HERE} (is|would be) {words.FAULT.pattern}"
+)
+_CLOSED = (words.ALTERNATIVE, words.DENIAL, words.FAULT)
+_OF_NUMBERS = (words.COMPARISON, words.ARITHMETIC)
+
+
+class NotAsserted(Unreadable):
+    """A hedge or a denial."""
+
+
+class Reader(Protocol):
+    """What prose needs to know of a form."""
+
+    @property
+    def options(self) -> tuple[str, ...]: ...
+    def find(self, text: str) -> list[Span]: ...
+    def agree(self, one: str, other: str) -> bool: ...
+    def how_to_write(self) -> str: ...
+
+
+def has_words(text: str) -> bool:
+    return bool(_WORD.search(text))
+
+
+def find_numbers(text: str) -> list[Span]:
+    """Each stretch of mathematics between words."""
+    edges = [0, *(edge for word in _WORD.finditer(text) for edge in word.span()), len(text)]
+    found = (
+        re.compile(r"[^ =](.*[^ ])?").search(text, start, end)
+        for start, end in zip(edges[::2], edges[1::2], strict=True)
+    )
+    return [each.span() for each in found if each and re.search(r"\d", each[0])]
+
+
+def statements(text: str, form: Reader) -> list[str]:
+    """The answer that plain text asserts, each time that it is stated."""
+    if doubt := words.DOUBT.search(_masked(text, form)[0]):
+        raise _not_asserted(doubt[0], form)
+    clauses, asides = _cut(text, form)
+    found: list[str] = []
+    own_words: set[str] = set()
+    for clause in clauses:
+        around, answers = _masked(clause, form)
+        if found and (not answers or _RULED_OUT.fullmatch(around)):
+            asides.append((clause, False))
+        else:
+            found += _claimed(around.removeprefix("or ") if found else around, answers, form)
+            own_words.update(_WORD.findall(around))
+    if not found:
+        raise Unreadable(f"No answer was found in these words. Write {form.how_to_write()}.")
+    for aside, is_reason in asides:
+        found += _restated(aside, is_reason, found[0], own_words, form)
+    if not all(form.agree(found[0], other) for other in found[1:]):
+        raise _several(form)
+    return list(dict.fromkeys(found))
+
+
+def _cut(text: str, form: Reader) -> tuple[list[str], list[tuple[str, bool]]]:
+    """The clauses; and the asides, each with whether it is a reason."""
+    clauses: list[str] = []
+    asides = []
+    for start, end in reversed(list(_brackets(text))):
+        before, inside, after = text[:start], text[start + 1 : end - 1], text[end:]
+        is_apart = before.endswith(" ") or form.options or has_words(inside)
+        is_operand = re.search(rf"([-+*/^=,;]|{FUNCTIONS}|\b(is|are)) ?$", before)
+        if is_apart and not is_operand and not re.match(r" ?[*/^+(]", after) and form.find(before):
+            asides.append((inside, False))
+            text = before.rstrip() + after
+    for clause in _clauses(text):
+        reason = words.REASON.search(clause)
+        if reason and form.find(" , ".join([*clauses, clause[: reason.start()]])):
+            asides.append((clause[reason.end() :].strip(), True))
+            clause = clause[: reason.start()]
+        clauses.append(clause.strip())
+    return clauses, asides
+
+
+def _brackets(text: str) -> Iterator[Span]:
+    depth = start = 0
+    for at, character in enumerate(text):
+        if character in "([{":
+            start, depth = (start if depth else at), depth + 1
+        elif character in ")]}" and depth:
+            depth -= 1
+            if not depth:
+                yield start, at + 1
+
+
+def _clauses(text: str) -> Iterator[str]:
+    """A pause between two numbers is part of the mathematics, as in `2, 3`."""
+    inner = {at for start, end in _brackets(text) for at in range(start, end)}
+    sums = [(start, end) for start, end in find_numbers(text)]
+    start = 0
+    for pause in re.finditer(rf"{words.SEQUEL.pattern}|{_PAUSE.pattern}|\b(?=or\b)", text):
+        at, end = pause.span()
+        is_inside = any(
+            re.search(r"\d", text[a:at]) and re.search(r"\d", text[end:b]) for a, b in sums
+        )
+        is_subject = at == end and words.COPULA.match(text, end + 1)
+        if not (at in inner or is_inside or is_subject or text[:end].endswith("..")):
+            yield text[start:at].strip()
+            start = end
+    yield text[start:].strip()
+
+
+def _masked(text: str, form: Reader) -> tuple[str, list[str]]:
+    spans = form.find(text)
+    answers = [text[start:end] for start, end in spans]
+    for start, end in reversed(spans):
+        text = text[:start] + _HERE + text[end:]
+    return text, answers
+
+
+def _claimed(around: str, answers: list[str], form: Reader) -> list[str]:
+    """The answers of one clause, unless the words around them take them back or change them."""
+    if stop := words.DENIAL.search(around) or words.ALTERNATIVE.search(around):
+        raise _not_asserted(stop[0], form)
+    # In "the error for K = 3 is 0.2", all before the verb only names what is asked for.
+    if re.fullmatch(rf"the .* (is|are)[ =(]*{_HERE}\)?", around):
+        around, answers = around.replace(_HERE, "it", len(answers) - 1), answers[-1:]
+    lead, *between, tail = around.split(_HERE) if answers else (f"{around} ", "")
+    if any(not words.COPULA.fullmatch(link.strip(" =")) for link in between):
+        raise _several(form)
+    near = re.split(rf"{words.COPULA.pattern}|=(?= ?[^\s=])", lead)[-1]
+    is_changed = _is_not_the_word if form.options else _is_not_the_number
+    if stop_word := is_changed(lead, near, tail, form):
+        raise Unreadable(
+            f'The "{stop_word[:20]}" here could change the answer. '
+            f"Write {form.how_to_write()}, with nothing else."
+        )
+    return answers
+
+
+def _is_not_the_word(lead: str, near: str, tail: str, form: Reader) -> str:
+    if stop := words.FAULT.search(lead + tail) or re.search(r"[/<>≠¬!]|\bthan\b|\bleast\b", lead):
+        raise _not_asserted(stop[0], form)
+    if re.search(r"\ba \w", near):  # It may be no article, as in "A beats B".
+        raise _several(form)
+    # What is said of a choice must be in its favour. In "the y split", the next word is no verb.
+    said = re.sub(r"^ \w+", "", tail) if lead.endswith("the ") else tail
+    if not re.match(r"\)? [^\W\d]", said) or words.PREPOSITION.match(said.lstrip(") ")):
+        return ""
+    first = _WORD.search(words.FILLER.sub("", said))
+    return first[0] if first and not words.AFFIRMATION.match(first[0]) else ""
+
+
+def _is_not_the_number(lead: str, near: str, tail: str, form: Reader) -> str:
+    fault = words.FAULT.pattern
+    if stop := (
+        words.COMPARISON.search(f"{near} {tail}")
+        or re.search(rf"\b(is|be|seems|looks) (\w+ )?{fault}", tail)
+        or re.search(rf"{fault} (answer|value)", lead + tail)
+    ):
+        raise _not_asserted(stop[0], form)
+    is_label = lead.rstrip().endswith("=")
+    changed = (
+        words.ARITHMETIC.search(f"{'' if is_label else near} {tail}")
+        or _SIGN.search(_WORD.sub("", f"{near} {tail}"))
+        or re.match(r"\w+| [^\W\d]\b(?! [^\W\d])", tail)  # A factor, as in 3k or 2 π.
+        or re.search(r"\w+$|\b(first|last|top|point|dot) $", lead)
+    )
+    return changed[0].strip() if changed else ""
+
+
+def _restated(aside: str, is_reason: bool, answer: str, own: set[str], form: Reader) -> list[str]:
+    """The answers in an aside that says nothing else."""
+    around, answers = _masked(aside, form)
+    others = [each for each in answers if not form.agree(answer, each)]
+    if words.CONDITION.match(around) and (others or not answers):
+        raise _not_asserted(around.split()[0], form)
+    if others and (offer := words.ALTERNATIVE.search(around)):
+        raise _not_asserted(offer[0], form)
+    if _RULED_OUT.fullmatch(around) and others:
+        return []
+    closed = _CLOSED if form.options else (*_CLOSED, *_OF_NUMBERS)
+    rest = around
+    for kind in (*closed, words.AFFIRMATION, words.FILLER):
+        rest = kind.sub("", rest)
+    is_working = any(re.search(r"\d.*[<>]|\d.*=.*\d", each) for each in others)
+    has_content = bool(set(_WORD.findall(rest)) - own or re.search(r"\d", rest))
+    if form.options and others and not is_reason and not re.search(r"\d", rest):
+        raise _several(form)
+    if has_content or (is_working and is_reason):
+        return []
+    stops = [kind.search(around) for kind in closed] + [
+        None if form.options else _SIGN.search(rest)
+    ]
+    if stop := next(filter(None, stops), None):
+        if not (answers and stop[0] == "or"):
+            raise _not_asserted(stop[0], form)
+    return answers
+
+
+def _not_asserted(word: str, form: Reader) -> NotAsserted:
+    return NotAsserted(
+        f'With "{word[:20]}", this does not give one definite answer. '
+        f"Write only the answer that you choose: {form.how_to_write()}."
+    )
+
+
+def _several(form: Reader) -> Unreadable:
+    return Unreadable(
+        f"This looks like more than one answer. Write only your final answer: {form.how_to_write()}."
+    )
