@@ -93,6 +93,11 @@ def losses(items):
     }
 
 
+def recorded(name):
+    """Typed answers with their verdicts or meanings. All are synthetic and model-labelled."""
+    return [json.loads(line) for line in (DATA / f"{name}.jsonl").read_text("utf-8").splitlines()]
+
+
 def folder_of(release):
     return release.assignment.root.parent
 

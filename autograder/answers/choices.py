@@ -47,7 +47,7 @@ def with_letters(typed: str, texts: Mapping[str, str]) -> str:
 def _without_names(typed: str, names: set[str]) -> str:
     for name in names:
         typed = re.sub(rf"(?<=\w )(?<![Oo]ption )(?<!\bis ){name}\b", "that", typed)
-    return spelling.plain(typed)
+    return spelling.plain(typed.replace("~", "¬"))
 
 
 def _tokens(text: str) -> list[str]:

@@ -57,7 +57,6 @@ class _Form(msgspec.Struct, frozen=True, tag_field="kind", omit_defaults=True):
 
     is_numeric: ClassVar[bool] = True
     takes_either_sign: ClassVar[bool] = False
-    has_few_values: ClassVar[bool] = False  # So a guess is often right.
 
     def plain(self, typed: str) -> str:
         return spelling.plain(typed)
@@ -76,10 +75,15 @@ class _Form(msgspec.Struct, frozen=True, tag_field="kind", omit_defaults=True):
 class NumberForm(_Form, frozen=True, tag="number"):
     def plain(self, typed: str) -> str:
         # A threshold may be written as its test, as in x ≤ 3.
-        return re.sub(r"(?<!\w)([^\W\d](?:_?\d)?) ?[≤<]", r"\1 =", spelling.plain(typed))
+        text = re.sub(r"(?<!\w)([^\W\d](?:_?\d)?) ?[≤<]", r"\1 =", spelling.plain(typed))
+        return spelling.in_digits(text)
 
     def read(self, typed: str) -> Answer:
-        numbers = self.read_sides(spelling.sides(typed))
+        sides = spelling.sides(typed)
+        ends = re.fullmatch(r"(\d+(?:\.\d+)?)-(\d+(?:\.\d+)?)%?", "=".join(sides))
+        if ends and float(ends[1]) < float(ends[2]):
+            raise Unreadable("This could be a range or a subtraction. Please write one number.")
+        numbers = self.read_sides(sides)
         return Answer(tuple((n,) for n in numbers), ", which is ".join(map(describe, numbers)))
 
     def read_sides(self, sides: list[str]) -> list[Number]:
@@ -100,8 +104,6 @@ class SizeForm(NumberForm, frozen=True, tag="size"):
 
 
 class ShareForm(NumberForm, frozen=True, tag="share"):
-    has_few_values: ClassVar[bool] = True
-
     def why_impossible(self, side: Side) -> str:
         rule = "This answer must be between 0 and 1."
         if exact.compare(_only(side), S.One) > 0:
@@ -181,7 +183,6 @@ class RowsForm(_Form, frozen=True, tag="rows"):
     total: int | None = None  # How many rows the table has.
 
     is_numeric: ClassVar[bool] = False
-    has_few_values: ClassVar[bool] = True
 
     def plain(self, typed: str) -> str:
         text = re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", spelling.plain(typed))
@@ -222,7 +223,6 @@ class WordForm(_Form, frozen=True, tag="word"):
     texts: tuple[str, ...] = ()  # What each option says, where the options are letters.
 
     is_numeric: ClassVar[bool] = False
-    has_few_values: ClassVar[bool] = True
 
     def plain(self, typed: str) -> str:
         return choices.with_letters(typed, dict(zip(self.options, self.texts, strict=False)))

@@ -21,14 +21,18 @@ _WORD = re.compile(
     r"[^\W\d]\w*(?:-[^\W\d]+)*(?:\([^()\d]*\))?"
 )
 _PAUSE = re.compile(
-    r"[,;:]|(?:\.|(?<![\d)])!)(?= |$)|\?|-+>|=>|[→⇒∴]| -+ (?=[^\W\d]{2})|(?<=[^\W\d]\))(?= \w)"
+    r"[,;:?]|(?:\.|(?<![\d)])!)(?= |$)|-+>|=>|[→⇒∴]"
+    r"| -+ (?=[^\W\d]{2})|(?<=[^\W\d]\))(?= \w)"  # A dash before a word; the end of `b)`.
 )
 _SIGN = re.compile(r"[-+*/^%<>≤≥≠±¬!]")
 _RULED_OUT = re.compile(
     rf"(and )?not (\w+ )?{_HERE}\W*|{_HERE} (is|would be) {words.FAULT.pattern}"
 )
+_CALLED_WRONG = re.compile(
+    rf"\b(is|be|seems|looks) (\w+ )?{words.FAULT.pattern}(?!.*{_HERE})|{words.FAULT.pattern} answer"
+)
+_OPENS_AS_ANSWER = re.compile(rf"{_HERE} ({words.PREPOSITION.pattern}|is\b)")
 _CLOSED = (words.ALTERNATIVE, words.DENIAL, words.FAULT)
-_OF_NUMBERS = (words.COMPARISON, words.ARITHMETIC)
 
 
 class NotAsserted(Unreadable):
@@ -116,11 +120,11 @@ def _brackets(text: str) -> Iterator[Span]:
 def _clauses(text: str) -> Iterator[str]:
     """A pause between two numbers is part of the mathematics, as in `2, 3`."""
     inner = {at for start, end in _brackets(text) for at in range(start, end)}
-    sums = [(start, end) for start, end in find_numbers(text)]
+    sums = find_numbers(text)
     start = 0
     for pause in re.finditer(rf"{words.SEQUEL.pattern}|{_PAUSE.pattern}|\b(?=or\b)", text):
         at, end = pause.span()
-        is_inside = any(
+        is_inside = not text.startswith(", =", at) and any(
             re.search(r"\d", text[a:at]) and re.search(r"\d", text[end:b]) for a, b in sums
         )
         is_subject = at == end and words.COPULA.match(text, end + 1)
@@ -140,81 +144,84 @@ def _masked(text: str, form: Reader) -> tuple[str, list[str]]:
 
 def _claimed(around: str, answers: list[str], form: Reader) -> list[str]:
     """The answers of one clause, unless the words around them take them back or change them."""
-    if stop := words.DENIAL.search(around) or words.ALTERNATIVE.search(around):
-        raise _not_asserted(stop[0], form)
     # In "the error for K = 3 is 0.2", all before the verb only names what is asked for.
     if re.fullmatch(rf"the .* (is|are)[ =(]*{_HERE}\)?", around):
         around, answers = around.replace(_HERE, "it", len(answers) - 1), answers[-1:]
     lead, *between, tail = around.split(_HERE) if answers else (f"{around} ", "")
+    near = re.split(rf"{words.COPULA.pattern}|=(?= ?[^\s=])", lead)[-1]
+    if stop := (
+        words.DENIAL.search(around)
+        or words.ALTERNATIVE.search(around)
+        or words.COMPARISON.search(f"{near} {tail}")
+        or re.search(rf"{words.RELATION.pattern}(?= (\w+ )?\(?{_HERE})", around)
+        or (words.FAULT if form.options else _CALLED_WRONG).search(around)
+    ):
+        raise _not_asserted(stop[0], form)
     if any(not words.COPULA.fullmatch(link.strip(" =")) for link in between):
         raise _several(form)
-    near = re.split(rf"{words.COPULA.pattern}|=(?= ?[^\s=])", lead)[-1]
-    is_changed = _is_not_the_word if form.options else _is_not_the_number
-    if stop_word := is_changed(lead, near, tail, form):
+    if form.options:
+        change = _changes_a_word(lead, near, tail)
+    else:
+        change = _changes_a_number(near, "".join(answers), tail)
+    if change:
         raise Unreadable(
-            f'The "{stop_word[:20]}" here could change the answer. '
-            f"Write {form.how_to_write()}, with nothing else."
+            f'The "{change[0].strip()[:20]}" here could change the answer. '
+            f"Write only the answer: {form.how_to_write()}."
         )
     return answers
 
 
-def _is_not_the_word(lead: str, near: str, tail: str, form: Reader) -> str:
-    if stop := words.FAULT.search(lead + tail) or re.search(r"[/<>≠¬!]|\bthan\b|\bleast\b", lead):
-        raise _not_asserted(stop[0], form)
-    if re.search(r"\ba \w", near):  # It may be no article, as in "A beats B".
-        raise _several(form)
+def _changes_a_word(lead: str, near: str, tail: str) -> re.Match[str] | None:
+    # "A" may be no article, as in "A beats B".
+    if found := re.search(r"[/<>≠¬!]|\bleast\b", lead) or re.search(r"\ba(?= \w)", near):
+        return found
     # What is said of a choice must be in its favour. In "the y split", the next word is no verb.
     said = re.sub(r"^ \w+", "", tail) if lead.endswith("the ") else tail
     if not re.match(r"\)? [^\W\d]", said) or words.PREPOSITION.match(said.lstrip(") ")):
-        return ""
+        return None
     first = _WORD.search(words.FILLER.sub("", said))
-    return first[0] if first and not words.AFFIRMATION.match(first[0]) else ""
+    return None if first and words.AFFIRMATION.match(first[0]) else first
 
 
-def _is_not_the_number(lead: str, near: str, tail: str, form: Reader) -> str:
-    fault = words.FAULT.pattern
-    if stop := (
-        words.COMPARISON.search(f"{near} {tail}")
-        or re.search(rf"\b(is|be|seems|looks) (\w+ )?{fault}", tail)
-        or re.search(rf"{fault} (answer|value)", lead + tail)
-    ):
-        raise _not_asserted(stop[0], form)
-    is_label = lead.rstrip().endswith("=")
-    changed = (
-        words.ARITHMETIC.search(f"{'' if is_label else near} {tail}")
-        or _SIGN.search(_WORD.sub("", f"{near} {tail}"))
-        or re.match(r"\w+| [^\W\d]\b(?! [^\W\d])", tail)  # A factor, as in 3k or 2 π.
-        or re.search(r"\w+$|\b(first|last|top|point|dot) $", lead)
+def _changes_a_number(near: str, number: str, tail: str) -> re.Match[str] | None:
+    before = "" if near.rstrip().endswith("=") else near  # A label is only a name.
+    return (
+        words.ARITHMETIC.search(f"{before} {tail}")
+        or _SIGN.search(_WORD.sub("", f"{before} {tail}"))
+        # A letter beside a number may be a factor or a term, as in 3k, 2 π and n - 1.
+        or re.match(r"\w{1,2}\b| [^\W\d]\b(?! [^\W\d])", tail)
+        or (None if number[-1:].isdigit() else re.match(r"\w+", tail))
+        or re.search(r"\w+$", before)
+        or re.search(r"\w+(?= \0[-+] )|\b\w(?= \0[-+])", f"{before}\0{number}")
+        or re.search(r"\b(first|last|top|point|dot)(?= \0\d)", f"{before}\0{number}")
     )
-    return changed[0].strip() if changed else ""
 
 
 def _restated(aside: str, is_reason: bool, answer: str, own: set[str], form: Reader) -> list[str]:
-    """The answers in an aside that says nothing else."""
+    """The answers in an aside that says nothing else. It may not hedge, or take the answer back."""
     around, answers = _masked(aside, form)
     others = [each for each in answers if not form.agree(answer, each)]
-    if words.CONDITION.match(around) and (others or not answers):
-        raise _not_asserted(around.split()[0], form)
-    if others and (offer := words.ALTERNATIVE.search(around)):
-        raise _not_asserted(offer[0], form)
-    if _RULED_OUT.fullmatch(around) and others:
+    if others and (stop := words.ALTERNATIVE.search(around) or words.CORRECTION.search(around)):
+        raise _not_asserted(stop[0], form)
+    if not answers and not is_reason and (stop := words.CONDITION.match(around)):
+        raise _not_asserted(stop[0], form)
+    if others and _RULED_OUT.fullmatch(around):
         return []
-    closed = _CLOSED if form.options else (*_CLOSED, *_OF_NUMBERS)
+    closed = _CLOSED if form.options else (*_CLOSED, words.COMPARISON, words.ARITHMETIC, _SIGN)
     rest = around
     for kind in (*closed, words.AFFIRMATION, words.FILLER):
-        rest = kind.sub("", rest)
-    is_working = any(re.search(r"\d.*[<>]|\d.*=.*\d", each) for each in others)
-    has_content = bool(set(_WORD.findall(rest)) - own or re.search(r"\d", rest))
-    if form.options and others and not is_reason and not re.search(r"\d", rest):
+        rest = kind.sub(" ", rest)
+    has_figures = bool(re.search(r"\d", rest))
+    # Outside a reason or a tally, another option is a second choice. So is "6 with n - 1".
+    is_offered = not has_figures if form.options else _OPENS_AS_ANSWER.match(around)
+    if others and is_offered and not is_reason:
         raise _several(form)
-    if has_content or (is_working and is_reason):
+    is_working = is_reason and any(re.search(r"\d.*[<>=].*\d", each) for each in others)
+    if set(_WORD.findall(rest)) - own or has_figures or is_working:
         return []
-    stops = [kind.search(around) for kind in closed] + [
-        None if form.options else _SIGN.search(rest)
-    ]
-    if stop := next(filter(None, stops), None):
-        if not (answers and stop[0] == "or"):
-            raise _not_asserted(stop[0], form)
+    bare = around.removeprefix("or ") if answers else around
+    if stop := next(filter(None, (kind.search(bare) for kind in closed)), None):
+        raise _not_asserted(stop[0], form)
     return answers
 
 
@@ -227,5 +234,5 @@ def _not_asserted(word: str, form: Reader) -> NotAsserted:
 
 def _several(form: Reader) -> Unreadable:
     return Unreadable(
-        f"This looks like more than one answer. Write only your final answer: {form.how_to_write()}."
+        f"This looks like more than one answer. Write only one: {form.how_to_write()}."
     )

@@ -67,6 +67,7 @@ _REWRITES = [
         (r"\b(rational|fraction|divide)\b", "ratio"),
         (r"\s*per ?cent\b", "%"),
         (r"\b(minus|negative) (?=[\d.]|sqrt)", "-"),
+        (r"(?<=\d) \(((?:out )?of \d+)\)", r" \1"),
         (
             r"(?<![\w./^-])(\d+)((?: [a-z]{2,}){0,3}?) (?:out of|of|in(?= \d+\W*$))(?: the)? (\d+)"
             r"(?![\w/^]|[.,]\d)",
@@ -81,10 +82,13 @@ _REWRITES = [
     ]
 ]
 _NOTE = re.compile(
-    r"[ ,]?\(?(?:(?:rounded |correct )?(?:to )?(?<![\d.])\d{1,2} ?"
+    r"[ ,]?\(?(?:(?:rounded |correct )?(?:to )?(?:(?<![\d.])\d{1,2}|two|three|four) ?"
     r"(?:d\.? ?p|s\.? ?f|decimal places?|decimals|places|sig\.? figs?|significant figures)\.?"
     r"|rounded|exact(?:ly)?)\)?\.?$"
 )
+_COUNTING = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "tenth": 10}
+_IN_WORDS = re.compile(rf"^(a(?=[ -])|{'|'.join(_COUNTING)})(?:[ -]({'|'.join(_PARTS)})s?)?$")
 _LABEL = re.compile(
     rf"^(?!(?:{FUNCTIONS})(?![a-z]))[^\W\d][\w{{}} ]{{0,30}}"
     r"(?:\^2|\^?[(\[][^()]{0,30}[)\]])? ?=|^\([a-z](?:, ?[a-z])+\) ?="
@@ -119,6 +123,14 @@ def sides(typed: str) -> list[str]:
     if re.search(r"\([^()=]*=[^()]*\)", text):
         raise Unreadable("Write just the answer, with no note in brackets.")
     return [side.strip() for side in text.split("=")]
+
+
+def in_digits(text: str) -> str:
+    """A small number that is written alone in words, such as `two thirds`."""
+    if not (found := _IN_WORDS.match(text)):
+        return text
+    top = 1 if found[1] == "a" else _COUNTING.index(found[1])
+    return f"{top}/{_PARTS[found[2]]}" if found[2] else str(top)
 
 
 def _without_scripts(text: str) -> str:

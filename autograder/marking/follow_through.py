@@ -14,6 +14,7 @@ from autograder.answers.exact import Unreadable
 from autograder.answers.forms import (
     Answer,
     Form,
+    ShareForm,
     Side,
     VectorForm,
     match_sides,
@@ -211,10 +212,11 @@ class CellMarker:
         for name in (name for name in cell.uses if self.values[name].mistaken):
             if fault := self.values[name].fault or _TRIVIAL * self.is_levelled(name):
                 return _NOT_FOLLOWED.format(name=name, fault=fault)
-        # Only through its closure can a step use the question's numbers.
+        # A short step gives one of a few shares, or uses none of the question's numbers, which it
+        # could reach only through its closure. Anybody can make one follow, on any variant.
         uses_numbers = getattr(self.rules[cell.name].follows, "__closure__", None)
-        is_own_work = uses_numbers and not cell.form.has_few_values
-        return "" if is_own_work or self.shows_work else _NO_WORK
+        is_easy = isinstance(cell.form, ShareForm) or (cell.form.is_numeric and not uses_numbers)
+        return _NO_WORK if is_easy and not self.shows_work else ""
 
     def is_levelled(self, name: str) -> bool:
         """Was its value given for every input of some step, where the keys differ?"""

@@ -1,4 +1,3 @@
-import json
 from contextlib import suppress
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 
@@ -10,6 +9,7 @@ from hypothesis import strategies as st
 from autograder import mark_number
 from autograder.answers.exact import Unreadable
 from autograder.answers.forms import (
+    CountForm,
     DirectionForm,
     MatrixForm,
     NumberForm,
@@ -21,12 +21,9 @@ from autograder.answers.forms import (
 )
 from autograder.answers.numbers import Match
 from autograder.answers.sealed import match_sealed, seal
-from tests.helpers import DATA
+from tests.helpers import recorded
 
-# Synthetic and model-labelled.
-CASES = [
-    json.loads(line) for line in (DATA / "typed-answers.jsonl").read_text("utf-8").splitlines()
-]
+CASES = recorded("typed-answers")
 NUMBER = NumberForm()
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=400)
 
@@ -36,6 +33,17 @@ def test_each_recorded_answer_gets_its_verdict(case):
     verdict = mark_number(case["typed"], sympy.sympify(case["key"]))
     assert verdict.status == case["verdict"]
     assert verdict.message
+
+
+@pytest.mark.parametrize("case", recorded("typed-faults"), ids=lambda case: case["kind"])
+def test_each_rare_spelling_gets_its_verdict(case):
+    key = sympy.sympify(case["key"])
+    if key.is_Matrix:
+        form = MatrixForm(key.shape) if key.cols > 1 else VectorForm((key.rows,))
+        assert [n.value for n in read_answer(case["typed"], form).sides[0]] == list(key)
+    else:
+        wanted = "unreadable" if "minor" in case["kind"] else case["verdict"]
+        assert mark_number(case["typed"], key).status == wanted
 
 
 @pytest.mark.parametrize(
@@ -59,6 +67,9 @@ def test_each_recorded_answer_gets_its_verdict(case):
         ("3*sqrt(2)", "wrong", ["3*1.414", "3*1.5 = 4.24", "4.241 = 4.24", "106/25 = 4.24"]),
         ("1/6", "right", [r"0.1\overline{6}", r".1\dot6", r"0.1\bar{6}", "0.16̅"]),
         ("-14/11", "right", [r"-1.\overline{27}", "-1.2̅7̅", r"\(-1.\overline{27}\)"]),
+        ("sqrt(74)", "right", ["√74 ≈ 8.6", "8.6", "8.6 (√74)", "√74 or 8.60", "8.60 cm"]),
+        ("91/3", "right", ["91/3 = 30.3", "30.3 = 91/3", "30.33 ≈ 30.3"]),
+        ("91/3", "wrong", ["30.3", "30.3 = 30.3", "91/3 = 30.4", "91/3 = 30", "30.31 ≈ 30.3"]),
         ("38/5", "right", ["s² = 7.6", "s^2 = 38/5"]),
         ("sqrt(2)/2", "right", ["½√2", "√2/2", "√½", "2^-0.5", r"\frac12\sqrt2", "(1/2)√2"]),
         ("(3+sqrt(5))/2", "right", ["0.5 (3 + sqrt(5))", r"\frac12\left(3+\sqrt5\right)"]),
@@ -66,12 +77,12 @@ def test_each_recorded_answer_gets_its_verdict(case):
         ("-3/2", "right", ["-1½", "-1 ½", r"-\frac32"]),
         ("0", "right", ["1.1102230246251565e-16", "sqrt(√2√3-√6)", "0%"]),
         ("sqrt(2)+sqrt(3)", "right", ["sqrt(5+2sqrt6)", "1/(√3-√2)"]),
-        ("sqrt(5)", "wrong", ["5**1/2", "2", "sqrt(5+1e-200)", "2.24*1", "2.237...", "√5 = 2.2"]),
+        ("sqrt(5)", "wrong", ["5**1/2", "2", "sqrt(5+1e-200)", "2.24*1", "2.237...", "√5 = 2.3"]),
         ("3", "unreadable", [
-            "1 2", "6/2(1+2)", "1/-2√2", r"2\frac12", "0.(3)", "3 cm", "3 =", "①", "3_0", "0^0",
+            "1 2", "6/2(1+2)", "1/-2√2", r"2\frac12", "0.(3)", "3 k", "3 =", "①", "3_0", "0^0",
             "2^√2", "1/(√2√3-√6)", "__import__('os')", "3!", "1e", "nan", "inf",
             "(" * 200, "3" * 501,
-            "0.67 (2/3)", "0 (5)", "sqrt(5) (2.24)", "200/3%",
+            "0.67 (1/3)", "0 (5)", "3-4", "200/3%",
             "(10^999)^999", "sqrt(1-√2)", "1,2,3", "3; 3", "not 3", "9 -> 3", "<3",
         ]),
     ],
@@ -102,7 +113,9 @@ def test_the_reading_is_not_simplified():
 
 
 PIECES = [*"0123456789+-*/^()[]{}.,;=%|√½²e ", "sqrt", r"\frac", "**", "999", "abs(", "pow(", "..."]
-FORMS = [NUMBER, DirectionForm((2,)), MatrixForm((2, 2)), RowsForm()]
+PIECES += [" or ", " is ", "the ", " because ", "not ", " a ", "b", " of ", " row ", "\0"]
+CHOICE = WordForm(options=("a", "b"), texts=("It is 2.", "2"))
+FORMS = [NUMBER, DirectionForm((2,)), MatrixForm((2, 2)), RowsForm(), CountForm(total=9), CHOICE]
 
 
 @settings(seeded, max_examples=1500)
@@ -143,7 +156,8 @@ def test_rounding_agrees_with_the_decimal_module_sealed_or_not(top, bottom, plac
     for decimal in (rounded, cut, rounded + step, rounded - step):
         answer = read_answer(f"{decimal:f}", NUMBER)
         (match,) = match_sides(answer, key, NUMBER)
-        is_right = decimal == value or (places >= 2 and abs(decimal - value) <= step / 2)
+        is_right = abs(decimal - value) <= min(step, Decimal("0.01")) / 2
+        is_right &= decimal != 0 or places > 1
         assert (match is Match.RIGHT) == is_right
         assert match_sealed(answer, table, "salt") == [match]
 
@@ -211,10 +225,11 @@ def test_other_forms(form, key, right, wrong, unreadable):
 @pytest.mark.parametrize(
     ("typed", "form", "advice"),
     [
-        ("10.5 (gini = 0)", NUMBER, "no note in brackets"),
-        ("15 (lowest error)", NUMBER, '"lowest" is not a number'),
-        ("(8, five)", VectorForm((2,)), "in the form (_, _)"),
-        ("5th", RowsForm((1,)), "just one row number"),
+        ("15 or more", NUMBER, 'With "or", this does not give one definite answer'),
+        ("15 thousand", NUMBER, '"thousand" here could change the answer'),
+        ("mean 58, sd 12", NUMBER, "more than one answer"),
+        ("(8, five)", VectorForm((2,)), "(_, _)"),
+        ("5, 6", RowsForm((1,)), "just one row number"),
     ],
 )
 def test_the_advice_fits_what_was_typed_and_what_is_asked(typed, form, advice):

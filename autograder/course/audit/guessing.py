@@ -15,7 +15,7 @@ from autograder.model.typed import AnswerFile, Entry
 MOST_SHARE = Fraction(1, 4)
 LEAST_POOL = 100  # In a smaller pool, the commonest key is common by luck.
 _SAMPLE = 24  # Variants on which each invented value is tried.
-_TRIED = 3
+_TRIED = 2
 
 
 @dataclass(frozen=True)
