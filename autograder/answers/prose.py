@@ -145,7 +145,7 @@ def _masked(text: str, form: Reader) -> tuple[str, list[str]]:
 def _claimed(around: str, answers: list[str], form: Reader) -> list[str]:
     """The answers of one clause, unless the words around them take them back or change them."""
     # In "the error for K = 3 is 0.2", all before the verb only names what is asked for.
-    if re.fullmatch(rf"the .* (is|are)[ =(]*{_HERE}\)?", around):
+    if re.fullmatch(rf"the ((?! (is|are|and the) ).)* (is|are)[ =(]*{_HERE}\)?", around):
         around, answers = around.replace(_HERE, "it", len(answers) - 1), answers[-1:]
     lead, *between, tail = around.split(_HERE) if answers else (f"{around} ", "")
     near = re.split(rf"{words.COPULA.pattern}|=(?= ?[^\s=])", lead)[-1]

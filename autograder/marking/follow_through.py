@@ -36,7 +36,7 @@ _SHORT_DECIMAL = "If this is rounded, give at least 2 decimal places."
 _SAME_SLIP = "{hint} You made the same slip in {first}, so it costs nothing more here."
 _NOT_FOLLOWED = "This follows from your {name}, but that {fault}, so it earns no marks."
 _IMPOSSIBLE = "is not a possible value"
-_TRIVIAL = "is far from the right value and leaves little to work out"
+_TRIVIAL = "is wrong and leaves little to work out"
 _NO_WORK = (
     "This follows from your earlier answer. But a step as short as this earns marks only if an "
     "earlier answer in the question is right or close."
@@ -80,9 +80,7 @@ class CellMarker:
         self.values: dict[str, _Values] = {}
         self.charged: dict[str, str] = {}  # For each slip so far, the cell that paid for it.
         self.typed: dict[str, Side] = {}
-        self.shows_work = (
-            False  # An answer so far could hardly come without this variant's numbers.
-        )
+        self.shows_work = False  # A number or rows so far are right, close, or a known slip.
 
     @cached_property
     def rules(self) -> dict[str, Cell]:

@@ -19,24 +19,26 @@ _NEAR = 0.00501  # A key rounded to two places.
 
 class KeyIndex:
     def __init__(self, frozen: Frozen) -> None:
-        self.pools = frozen.pools
+        self.frozen = frozen
 
     @cached_property
-    def keys(self) -> dict[str, tuple[Form, np.ndarray]]:
+    def keys(self) -> dict[str, np.ndarray]:
         """For each cell, its key in every variant."""
         found = {}
-        for pool in self.pools:
+        for pool in self.frozen.pools:
             for cells in zip(*(variant.cells for variant in pool), strict=False):
                 if len({(cell.name, cell.form.shape) for cell in cells}) == 1:
                     keys = np.array([_roughly(str(cell.key), cell.form) for cell in cells])
-                    found[cells[0].name] = cells[0].form, keys
+                    found[cells[0].name] = keys
         return found
 
     def fits(self, result: Result) -> dict[str, str]:
         found = {}
+        # An option's text, or `27/114`, means what it does on the sheet that it was marked on.
+        forms = {c.name: c.form for q in self.frozen.sheet_for(result.sheet_of) for c in q.cells}
         for cell in result.answers[0].part_b_cells:
             if cell.read_as and cell.name in self.keys:
-                form, keys = self.keys[cell.name]
+                form, keys = forms[cell.name], self.keys[cell.name]
                 with suppress(Unreadable, OverflowError):
                     is_fit = _matches(_roughly(cell.typed, form), keys, form)
                     found[cell.name] = np.packbits(is_fit).tobytes().hex()
@@ -79,7 +81,7 @@ def rarity(fits: Sequence[Fit], picks: np.ndarray) -> tuple[np.ndarray, np.ndarr
 
 
 def _roughly(typed: str, form: Form) -> str | list[float]:
-    side = read_answer(typed, form).sides[-1]
+    side = read_answer(typed, form).judged[-1]
     return side if isinstance(side, str) else [float(exact.approximate(n.value)) for n in side]
 
 

@@ -30,6 +30,14 @@ AS_BEFORE = (
     "wrong-release,release,reject,x",
     "nickname,part_b,accept,x",
 )
+# These make one slip in several cells of a question, and each cell was charged for it.
+REFUNDS = {
+    "pca": {
+        ("made-up-07", "covariance_matrix"): 2,
+        ("made-up-08", "principal_directions"): 3,
+        ("made-up-10-stubs", "principal_directions"): 2,
+    }
+}
 
 
 def verdicts(marks):
@@ -60,6 +68,10 @@ def test_a_real_class_keeps_its_marks_whether_marked_again_or_carried_over(
     unpack_format_1(name, tmp_path)
     course = Course(open_release(tmp_path / "release"), tmp_path)
     before, totals = verdicts(course.marks), old_scores(course.marks)
+    for (student, item), points in REFUNDS.get(name, {}).items():
+        score, _, mistake = before[student, item]
+        before[student, item] = [score + points, "partial", mistake]
+        totals[student] += points
     for folder in [] if with_work else list((tmp_path / "class").iterdir()):
         if folder.name != "made-up-01":
             shutil.rmtree(folder)
