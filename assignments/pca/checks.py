@@ -62,12 +62,19 @@ def unit_rows_at_right_angles(fit_pca: Function, points: Array) -> None:
 @holds("fit_pca", points=2, given=one_huge_spread)
 def small_variances_survive(fit_pca: Function, points: Array) -> None:
     """Small variances are still right when another one is huge, as they are with the SVD."""
-    _, middle, least = fit_pca(points, 3)[2]
+    most, middle, least = fit_pca(points, 3)[2]
+    survive = np.isclose(middle / least, 4, rtol=1e-3)
     require(
-        np.isclose(middle / least, 4, rtol=1e-3),
+        survive or not most or float(np.float32(most)) != most,
+        "Your variances are in float32, which keeps only about 7 digits. These points have spreads "
+        "of 100000000, 1 and 0.5, so the small ones are lost. Work in float64.",
+        "works-in-float32",
+    )
+    require(
+        survive,
         "These points have spreads of 100000000, 1 and 0.5, so the second variance is 4 times the "
         "third. A covariance matrix squares the spreads, and a float keeps only about 16 digits, "
-        "so the small ones are lost. Take the SVD of the centred points themselves, in float64.",
+        "so the small ones are lost. Take the SVD of the centred points themselves.",
         mistake="formed-covariance",
     )
 

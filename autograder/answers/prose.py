@@ -189,7 +189,7 @@ def _changes_a_number(near: str, number: str, tail: str) -> re.Match[str] | None
         words.ARITHMETIC.search(f"{before} {tail}")
         or _SIGN.search(_WORD.sub("", f"{before} {tail}"))
         # A letter beside a number may be a factor or a term, as in 3k, 2 π and n - 1.
-        or re.match(r"\w{1,2}\b| [^\W\d]\b(?! [^\W\d])", tail)
+        or re.match(r"\w\b|_| [^\W\d]\b(?! [^\W\d])", tail)
         or (None if number[-1:].isdigit() else re.match(r"\w+", tail))
         or re.search(r"\w+$", before)
         or re.search(r"\w+(?= \0[-+] )|\b\w(?= \0[-+])", f"{before}\0{number}")

@@ -86,7 +86,10 @@ _NOTE = re.compile(
     r"(?:d\.? ?p|s\.? ?f|decimal places?|decimals|places|sig\.? figs?|significant figures)\.?"
     r"|rounded|exact(?:ly)?)\)?\.?$"
 )
-_COUNTING = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_COUNTING = (
+    *("zero", "one", "two", "three", "four", "five", "six"),
+    *("seven", "eight", "nine", "ten", "eleven", "twelve"),
+)
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "tenth": 10}
 _IN_WORDS = re.compile(rf"^(a(?=[ -])|{'|'.join(_COUNTING)})(?:[ -]({'|'.join(_PARTS)})s?)?$")
 _LABEL = re.compile(

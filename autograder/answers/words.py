@@ -36,7 +36,7 @@ DENIAL = _any_of(
     except\w* excluding besides bar apart_from aside_from other_than anything everything
     rul(?:e|es|ed|ing)_(?:\S+_)?out cross(?:ed)?_(?:out|off) eliminat\w+ exclude\w* reject\w*
     avoid\w* discard\w* dismiss\w* ignor\w+ scrap drop remove delete omit forget skip disagree
-    deny refuse against opposite unlikely impossible"""
+    deny refuse against opposite unequal unlikely impossible"""
 )
 # Said of an answer, these deny it. But "27 wrong" counts wrong predictions.
 FAULT = _any_of(
@@ -59,7 +59,8 @@ ARITHMETIC = _any_of(
     (?:twen|thir|for|fif|six|seven|eigh|nine)ty (?:hundred|thousand|\w+illion)(?:th)?s? dozens?
     grand lakhs? crores? mil mn bn half halves halved thirds? quarters?
     (?:four|fif|six|seven|eigh|nin|ten)ths? twice thrice doubled? tripled? times plus minus
-    negative negated? neg divided multiplied add(?:ed)? subtract(?:ed)? take_away squared? cubed?
+    negative negated? neg divided multiplied add(?:ed)? subtract(?:ed)? take_away
+    squared square_(?:root|of) cubed?
     sqrt cbrt rooted pow abs inverse inverted reciprocal complement factorial log\w? ln exp sin
     cos tan pi recurring repeating percentage pct per mod max min maximum minimum bound tops ish
     reversed flipped swapped transposed rotated x\d\d+"""

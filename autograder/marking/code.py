@@ -72,6 +72,7 @@ class _Marker:
         trials = own.trials()
         runner, helped = self.stand_ins.again(own, trials)
         used = tuple(each for each in runner.way.stand_ins if each in runner.asked)
+        used += tuple(helper for helper in runner.way.edits if helper not in used)
         is_right = all(trial.passed for trial in helped) and not runner.changed
 
         def alone() -> Scored:
@@ -90,6 +91,8 @@ class _Marker:
         item = scored.item
         if self.release.is_staff:
             self.charged |= scored.slips
+            helpers = self.session.loaded.helpers
+            self.stand_ins.edits |= {f: n for f, n in scored.edits.items() if f in helpers}
             unanswered = () if is_right else tuple(sorted(runner.unanswered))
             item = replace(item, stood_in=used, unanswered=unanswered)
             if item.reasons and item.status != "timed out":

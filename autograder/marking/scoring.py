@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from msgspec.structs import replace
@@ -24,6 +24,7 @@ _NO_WORK = "The other checks earn their points only when it is right on some ord
 class Scored:
     item: Item
     slips: frozenset[str] = frozenset()  # The slips and rules that it was charged for.
+    edits: dict[str, int] = field(default_factory=dict)  # That mend those slips, by function.
 
 
 def score(
@@ -72,7 +73,9 @@ def score(
         checks=tuple(_check_result(trial, costly) for trial in trials),
         diagnosis=" ".join(filter(None, statements)) or None,
     )
-    return Scored(with_reasons(item, reasons), frozenset(slips if works else ()))
+    mends = (each.cause.mended.way.edits for each in found if each.cause.mended)
+    edits = {function: number for mend in mends for function, number in mend.items()}
+    return Scored(with_reasons(item, reasons), frozenset(slips if works else ()), edits)
 
 
 def with_reasons(item: Item, reasons: Sequence[Reason]) -> Item:

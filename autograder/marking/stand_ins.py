@@ -26,6 +26,7 @@ class StandIns:
         self.misfits: list[str] = []  # Their types have cost a caller its point.
         # Each of the student's own helpers that gives just what a broken exercise gives.
         self.twins: dict[str, str] = {}
+        self.edits: dict[str, int] = {}  # Those that mend such a helper, whose slip was charged.
 
     def remember(self, item: Item, seconds: float) -> None:
         # A slip that was charged earlier leaves a function its points, but not its results.
@@ -47,13 +48,15 @@ class StandIns:
         was_stopped = any(fault.was_stopped for trial in trials for _, fault in trial.misses)
         suspects = [*self.broken, *self.twins, *(self.slow if was_stopped else [])]
         called = self.session.loaded.reached_from(own.exercise.name)
-        if not set(suspects) - set(self.endless) or (was_stopped and called.isdisjoint(suspects)):
+        edits = {helper: number for helper, number in self.edits.items() if helper in called}
+        is_apart = was_stopped and called.isdisjoint(suspects)
+        if not edits and (is_apart or not set(suspects) - set(self.endless)):
             return own, trials
         self.session.forget()
-        helped = self._runner(own.exercise, suspects)
+        helped = self._runner(own.exercise, suspects).but(edits=edits)
         helped.own = own if self.release.is_staff and not was_stopped else None
         again = helped.trials()
-        if not helped.asked:
+        if not helped.asked and not edits:
             return own, trials
         if not self.release.is_staff:
             return helped, trials  # There is no reference, so this only finds what to mend first.

@@ -9,7 +9,10 @@ from autograder.model.typed import ANSWERS_FILE
 from autograder.submission.search import ARCHIVES, DOCUMENTS, MAX_BYTES, file_kind
 from autograder.text import printable
 
-_TOOLS = (".git", ".github", ".idea", ".ipynb_checkpoints", ".venv", ".vscode", "__MACOSX")
+_TOOLS = (
+    *(".git", ".github", ".idea", ".ipynb_checkpoints", ".venv", ".vscode"),
+    *("__MACOSX", "__pycache__"),
+)
 _MAY_BE_WORK = (*MAX_BYTES, *ARCHIVES, *DOCUMENTS)
 
 

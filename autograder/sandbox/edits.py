@@ -110,11 +110,7 @@ def _changes_to(statement: Statement) -> tuple[ast.Module, list[_Change]]:
     kinds = (
         imports,
         (_Change(*at, new) for at in nodes for new in changes(at[2], ())),
-        (
-            _Change(*at, "np.inf")
-            for at in nodes
-            if type(getattr(at[2], "value", "")) in (int, float)
-        ),
+        (_Change(*at, new) for at in nodes for new in _mistaken_for(at[2])),
         (_Change(*at, *new) for at in nodes for new in _moved_lines(at[2])),
         (_Change(*at, new) for at in nodes if _is_value(*at[1:]) for new in _added(at[2])),
         (_Change(*at, new) for at in nodes for new in _other_names(at[0], at[2], variables)),
@@ -148,6 +144,17 @@ def _imports_of(name: str) -> Iterator[str]:
     for module in _OFTEN_IMPORTED:
         if hasattr(importlib.import_module(module), name):
             yield f"from {module} import {name}"
+
+
+def _mistaken_for(node: ast.AST) -> Iterator[ast.AST | str]:
+    """Learners write these, but they would make poor mutants of right code."""
+    match node:
+        case ast.Constant(value) if type(value) in (int, float):
+            yield from ("np.inf", "-1")  # A "large" number to start from; a size in `reshape`.
+        case ast.BinOp(left, ast.Mult(), right):
+            yield ast.BinOp(left, ast.MatMult(), right)
+        case ast.Compare(left, [ast.Is() | ast.IsNot() as test], right):
+            yield ast.Compare(left, [ast.Eq() if isinstance(test, ast.Is) else ast.NotEq()], right)
 
 
 def _moved_lines(node: ast.AST) -> Iterator[tuple[list[ast.stmt], str]]:

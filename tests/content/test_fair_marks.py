@@ -1,5 +1,6 @@
 """Each slip costs once, and follow-through pays for work and for nothing else."""
 
+import re
 from fractions import Fraction
 
 import numpy as np
@@ -182,7 +183,9 @@ def test_a_wrong_example_is_told_what_it_gives(live):
 @pytest.mark.parametrize("name", NAMES)
 def test_a_stored_sheet_keeps_its_numbers_and_keys_under_todays_questions(live, pinned, name):
     def tables_and_keys(sheet):
-        return [(q.statement.partition("|")[2], [cell.key for cell in q.cells]) for q in sheet]
+        # The last places of a key that is worked in floats depend on the processor.
+        keys = [[re.sub(r"(\.\d{11})\d+", r"\1", cell.key) for cell in q.cells] for q in sheet]
+        return [q.statement.partition("|")[2] for q in sheet], keys
 
     for old in zip(*pinned(name).frozen.pools, strict=True):
         new = draw_sheet(live(name).assignment, "B", "any", old, set())

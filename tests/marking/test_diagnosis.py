@@ -50,6 +50,14 @@ CASES = {
         "def distance(a, b, gaps=[]):\n    gaps += list(a - b)\n    return np.linalg.norm(gaps)",
         2, "keeps something from earlier calls",
     ),
+    "in the wrong order": (
+        "def nearest_neighbours(x, q, k):\n"
+        "    return sorted(np.linalg.norm(x - q, axis=1).argsort(kind='stable')[:k], key=np.sin)",
+        2, "has the right numbers, in the wrong order",
+    ),
+    "a constant by a slip": (
+        "def error_rate(a, b): return np.mean([x is not y for x, y in zip(a, b)])", 1, "x != y",
+    ),
     "luck": ("def error_rate(a, b): return np.random.rand()", 3, "or it uses random numbers"),
 }  # fmt: skip
 
@@ -123,3 +131,25 @@ def distance(a, b):
 """
     items = marked_code(pinned_knn, launch, code)
     assert (losses(items), items["distance"].status) == ({"distance": 4}, "wrong")
+
+
+def test_a_helpers_slip_is_charged_once_and_a_later_functions_own_still_counts(pinned, launch):
+    code = """
+def column_of_means(table): return table.mean(axis=1).reshape(4, 1)
+def centre(x): return (x.T - column_of_means(x.T)).T, column_of_means(x.T).ravel()
+def covariance(x):
+    gaps = x.T - column_of_means(x.T)
+    return gaps @ gaps.T / (len(x) - LESS)
+"""
+    assert losses(marked_code(pinned("pca"), launch, f"LESS = 1{code}")) == {"centre": 2}
+    items = marked_code(pinned("pca"), launch, f"LESS = 0{code}")
+    assert losses(items) == {"centre": 2, "covariance": 3} and items["covariance"].mistake
+
+
+def test_an_argument_is_not_called_unused_where_only_its_counts_matter(pinned, launch):
+    code = """
+def gini(labels):
+    first, second = np.unique(labels, return_counts=True)[1][:2]
+    return 2 * first * second / (first + second) ** 2
+"""
+    assert "stays the same" not in marked_code(pinned("limits"), launch, code)["gini"].message

@@ -53,11 +53,11 @@ def old_scores(marks):
     return {student: int(row["score"]) for student, row in grades(marks).items()}
 
 
-def test_the_tiny_class_keeps_its_marks(tmp_path):
+def test_the_tiny_class_keeps_its_marks_but_for_one_slip_that_now_costs_half(tmp_path):
     old = shutil.copytree(DATA / "format-1/tiny", tmp_path / "old")
     before = verdicts(old / "marks")
-    assert "changed" not in autograder(*GRADE, cwd=old).text
-    assert (scores(old / "marks"), verdicts(old / "marks")) == ({"ann": 61}, before)
+    assert "ann: 61 -> 75" in autograder(*GRADE, cwd=old).text
+    assert verdicts(old / "marks") == before | {("ann", "total"): [15, "partial", "drops-the-last"]}
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -79,7 +79,14 @@ def test_a_real_class_keeps_its_marks_whether_marked_again_or_carried_over(
     waiting = {student for student, score in found.items() if score is None}
     assert waiting == NOW_PENDING - (set() if with_work else {"nickname"})
     course.decide(*AS_BEFORE)
-    assert (course.grade(), verdicts(course.marks)) == (totals, before)
+    found, after = course.grade(), verdicts(course.marks)
+    for (student, item), (score, status, mistake) in before.items():
+        # Wrong code that is marked again gets today's part marks, which are never fewer here.
+        if with_work and item in course.release.assignment.exercises() and status != "right":
+            assert after[student, item][0] >= score and after[student, item][1] != "right"
+            totals[student] += after[student, item][0] - score
+            before[student, item] = [*after[student, item][:2], mistake]
+    assert (found, after) == (totals, before)
     assert totals["just-inside"] == 100 > totals["just-outside"]
     assert not any("old override" in row["flags"] for row in grades(course.marks).values())
     course.decide("made-up-09-copied-sheet,part_b,accept,y")
@@ -113,7 +120,7 @@ def test_a_damaged_result_of_format_1_loses_nobody(tmp_path):
     for student in ("ann", "bob"):
         (old / "marks/students" / student / "result.json").write_text('{"format": 1, "stu')
     autograder(*GRADE, cwd=old)
-    assert scores(old / "marks") == {"ann": 61, "bob": None}
+    assert scores(old / "marks") == {"ann": 75, "bob": None}
 
 
 def test_every_name_that_a_stored_course_imports_is_offered_by_definitions(pinned):

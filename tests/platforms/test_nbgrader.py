@@ -151,7 +151,7 @@ CHANGES = {
 }
 DESERVED = {
     **dict.fromkeys(["a-rearranged", "b-scribbled", "c-colab", "z-right"], 100),
-    **{"d-accidents": 68, "e-one-slip": 97, "f-shortcuts": 43},
+    **{"d-accidents": 68, "e-one-slip": 98, "f-shortcuts": 43},
 }
 
 
@@ -354,7 +354,8 @@ def test_a_course_of_format_1_keeps_its_marks(hub, tmp_path):
     shutil.copytree(folder / "submitted/ann", folder / "submitted/cy")
     said = hub[1]("autograde", "tiny", "--force", cwd=folder)
     hub[1]("export", cwd=folder)
-    assert exported(folder, "tiny") == before | {"cy": 70} == {"ann": 100, "bob": 70, "cy": 70}
+    assert before == {"ann": 100, "bob": 70}
+    assert exported(folder, "tiny") == {"ann": 100, "bob": 85, "cy": 70}  # One slip costs half.
     assert "PENDING: cy: held: the answers name ann" in said
 
 

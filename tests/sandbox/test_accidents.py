@@ -121,7 +121,7 @@ def test_an_accident_costs_only_its_own_function(marked, name):
 
 def test_everything_forbidden_is_refused(marked):
     marks, forbidden = marked
-    assert {name: scores(marks)[name] for name in forbidden} == dict.fromkeys(forbidden, 96)
+    assert {name: scores(marks)[name] for name in forbidden} == dict.fromkeys(forbidden, 98)
     reasons = {name: items(marks, name)["normalise"]["message"].split(":")[0] for name in forbidden}
     other = {"reads-environment": "KeyError"}
     assert reasons == dict.fromkeys(forbidden, "PermissionError") | other

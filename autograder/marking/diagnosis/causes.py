@@ -90,8 +90,12 @@ def _cause(
     named = known.own_mistake(runner, trial, trials)
     if named and len(unused) > 1:  # So much is left out that this is more than a slip.
         return replace(named, slip="", shows_work=runner.parameters[0] not in unused)
-    if found := named or (results.no_work(runner, trial) if is_main else None):
-        return found
+    if named:
+        return named
+    if trivial := results.no_work(runner, trial) if is_main else None:
+        # Real work can give a constant too, as with `is` for `==`.
+        edit = remedies.small_edit(runner, trial, trials, context.source, context.earlier)
+        return edit if edit and edit.slip else trivial
     partial = []
     for cause in filter(
         None, _tries(runner, trial, trials, context, works) if len(unused) < 2 else ()
@@ -134,6 +138,7 @@ def _tries(
     simplest = Trial(trial.check, tuple(each for each in trial.ladder if each.case.is_textbook))
     if simplest.misses and (
         first := known.own_mistake(runner, simplest, [simplest])
+        or known.inherited_mistake(runner, simplest, [simplest], context.charged)
         or results.related(runner, simplest)
     ):
         statement = f"{first.statement} {MORE}"

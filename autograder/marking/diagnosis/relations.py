@@ -24,6 +24,11 @@ class Relation:
 
 
 UNCHANGED = Relation("", lambda got, right, _: same(got, right))
+_SHUFFLED = Relation(
+    "has the right numbers, in the wrong order.",
+    lambda got, right, _: not isinstance(right, tuple) and same(np.sort(got), np.sort(right)),
+    least_share=0.9,
+)
 
 
 def same(one: Any, other: Any) -> bool:
@@ -62,6 +67,7 @@ def slips(parameters: Sequence[str], call: Arguments) -> Iterator[Relation]:
     yield made_by("is the square root of the right one.", np.sqrt)
     for size, size_of in _sizes(parameters, call).items():
         yield from _scalings(size, size_of)
+    yield _SHUFFLED
     yield Relation(
         "has the right parts, but in the wrong order. Check the order in the docstring.",
         lambda got, right, _: (
@@ -142,11 +148,7 @@ def signs(parameters: Sequence[str]) -> Iterator[Relation]:
         "holds too few numbers.", lambda got, right: len(numbers_in(got)) < len(numbers_in(right))
     )
     yield of("has the wrong shape.", lambda got, right: np.shape(got) != np.shape(right))
-    yield of(
-        "has the right numbers, in the wrong order.",
-        lambda got, right: same(np.sort(got, axis=None), np.sort(right, axis=None)),
-        0.9,
-    )
+    yield _SHUFFLED
 
     for at, name in enumerate(parameters):
         for method, axis in product(("min", "max", "sum", "mean"), (None, 0, 1)):

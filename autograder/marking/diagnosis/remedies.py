@@ -135,12 +135,12 @@ def _cause(statement: str, mended: Runner, slip: str, line: int | None = None) -
 
 
 def _stages(trial: Trial, trials: Sequence[Trial]) -> _Stages:
-    """All that a remedy must get right, starting with what is quickest to rule one out."""
+    """What a remedy must mend, with the quickest to rule one out first; and must not spoil."""
     misses = sorted(trial.all_misses, key=lambda m: (not m.case.is_textbook, len(m.fault.call)))
     wrong = [miss.case for miss in misses]
     stages = [wrong[:1], wrong[1:2], wrong[2:6], wrong[-3:], [case for case, _ in trial.outcomes]]
-    passed = [(each.check, [case for case, _ in each.scored]) for each in trials if each.passed]
-    return [*((trial.check, cases) for cases in stages), *passed]
+    right = [(each.check, [case for case, fault in each.scored if not fault]) for each in trials]
+    return [*((trial.check, cases) for cases in stages), *right]
 
 
 def _passes(runner: Runner, stages: _Stages) -> bool:
@@ -153,7 +153,9 @@ def _changing(places: Container[int], change: Callable[[Any], object]) -> Prepar
 
 def _disturbed(value: Any) -> Any:
     if isinstance(value, np.ndarray):
-        return 2 * np.roll(value, 1) + 1
+        other = 2 * np.roll(value, 1) + 1
+        other.flat[:1] = 0  # A new order and new names alone would leave a count unchanged.
+        return other
     return None if isinstance(value, tuple) or value is None else 1 if value > 1 else value + 1
 
 

@@ -342,3 +342,10 @@ def formed_covariance(points: Array, count: int) -> object:
     """A covariance matrix loses small variances beside a huge one. Use the SVD of the points."""
     values, vectors = np.linalg.eigh(covariance(points))
     return points.mean(axis=0), vectors.T[::-1][:count], values[::-1][:count]
+
+
+@mistake("fit_pca", "small_variances_survive")
+def works_in_float32(points: Array, count: int) -> object:
+    """float32 loses small variances beside a huge one. Work in float64."""
+    _, spreads, rows = np.linalg.svd(centre(points)[0].astype(np.float32), full_matrices=False)
+    return points.mean(axis=0), rows[:count], spreads[:count] ** 2 / (len(points) - 1)
