@@ -178,9 +178,9 @@ def curse(numbers: Numbers) -> tuple[str, list[Cell]]:
     side, features = Fraction(numbers.integer("side", 6, 9), 10), numbers.integer("features", 2, 12)
     few, parts = (
         numbers.integer("few", 2, 3),
-        numbers.choice("parts", (2, 3, 4, 5, 8, 9, 10, 16, 20, 25, 27, 50, 64, 100)),
+        numbers.choice("parts", (2, 3, 5, 8, 9, 10, 12, 16, 20, 25, 40, 50, 64, 100, 200)),
     )
-    useful, total = numbers.integer("useful", 1, 19), numbers.choice("total", (8, 10, 20, 25, 50))
+    useful, total = numbers.integer("useful", 1, 49), numbers.choice("total", (20, 25, 40, 50))
     numbers.require(useful < total)
     numbers.spread("inside", round(10 * side**features), range(1, 8))
     root = Rational(1, parts) ** Rational(1, few)
