@@ -43,7 +43,7 @@ class Numbers:
     """Draws each named value once. Given stored values, it returns those instead."""
 
     def __init__(
-        self, rng: random.Random, stored: Mapping[str, Any] | None = None, turn: Turn = ("", 0)
+        self, rng: random.Random, stored: Mapping[str, Any] | None = None, turn: Turn | None = None
     ) -> None:
         self._rng, self._turn = rng, turn
         self.drawn = dict(stored or {})
@@ -77,9 +77,10 @@ class Numbers:
 
     def spread(self, name: str, value: object, among: Sequence[object]) -> None:
         """Draw again until `value` is the one whose turn it is, so each is as common in a pool."""
-        seed, place = self._turn
-        lap, at = divmod(place, len(among))
-        self.require(value == among[_shuffled(f"{seed}:{name}:{lap}", len(among))[at]])
+        if self._turn:
+            seed, place = self._turn
+            lap, at = divmod(place, len(among))
+            self.require(value == among[_shuffled(f"{seed}:{name}:{lap}", len(among))[at]])
 
 
 @lru_cache(maxsize=64)

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from autograder.answers.forms import read_answer
 from autograder.course.audit import guessing
 from autograder.course.release.guards import refuse_unfair_changes
-from autograder.course.release.pools import draw_sheet
+from autograder.course.release.pools import draw_question, draw_sheet
+from autograder.definitions import Cell, question
 from autograder.errors import UserError
 from autograder.model.assignment import load_assignment
 from autograder.model.release import Release, open_release
@@ -58,3 +59,15 @@ def test_a_release_of_format_2_opens_and_knows_its_options(tiny, tmp_path):
     (folder / "staff/release.json").write_text(json.dumps(stored | {"format": 2}))
     (cell,) = open_release(folder).frozen.pools[1][0].cells
     assert read_answer("It grows.", cell.form).read_as == cell.key
+
+
+def test_a_value_that_can_never_have_its_turn_does_not_stop_a_release():
+    @question("B")
+    def double(numbers):
+        """Double."""
+        n = numbers.integer("n", 1, 3)
+        numbers.spread("n", n, (1, 2, 99))
+        return "", [Cell("twice", f"What is twice {n}?", 2 * n, "")]
+
+    keys = {draw_question(double, "seed", place=place).cells[0].key for place in range(3)}
+    assert {"2", "4"} <= keys

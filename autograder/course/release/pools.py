@@ -63,7 +63,7 @@ def draw_practice(assignment: Assignment, seed: str, earlier: Frozen | None) -> 
         kept = [q.numbers for q in (earlier.practice if earlier else ()) if q.name == question.name]
         for n in range(PRACTICE_VARIANTS if question.kind == "hand" else 1):
             stored = kept[n] if n < len(kept) else None
-            bank.append(draw_question(question, f"{seed}:{question.name}", stored, taken, n))
+            bank.append(draw_question(question, f"{seed}:{question.name}:{n}", stored, taken))
             taken |= numbers_in(bank[-1:])
     return tuple(bank)
 
@@ -86,11 +86,13 @@ def draw_question(
     seed: str,
     stored: dict[str, Any] | None = None,
     avoid: Set[str] = frozenset(),
-    place: int = 0,
+    place: int | None = None,
 ) -> Variant:
     rng = random.Random(f"{seed}:{place}")
-    for _ in range(_MAX_ATTEMPTS):
-        numbers = Numbers(rng, stored, (seed, place))
+    for attempt in range(_MAX_ATTEMPTS):
+        # The practice bank may have taken all the numbers that give the value whose turn it is.
+        turn = (seed, place) if place is not None and 2 * attempt < _MAX_ATTEMPTS else None
+        numbers = Numbers(rng, stored, turn)
         try:
             statement, cells = question.build(numbers)
             variant = Variant(

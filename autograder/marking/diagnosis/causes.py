@@ -125,7 +125,7 @@ def _tries(
 ) -> Iterator[Cause | None]:
     """The surest and cheapest means first."""
     yield remedies.kept_between_calls(runner, trial, trials)
-    yield known.named_by_property(trial)
+    yield known.named_by_property(runner, trial)
     yield known.inherited_mistake(runner, trial, trials, context.charged)
     yield known.symptom(runner, trial)
     yield results.related(runner, trial)

@@ -73,12 +73,20 @@ def inherited_mistake(
     return next((as_cause(each, runner) for each in again + fitting), None)
 
 
-def named_by_property(trial: Trial) -> Cause | None:
+def named_by_property(runner: Runner, trial: Trial) -> Cause | None:
     named = next((fault for _, fault in trial.misses if fault.mistake), None)
     if named is None or any(fault.error for _, fault in trial.misses):
         return None
     name = str(named.mistake)
-    return Cause(named.message, slip=name, name=name, shows_on=lambda m: m.fault.mistake == name)
+    suspects = own_suspects(runner.release, runner.exercise.name)
+    writings = [as_cause(each, runner) for each in suspects if each.hint.name == name]
+    return Cause(
+        named.message,
+        lambda check, miss: any(each.explains(check, miss) for each in writings),
+        slip=name,
+        name=name,
+        shows_on=lambda miss: miss.fault.mistake == name,
+    )
 
 
 def symptom(runner: Runner, trial: Trial) -> Cause | None:
