@@ -100,9 +100,10 @@ def first_split(numbers: Numbers) -> tuple[str, list[Cell]]:
 @question("B")
 def two_splits(numbers: Numbers) -> tuple[str, list[Cell]]:
     """Choosing between features."""
-    columns = {name: numbers.sample(name, range(1, 10), 7) for name in "xy"}
-    labels, query = numbers.sample("labels", "AB" * 5, 7), numbers.integers("query", 2, 1, 9)
-    cuts = {n: thresholds(columns[n])[numbers.integer(f"cut_{n}", 0, 5)] for n in "xy"}
+    size = numbers.integer("size", 7, 9)  # One size alone gives only ten different impurities.
+    columns = {name: numbers.sample(name, range(1, 10), size) for name in "xy"}
+    labels, query = numbers.sample("labels", "AB" * 6, size), numbers.integers("query", 2, 1, 9)
+    cuts = {n: thresholds(columns[n])[numbers.integer(f"cut_{n}", 0, size - 2)] for n in "xy"}
     tenths = tuple(round(10 * split_impurity(columns[n], labels, cuts[n])) for n in "xy")
     numbers.spread("impurities", tenths, list(permutations((2, 3, 4), 2)))
     on_x, on_y = (split_cell(f"split_{n}", n, columns[n], labels, cuts[n]) for n in "xy")
@@ -121,7 +122,8 @@ def two_splits(numbers: Numbers) -> tuple[str, list[Cell]]:
 
     winner = better(on_x.key, on_y.key)
     numbers.require(all(2 * reached(name).count("A") != len(reached(name)) for name in "xy"))
-    return f"Here are seven training points.\n\n{table({**columns, 'Label': labels})}", [
+    count = ("seven", "eight", "nine")[len(labels) - 7]
+    return f"Here are {count} training points.\n\n{table({**columns, 'Label': labels})}", [
         on_x,
         on_y,
         Cell(
