@@ -28,6 +28,7 @@ app = typer.Typer(
 ReleaseFolder = Annotated[Path, Argument(metavar="RELEASE", help="What `release --out` made.")]
 Organisation = Annotated[str, Argument(help="The GitHub organisation.")]
 Prefix = Annotated[str, Argument(help="Repositories are named PREFIX-LOGIN.")]
+DeadlineFile = Annotated[Path | None, Option(help="The due time and the late policy, as TOML.")]
 
 
 def _show_version(is_asked: bool) -> None:
@@ -84,9 +85,19 @@ def solution(
 @app.command()
 def grade(
     release: ReleaseFolder,
-    submissions: Annotated[Path, Argument(help="Holds one folder for each student.")],
+    submissions: Annotated[
+        Path, Argument(help="A folder for each student, or the zip from Canvas or Moodle.")
+    ],
     out: Annotated[Path, Option(help="A new folder, or earlier marks to update.")],
-    roster: Annotated[Path | None, Option(help="A class list, as CSV.")] = None,
+    roster: Annotated[
+        Path | None,
+        Option(help="A class list as CSV: your own, Canvas's export or Moodle's worksheet."),
+    ] = None,
+    deadline: DeadlineFile = None,
+    groups: Annotated[
+        Path | None, Option(help="Who works with whom, if not in the roster.")
+    ] = None,
+    column: Annotated[str | None, Option(help="This assignment's title in Canvas.")] = None,
     overrides: Annotated[Path | None, Option(help="By default, overrides.csv in --out.")] = None,
     prefix: Annotated[str | None, Option(help="Folders are named PREFIX-LOGIN.")] = None,
     jobs: Annotated[int | None, Option(min=1, help="By default, one for each core.")] = None,
@@ -97,8 +108,22 @@ def grade(
     """Mark a class."""
     from autograder import grade as grading
 
-    options = grading.Options(roster, overrides, prefix, jobs, unconfined)
-    _sum_up(grading.grade(release, submissions, out, options, _track), out, overrides)
+    options = grading.Options(roster, overrides, prefix, jobs, unconfined, deadline, groups, column)
+    advice: list[str] = []
+    rows = grading.grade(release, submissions, out, options, _track, advice.append)
+    _sum_up(rows, out, overrides, advice)
+
+
+@app.command()
+def gradebook(
+    marks: Annotated[list[Path], Argument(help="What `grade --out` made, for each assignment.")],
+    out: Annotated[Path, Option(help="A CSV file.")],
+) -> None:
+    """Join a term's marks in one spreadsheet."""
+    from autograder.term import write_gradebook
+
+    students, waiting = write_gradebook(marks, out)
+    print(f"Wrote {out}. Students: {students}. Without a total: {waiting}.")
 
 
 @app.command()
@@ -151,12 +176,21 @@ def collect(
     commits: Annotated[
         Path | None, Option(help="An earlier commits.csv, to collect again.")
     ] = None,
+    deadline: DeadlineFile = None,
 ) -> None:
-    """Clone an assignment's repositories with `gh`, and record each commit."""
+    """Clone an assignment's repositories with `gh`, and record each commit and its time."""
+    from autograder.gradebook.deadline import read_deadline
     from autograder.platforms import github
 
-    count = github.collect(organisation, prefix, out, commits, _warn)
-    print(f"Repositories collected in {out}: {count}.")
+    policy = read_deadline(deadline) if deadline else None
+    rows = github.collect(organisation, prefix, out, commits, policy, _warn)
+    failed = sum(bool(row.tried_at) for row in rows)
+    print(f"Repositories collected in {out}: {len(rows) - failed}.")
+    if failed:
+        raise UserError(
+            f"Not collected: {failed}. Their marks will be pending. To try them again, collect "
+            f"into a new folder with --commits {out / 'commits.csv'}"
+        )
 
 
 @app.command()
@@ -166,7 +200,7 @@ def return_feedback(
     marks: Annotated[Path, Argument(help="Marks for submissions that `collect` fetched.")],
 ) -> None:
     """Push each student's feedback, with its worked solutions, to their repository."""
-    from autograder.platforms import github
+    from autograder.platforms import github_feedback as github
 
     count = github.return_feedback(organisation, prefix, marks, _warn)
     print(f"Repositories that now have feedback, on the branch {github.BRANCH}: {count}.")
@@ -212,11 +246,13 @@ def _track(digests: Iterable[str], count: int) -> Iterable[str]:
         yield digest
 
 
-def _sum_up(rows: list["Summary"], out: Path, overrides: Path | None = None) -> None:
+def _sum_up(
+    rows: list["Summary"], out: Path, overrides: Path | None = None, advice: Iterable[str] = ()
+) -> None:
     from autograder.gradebook.decisions import OVERRIDES_FILE
     from autograder.reports.terminal import sum_up
 
-    print(sum_up(rows, out, overrides or out / OVERRIDES_FILE))
+    print(sum_up(rows, out, overrides or out / OVERRIDES_FILE), *advice, sep="\n")
     if faults := sum(row.has_our_fault for row in rows):
         raise UserError(f"The grader failed on {faults} of the students, who have no mark.")
 

@@ -1,27 +1,35 @@
 """`autograder grade`, from top to bottom: submissions, results, final marks, reports."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+
+import msgspec
 
 from autograder.errors import UserError
 from autograder.gradebook import manifest
 from autograder.gradebook.book import Gradebook
+from autograder.gradebook.deadline import read_deadline
 from autograder.gradebook.decisions import COLUMNS, OVERRIDES_FILE, Overrides, read_overrides
 from autograder.gradebook.earlier import read_record
 from autograder.gradebook.record import (
+    DEADLINE_FILE,
+    GROUPS_FILE,
     RECORD_FILE,
     ROSTER_FILE,
     student_folder,
 )
 from autograder.gradebook.results import ResultStore, Track
 from autograder.gradebook.roster import Roster
+from autograder.gradebook.tables import MAX_BYTES
 from autograder.model.final_mark import FinalMark
 from autograder.model.release import Frozen, open_release
 from autograder.model.stored import as_json, read_json
 from autograder.output import Update, updating, write
 from autograder.parallel import run_all
-from autograder.platforms import commits, sources
+from autograder.platforms import commits, sources, uploads
+from autograder.platforms.group_lists import with_groups_from
 from autograder.reports import class_report, feedback, spreadsheets
 from autograder.reports.summary import Summary, summarise
 from autograder.text import decode, printable
@@ -36,6 +44,9 @@ class Options:
     prefix: str | None = None
     jobs: int | None = None
     unconfined: bool = False
+    deadline: Path | None = None
+    groups: Path | None = None
+    column: str | None = None
 
 
 def grade(
@@ -44,6 +55,7 @@ def grade(
     out: Path,
     options: Options,
     track: Track = lambda digests, count: digests,
+    say: Callable[[str], None] = lambda text: None,
 ) -> list[Summary]:
     release = open_release(release_folder)
     frozen = release.frozen
@@ -54,30 +66,45 @@ def grade(
         earlier = read_record(out)
         if earlier.release not in ("", frozen.id):
             raise UserError(f"{out} holds marks for another release. Choose a new folder.")
-        download = sources.read_download(submissions, frozen.assignment)
-        roster = _read_roster(update, options.roster)
+        roster, export = _read_roster(frozen, update, options)
+        given = _remembered(update, DEADLINE_FILE, options.deadline)
+        deadline = read_deadline(given) if given else None
+        download, roster = sources.read_download(
+            submissions, frozen, roster, export, bool(deadline)
+        )
         overrides = _read_overrides(frozen, update, options.overrides)
+        overrides = replace(overrides, decisions=download.decisions + overrides.decisions)
 
         store = ResultStore(release, update)
-        fetched = {row: place for row, place in download.places.items() if place}
-        today = store.mark(fetched, options.jobs, options.unconfined, track)
+        today = manifest.mark_download(
+            download, lambda places: store.mark(places, options.jobs, options.unconfined, track)
+        )
         prefix = download.prefix if options.prefix is None else options.prefix
         if prefix is None:
             prefix = manifest.shared_prefix(today, roster, earlier.prefix)
         joined = manifest.join(store, today, download, prefix, earlier)
 
-        book = Gradebook(store, joined, roster, overrides, earlier)
+        book = Gradebook(store, joined, roster, overrides, earlier, deadline)
         summaries = _write_students(book, frozen, update, options.jobs)
         remembered = prefix or earlier.prefix if options.prefix is None else prefix
+        record = book.record(remembered, options.column or earlier.column)
         left_out = [row.path for member in book.left_out for row in member.rows]
-        write(update.new / RECORD_FILE, as_json(book.record(remembered)))
+        linked = feedback.STAFF_COPY if book.lateness.is_open else "feedback.html"
+        write(update.new / RECORD_FILE, as_json(record))
         write(update.new / "grades.csv", spreadsheets.grades(frozen, summaries, roster.headings))
         write(update.new / "changes.csv", spreadsheets.changes(summaries))
-        write(update.new / "index.html", class_report.page(frozen, summaries, left_out))
+        write(update.new / "index.html", class_report.page(frozen, summaries, left_out, linked))
         if collected := commits.joined((out, submissions)):
-            write(update.new / commits.FILE_NAME, commits.as_text(collected))
+            commits.write_all(update.new, collected)
+        advice = [
+            *book.lateness.advice(joined.today),
+            uploads.write_grades(update, export, frozen, record, summaries) if export else "",
+            uploads.write_feedback(update, export, record, summaries),
+        ]
     if options.overrides is None and not (out / OVERRIDES_FILE).exists():
         write(out / OVERRIDES_FILE, ",".join(COLUMNS) + "\n")
+    for text in filter(None, advice):
+        say(text)
     return summaries
 
 
@@ -89,29 +116,43 @@ def _write_students(
     for member, final in book.final_marks():
         folder = student_folder(final.student)
         is_new = update.write(f"{folder}/result.json", as_json(final, indent=1))
-        if is_new or not (update.old / folder / "feedback.html").is_file():
+        pages = {f"{folder}/feedback.html"}
+        pages |= {f"{folder}/{feedback.STAFF_COPY}"} if final.keys_withheld else set()
+        if is_new or not all((update.old / page).is_file() for page in pages):
             changed.append((update.path(f"{folder}/result.json"), update.new / folder))
         else:
-            update.kept.add(f"{folder}/feedback.html")
-        cells = member.person.cells if member.person else ()
-        summaries.append(summarise(final, book.before.get(member), cells))
-    list(run_all(partial(_write_page, frozen), changed, jobs))
+            update.kept.update(pages)
+        summaries.append(summarise(final, book.before.get(member), member.person))
+    list(run_all(partial(_write_pages, frozen), changed, jobs))
     return summaries
 
 
-def _write_page(frozen: Frozen, paths: tuple[Path, Path]) -> None:
+def _write_pages(frozen: Frozen, paths: tuple[Path, Path]) -> None:
     stored, folder = paths
-    write(folder / "feedback.html", feedback.page(frozen, read_json(stored, FinalMark)))
+    final = read_json(stored, FinalMark)
+    write(folder / "feedback.html", feedback.page(frozen, final))
+    if final.keys_withheld:
+        whole = msgspec.structs.replace(final, keys_withheld=False)
+        write(folder / feedback.STAFF_COPY, feedback.page(frozen, whole))
 
 
-def _read_roster(update: Update, given: Path | None) -> Roster:
-    """The last one is kept, since work that matches nobody must not become final without it."""
-    path = given or update.old / ROSTER_FILE
-    if not given and not path.exists():
-        return Roster()
-    roster = sources.read_roster(path)
-    update.write(ROSTER_FILE, path.read_bytes())
-    return roster
+def _remembered(update: Update, name: str, given: Path | None) -> Path | None:
+    """The last one is kept, since a run without it would change marks that nobody meant to."""
+    path = given or update.old / name
+    if not path.is_file() or path.stat().st_size > MAX_BYTES:
+        return given  # Its reader says what is wrong.
+    update.write(name, path.read_bytes())
+    return path
+
+
+def _read_roster(
+    frozen: Frozen, update: Update, options: Options
+) -> tuple[Roster, sources.Export | None]:
+    path = _remembered(update, ROSTER_FILE, options.roster)
+    roster, export = sources.read_roster(path) if path else (Roster(), None)
+    if groups := _remembered(update, GROUPS_FILE, options.groups):
+        roster = with_groups_from(groups, roster, frozen.assignment)
+    return roster, export
 
 
 def _read_overrides(frozen: Frozen, update: Update, given: Path | None) -> Overrides:

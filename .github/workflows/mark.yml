@@ -4,7 +4,7 @@ on:
   workflow_dispatch:
     inputs:
       task:
-        description: "mark collects the latest commits. regrade and return-feedback need an earlier run."
+        description: "mark collects the pushes that count. regrade and return-feedback need an earlier run."
         type: choice
         options: [mark, regrade, return-feedback]
         default: mark
@@ -70,21 +70,27 @@ jobs:
           fi
           gh run download "$EARLIER_RUN" --repo "$GITHUB_REPOSITORY" --name MARKS --dir "$RUNNER_TEMP/MARKS"
       - name: Collect the submissions
+        id: collect
         if: inputs.task != 'return-feedback'
         env:
           GH_TOKEN: ${{ secrets.CLASS_TOKEN }} # zizmor: ignore[secrets-outside-env]
         run: |
           options=()
           if [ "$TASK" = regrade ]; then options+=(--commits "$RUNNER_TEMP/MARKS/commits.csv"); fi
-          "$RUNNER_TEMP/venv/bin/autograder" collect --out "$RUNNER_TEMP/submissions" "${options[@]}" -- "$ORGANISATION" "$PREFIX"
+          if [ -f "$RELEASE/staff/deadline.toml" ]; then options+=(--deadline "$RELEASE/staff/deadline.toml"); fi
+          # A repository that cannot be fetched fails the job, but the others are still marked.
+          status=0
+          "$RUNNER_TEMP/venv/bin/autograder" collect --out "$RUNNER_TEMP/submissions" "${options[@]}" -- "$ORGANISATION" "$PREFIX" || status=$?
+          if [ -f "$RUNNER_TEMP/submissions/commits.csv" ]; then echo written=yes >> "$GITHUB_OUTPUT"; fi
+          exit "$status"
       # Student code runs only in this step, which has no token.
       - name: Mark
         id: mark
-        if: inputs.task != 'return-feedback'
+        if: ${{ !cancelled() && steps.collect.outputs.written == 'yes' }}
         run: |
           options=()
-          for name in roster overrides; do
-            if [ -f "$RELEASE/staff/$name.csv" ]; then options+=("--$name" "$RELEASE/staff/$name.csv"); fi
+          for file in roster.csv groups.csv overrides.csv deadline.toml; do
+            if [ -f "$RELEASE/staff/$file" ]; then options+=("--${file%.*}" "$RELEASE/staff/$file"); fi
           done
           # A fault on one student still leaves marks to upload. An earlier run's marks are not those.
           rm -f "$RUNNER_TEMP/MARKS/index.html"

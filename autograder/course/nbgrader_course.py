@@ -7,10 +7,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import ClearSolutions
-from traitlets.config import Config
-from traitlets.config.loader import PyFileConfigLoader
 
 from autograder.course.load import course_root, engine_course
 from autograder.course.permissions import refuse_if_readable
@@ -19,16 +16,22 @@ from autograder.course.release.notebook import PLACEHOLDER, Work, companions, no
 from autograder.errors import UserError
 from autograder.model.assignment import SECRET
 from autograder.model.release import Release, open_release
+from autograder.model.stored import as_json
 from autograder.output import files_in, write
+from autograder.platforms.nbgrader_settings import CONFIG_FILE, course_folders, read_settings
 
-CONFIG_FILE = "nbgrader_config.py"
 _STEPS = "autograder.platforms.nbgrader_steps"
 # Classes are named as strings: if this file raised, nbgrader would run student code unconfined.
 _STEP_LINES = [
     f'c.Autograde.Exporter.preprocessors.append("{_STEPS}.Survey")',
     f'c.Autograde.sanitize_preprocessors.insert(0, "{_STEPS}.Restore")',
     f'c.Autograde.autograde_preprocessors.insert(0, "{_STEPS}.Mark")',
+    f'c.GenerateAssignment.preprocessors.append("{_STEPS}.HandOut")',
+    f'c.GenerateFeedback.Exporter.preprocessors.append("{_STEPS}.Deliver")',
 ]
+# nbgrader's gradebook keeps this kernel for the notebook. There is no such kernel, so without our
+# steps `autograde` fails with this name, and runs nobody's code.
+_GUARD = "the-marking-step-is-missing--run-autograder-nbgrader-again"
 _START = "# --- Added by `autograder nbgrader`. Keep this block last. ---"
 _END = "# --- End of the autograder block. ---"
 _BLOCK = re.compile(rf"\n*{re.escape(_START)}\n(.*?){re.escape(_END)}\n?", re.DOTALL)
@@ -37,12 +40,11 @@ _BLOCK = re.compile(rf"\n*{re.escape(_START)}\n(.*?){re.escape(_END)}\n?", re.DO
 def add_to_course(release_folder: Path, course: Path) -> str:
     release = open_release(release_folder)
     name, student = release.frozen.assignment, release_folder / "student"
-    settings = _read_settings(course)
-    root = (course / settings.CourseDirectory.get("root", "")).resolve()
-    folders = CourseDirectory(config=settings, root=str(root))
+    settings = read_settings(course)
+    folders = course_folders(course, settings)
     source = Path(folders.format_path(folders.source_directory, ".", name))
     for public in (folders.source_directory, folders.release_directory):
-        if release_folder.resolve().is_relative_to(root / public):
+        if release_folder.resolve().is_relative_to(Path(folders.root, public)):
             raise UserError(f"nbgrader hands out what is in {public}/. Move the release elsewhere.")
     courses = (course_root(), course_root(release_folder), engine_course())
     refuse_if_readable([release.assignment.root, *(each / SECRET for each in courses)])
@@ -51,7 +53,9 @@ def add_to_course(release_folder: Path, course: Path) -> str:
     marks = ClearSolutions(config=settings)
     begin, end = marks.begin_solution_delimeter, marks.end_solution_delimeter
     work = Work(release.frozen.stubs, placeholder=f"    ### {begin}\n{PLACEHOLDER}\n    ### {end}")
-    files = {f"{name}.ipynb": notebook(release, student, work), **companions(release, student)}
+    book = json.loads(notebook(release, student, work))
+    book["metadata"]["kernelspec"]["name"] = _GUARD
+    files = {f"{name}.ipynb": as_json(book, 1), **companions(release, student)}
     for file in files:
         ignored = any(fnmatch(file, pattern) for pattern in folders.ignore)
         if ignored or not any(fnmatch(file, pattern) for pattern in folders.include):
@@ -65,25 +69,15 @@ def add_to_course(release_folder: Path, course: Path) -> str:
         refuse_leaks({str(path): path for path in paths}, release.assignment, release.frozen)
     for file, content in files.items():
         write(source / file, content)
-    _write_settings(course, name, release_folder.resolve())
+    has_id = any("course_id" in settings[section] for section in ("CourseDirectory", "Exchange"))
+    _write_settings(course, name, release_folder.resolve(), has_id)
     return name
 
 
-def _read_settings(course: Path) -> Config:
-    if not (course / CONFIG_FILE).exists():
-        return Config()
-    try:
-        return PyFileConfigLoader(CONFIG_FILE, path=str(course)).load_config()
-    except Exception as error:
-        raise UserError(
-            f"{course / CONFIG_FILE} does not run ({error!r}). Mend it first."
-        ) from error
-
-
-def _write_settings(course: Path, name: str, release_folder: Path) -> None:
+def _write_settings(course: Path, name: str, release_folder: Path, has_id: bool) -> None:
     path = course / CONFIG_FILE
     course_id = re.sub(r"[^\w-]+", "-", course.resolve().name)
-    new = f"c = get_config()\nc.CourseDirectory.course_id = {course_id!r}\n"
+    new = "c = get_config()\n" + ("" if has_id else f"c.CourseDirectory.course_id = {course_id!r}")
     text = path.read_text(encoding="utf-8") if path.exists() else new
     start = f"c.AutograderStep.releases.update({{{name!r}: "
     old = (line for block in _BLOCK.findall(text) for line in block.splitlines())

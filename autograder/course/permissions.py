@@ -13,6 +13,8 @@ _FIRST_PERSON = 500  # Lower user ids belong to the system.
 
 
 def refuse_if_readable(secrets: Iterable[Path]) -> None:
+    if sys.platform == "win32":
+        return  # It reports every file as readable by all, whatever its real permissions.
     general = _general_groups()
 
     def allows(path: Path, others: int, group: int) -> bool:

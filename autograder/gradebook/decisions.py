@@ -8,7 +8,18 @@ from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.gradebook.tables import inert, read_table, simplified
-from autograder.model.findings import ANSWERS, CODE, FILES, FOLDER, PART_B, RELEASE, SHEET, TOTAL
+from autograder.model.findings import (
+    ANONYMOUS,
+    ANSWERS,
+    CODE,
+    FILES,
+    FOLDER,
+    LATE,
+    PART_B,
+    RELEASE,
+    SHEET,
+    TOTAL,
+)
 from autograder.model.release import Frozen
 from autograder.model.result import Points, tidy
 from autograder.text import printable
@@ -24,6 +35,7 @@ _RULINGS = {
     ANSWERS: None,
     SHEET: None,
     FILES: (ACCEPT,),
+    ANONYMOUS: (ACCEPT,),
     PART_B: (ACCEPT, REJECT),
     RELEASE: (ACCEPT, REJECT),
 }
@@ -84,6 +96,8 @@ def read_overrides(path: Path, frozen: Frozen) -> Overrides:
             raise UserError(f"{where}: {printable(str(error))}") from None
         if student == EVERYONE and name in (FOLDER, SHEET):
             raise UserError(f"{where}: a decision on a {name} is for one student.")
+        if student != EVERYONE and name == ANONYMOUS:
+            raise UserError(f"{where}: a decision on {name} work is for everyone, so write *.")
         decisions.append(Decision(_as_typed(student), name, value, printable(reason), where))
     return Overrides(tuple(decisions), table.headings, table.delimiter)
 
@@ -92,6 +106,10 @@ def _meaning(
     item: str, score: str, names: dict[str, str], most: dict[str, int]
 ) -> tuple[str, Points | str]:
     word = score.casefold()
+    if item == LATE and item not in names:
+        if not (word.isdecimal() and len(word) < 5) and word != ACCEPT:
+            raise ValueError(f"for {LATE}, write the number of days. 0 is on time.")
+        return item, "0" if word == ACCEPT else str(int(word))
     if item in _RULINGS and not (item in names and _number(score) is not None):
         allowed = _RULINGS[item]
         if not score or (allowed and word not in allowed):
@@ -100,7 +118,7 @@ def _meaning(
     if item not in names:
         raise ValueError(
             f"{item!r} is not an item. Use total, a label such as B1, the name of a cell, one of "
-            f"{', '.join(_RULINGS)}, or a name from the header of grades.csv."
+            f"{', '.join([*_RULINGS, LATE])}, or a name from the header of grades.csv."
         )
     name, points = names[item], _number(score)
     if word == ACCEPT:

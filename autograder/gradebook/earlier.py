@@ -113,8 +113,12 @@ def result_from_format_1(release: Release, marks: Path, row: ManifestRow) -> Res
     )
 
 
-def final_mark_from_format_1(data: bytes) -> FinalMark:
-    """For feedback that is returned without marking again."""
+def read_final_mark(folder: Path) -> FinalMark:
+    """For marks that are used without marking again."""
+    return read_json(folder / "result.json", FinalMark, {1: _final_mark_from_format_1})
+
+
+def _final_mark_from_format_1(data: bytes) -> FinalMark:
     old = msgspec.json.decode(data, type=Marks1)
     fields = msgspec.json.decode(data) | {"findings": [], "decisions": [], "provenance": {}}
     pending = _kinds(old).get(Kind.UNKNOWN, "")

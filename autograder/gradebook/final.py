@@ -63,8 +63,11 @@ def final_mark(
     findings = [f for f in findings if not decided.resolves(f, questions.get(f.item))]
     findings += decided.outdated()
     findings.sort(key=lambda finding: not finding.holds)
+    group = member.groups[0].name if len(member.groups) == 1 else ""
+    # A doubt about shared work is settled once for the group. One about who is in it is not.
+    is_shared = group and all(finding.kind != Kind.UNKNOWN for finding in findings)
     pending, line = how_to_settle(
-        frozen, member.student, findings, decided, overrides or Overrides()
+        frozen, group if is_shared else member.student, findings, decided, overrides or Overrides()
     )
     return FinalMark(
         format=FinalMark.FORMAT,
@@ -87,6 +90,8 @@ def final_mark(
         code_file=code.file,
         answers_file=answers.file,
         provenance=result.provenance,
+        group=group,
+        raw_score=None if pending else score,
     )
 
 

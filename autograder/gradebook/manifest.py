@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from autograder.errors import UserError
-from autograder.gradebook.record import ClassRecord, Download, ManifestRow, student_folder
+from autograder.gradebook.record import ClassRecord, Download, ManifestRow, Version, student_folder
 from autograder.gradebook.results import ResultStore
 from autograder.gradebook.roster import Roster
+from autograder.submission.search import Place
 from autograder.text import comparable, printable
 
 
@@ -20,6 +21,7 @@ class Manifest:
     passed_over: list[ManifestRow]  # Today's, but older than work that is kept, or empty.
     earlier: list[ManifestRow]
     replaced: list[ManifestRow]
+    doubts: dict[str, str]  # See `Download`.
 
     def replaced_after(self, left: Sequence[ManifestRow]) -> list[ManifestRow]:
         """With the work that today's download has replaced, now that only these rows are left."""
@@ -32,6 +34,20 @@ class Manifest:
             if row.has_work and row.batch != batch and row.path not in kept
         ]
         return [row for row in self.replaced + gone if (row.path, row.digest) not in same]
+
+
+def mark_download(
+    download: Download, mark: Callable[[dict[ManifestRow, Place]], list[ManifestRow]]
+) -> list[ManifestRow]:
+    """Its rows, with the digest of each version that was collected."""
+    fetched = {row: place for row, place in download.places.items() if place}
+    marked = mark(fetched | download.other_versions)
+    digests = {(row.path, row.commit): row.digest for row in marked}
+
+    def history(row: ManifestRow) -> tuple[Version, ...]:
+        return tuple(replace(v, digest=digests.get((row.path, v.commit), "")) for v in row.history)
+
+    return [replace(row, history=history(row)) for row in marked[: len(fetched)]]
 
 
 def join(
@@ -48,10 +64,11 @@ def join(
 
     old = {row.path: row for row in earlier.manifest if is_wanted(row)}
     replaced = [row for row in earlier.replaced if is_wanted(row)]
-    best = {row.members: row.score for row in sorted(old.values(), key=lambda row: row.score)}
+    by_score = sorted(old.values(), key=lambda row: row.score)
+    best = {student: row.score for row in by_score for student in row.members}
     beaten_by: dict[tuple[str, str], set[str]] = defaultdict(set)
     for row in replaced:
-        if row.score <= best.get(row.members, 0):
+        if all(row.score <= best.get(student, 0) for student in row.members):
             beaten_by[row.path, row.digest].add(row.batch)
     today, passed_over, kept = [], [], []
     for row in (replace(row, name=without_prefix(row.name, prefix)) for row in marked):
@@ -61,7 +78,7 @@ def join(
         if is_older or (was.has_work and not row.has_work and was.batch != row.batch):
             passed_over.append(row)
         else:
-            today.append(row)
+            today.append(_with_earlier_uploads(store, row, was))
     for row in (row for row in download.places if not row.is_fetched):
         was = old.get(row.path, row)
         if was.has_work:
@@ -71,8 +88,19 @@ def join(
         else:
             kept.append(store.unread(row, "the repository could not be collected"))
     seen = {row.path for row in (*today, *kept)}
+    named = {row.digest for row in today if not row.is_anonymous}
+    seen |= {path for path, row in old.items() if row.is_anonymous and row.digest in named}
     kept += [store.keep(row) for path, row in old.items() if path not in seen]
-    return Manifest(today, kept, passed_over, list(old.values()), replaced)
+    kept = [replace(row, history=store.keep_versions(row.history)) for row in kept]
+    return Manifest(today, kept, passed_over, list(old.values()), replaced, download.doubts)
+
+
+def _with_earlier_uploads(store: ResultStore, row: ManifestRow, was: ManifestRow) -> ManifestRow:
+    """A platform keeps only the last upload, but one that was marked before may be on time."""
+    if row.commit or not row.history:
+        return row
+    earlier = (each for each in was.history if each.time and each.time < row.history[0].time)
+    return replace(row, history=(*store.keep_versions(earlier), *row.history))
 
 
 def name_start(prefix: str) -> str:
@@ -102,7 +130,7 @@ def shared_prefix(rows: Sequence[ManifestRow], roster: Roster, earlier: str) -> 
     def support(fits: Callable[[str, ManifestRow], object]) -> dict[str, int]:
         return {p: sum(bool(fits(without_prefix(r.name, p), r)) for r in works) for p in readings}
 
-    on_roster = support(lambda name, row: roster.find(name))
+    on_roster = support(lambda name, row: roster.find(name) or roster.find_group(name))
     own_ids = support(lambda name, row: comparable(name) == comparable(row.typed_id))
     most = max(len(works) // 2 + 1, 2)
     agreeing = [p for p in readings if max(on_roster[p], own_ids[p]) >= most]

@@ -4,11 +4,13 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import chain
 
 from autograder.definitions.typeset import listed
 from autograder.gradebook.decided import Decided
-from autograder.gradebook.members import ClassList, Member
-from autograder.model.findings import FILES, FOLDER, PART_B, Finding, Kind
+from autograder.gradebook.decisions import EVERYONE
+from autograder.gradebook.members import ClassList, Member, claims
+from autograder.model.findings import ANONYMOUS, FILES, FOLDER, PART_B, Finding, Kind
 from autograder.text import comparable
 
 _COPY = re.compile(r"(.+?)(?:[-_ ]+\(?(?:\d{1,2}|copy)\)?)+")  # `ann-1`, `ann (2)`
@@ -19,6 +21,7 @@ def ownership_findings(
 ) -> dict[Member, list[Finding]]:
     findings: dict[Member, list[Finding]] = defaultdict(list)
     alike, strays = _by_likeness(people), []
+    claimed = {row.path for row in claims(chain(*(m.works for m in people.members)), people.roster)}
     for member in (each for each in people.members if not decided[each].settles(FOLDER)):
         problem = _why_unmatched(member, people)
         if not member.works:
@@ -27,6 +30,8 @@ def ownership_findings(
         row = member.works[0]
         if likely := _likely_owner(member, people, alike, is_unmatched=bool(problem)):
             data = {"student": likely.student, "choice": row.path}
+            if row.path in claimed:
+                data = {"student": EVERYONE, "item": ANONYMOUS}
             cause = problem or f"{row.path} does not hold its own id"
             details = f"{cause}. It may be the work of {likely.student}"
             findings[member].append(Finding(Kind.UNKNOWN, details, FOLDER, holds=True, data=data))
@@ -54,12 +59,12 @@ def _classmates_named(member: Member, people: ClassList) -> Iterator[tuple[Membe
         named = dict.fromkeys(row.other_ids, FILES) | {row.typed_id: PART_B}
         for typed, item in named.items():
             classmate = people.find(typed)
-            if classmate in (None, member):
+            if not classmate or member.works_with(classmate):
                 continue
             details = f"{row.path} holds answers with the id {typed}"
             if item == FILES:  # In the answers that count, the id is checked with the sheet.
                 yield member, Finding(Kind.HELD, details, FILES, holds=True)
-            if classmate and not classmate.works:
+            if not classmate.works:
                 yield classmate, Finding(Kind.MISSING, details, FOLDER, holds=True)
 
 
@@ -67,6 +72,8 @@ def _why_unmatched(member: Member, people: ClassList) -> str:
     if member.person or not member.rows:
         return ""
     row = member.rows[0]
+    if member.groups:
+        return f"{member.student} is not on the roster" if people.roster.path else ""
     if holders := people.roster.holders.get(comparable(row.name)):
         return f"{row.name} is on lines {listed(p.line for p in holders[:5])} of the roster"
     if comparable(row.name) in map(comparable, people.roster.headings):
@@ -85,7 +92,7 @@ def _likely_owner(
     """With no roster, any folder's name is a person, so it takes more to doubt one."""
     row = member.works[0]
     typed = people.find(row.typed_id) if row.typed_id else None
-    if member.person or (typed is member and not is_unmatched):
+    if member.person or member.groups or (typed is member and not is_unmatched):
         return None
     if typed and typed is not member and (is_unmatched or not typed.works):
         return typed

@@ -1,16 +1,28 @@
 """`MARKS/record`: what is known of a class. The pages and spreadsheets are made from it."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import ClassVar
 
 import msgspec
 
+from autograder.gradebook.decisions import Decision
 from autograder.model.result import Points
+from autograder.submission.search import Place
 
 RECORD_FILE = "record/class.json"
 UNKNOWN_WORK = "format-1-"  # Starts the digest of work that was marked before digests were kept.
+# Copies of what `grade` was last given.
 ROSTER_FILE = "record/roster.csv"
+GROUPS_FILE = "record/groups.txt"
+DEADLINE_FILE = "record/deadline.toml"
+
+
+class Version(msgspec.Struct, frozen=True, array_like=True):
+    """A submission as it stood after one push or upload."""
+
+    time: str  # In ISO 8601. With no offset, it is by the deadline's clock. Empty if it is unknown.
+    commit: str = ""
+    digest: str = ""  # Empty if it was not collected.
 
 
 class ManifestRow(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -29,15 +41,25 @@ class ManifestRow(msgspec.Struct, frozen=True, omit_defaults=True):
     score: Points = 0  # Before any decision.
     typed_id: str = ""
     other_ids: tuple[str, ...] = ()  # In answer files that do not count.
-    members: tuple[str, ...] = ()
+    members: tuple[str, ...] = ()  # The first one's page is the one that a group is sent.
+    team: tuple[str, ...] = ()  # Who the platform says that the group is.
+    is_anonymous: bool = False  # Its name is no id that a student would type.
+    history: tuple[Version, ...] = ()  # The earliest is first.
+    lateness: str = ""  # In the platform's own words.
+    platform_penalty: Points | None = None  # Set where the platform applies its own late policy.
+    platform_score: Points | None = None  # Where the platform has marked it too.
+    feedback_name: str = ""  # In the zip that goes back to the platform.
 
 
 @dataclass(frozen=True)
 class Download:
     """What a platform's source finds."""
 
-    places: dict[ManifestRow, Path | None] = field(default_factory=dict)
+    places: dict[ManifestRow, Place | None] = field(default_factory=dict)
     prefix: str | None = None  # Where the platform states it.
+    other_versions: dict[ManifestRow, Place] = field(default_factory=dict)  # By path and commit.
+    decisions: tuple[Decision, ...] = ()  # That TAs made on the platform.
+    doubts: dict[str, str] = field(default_factory=dict)  # Why a person may have work elsewhere.
 
 
 class Stamp(msgspec.Struct, frozen=True, array_like=True):
@@ -64,6 +86,7 @@ class ClassRecord(msgspec.Struct, frozen=True):
     manifest: tuple[ManifestRow, ...] = ()
     standings: dict[str, Standing] = {}
     replaced: tuple[ManifestRow, ...] = ()  # Each has the batch of the work that replaced it.
+    column: str = ""  # Of Canvas's export, where a TA has named it.
 
 
 def result_file(digest: str) -> str:

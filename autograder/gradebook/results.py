@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 import autograder
 from autograder.gradebook.earlier import result_from_format_1
-from autograder.gradebook.record import RECORD_FILE, ManifestRow, result_file
+from autograder.gradebook.record import RECORD_FILE, ManifestRow, Version, result_file
 from autograder.marking.mark import mark
 from autograder.marking.resemblance import KeyIndex
 from autograder.model.assignment import PUBLIC, SECRET
@@ -29,7 +29,7 @@ from autograder.parallel import run_all
 from autograder.sandbox.confinement.forkserver import ForkServer
 from autograder.sandbox.launch import Launcher, Unconfined
 from autograder.submission.files import Submission, as_submission, contents_of
-from autograder.submission.search import Unread
+from autograder.submission.search import Place, Unread
 
 Track = Callable[[Iterable[str], int], Iterable[str]]
 
@@ -45,7 +45,7 @@ class ResultStore:
         return read_json(self.update.path(result_file(digest)), Result)
 
     def mark(
-        self, places: dict[ManifestRow, Path], jobs: int | None, unconfined: bool, track: Track
+        self, places: dict[ManifestRow, Place], jobs: int | None, unconfined: bool, track: Track
     ) -> list[ManifestRow]:
         """The rows, each with its digest. Work that has no stored result is marked."""
         done: dict[ManifestRow, ManifestRow] = {}
@@ -85,6 +85,17 @@ class ResultStore:
             return self.unread(row, "its stored result is damaged, so mark this folder again")
         self.update.kept.add(name)
         return row
+
+    def keep_versions(self, history: Iterable[Version]) -> tuple[Version, ...]:
+        def kept(digest: str) -> str:
+            name = result_file(digest)
+            if not (self.update.new / name).exists():
+                if not (self.update.old / name).exists():
+                    return ""
+                self.update.kept.add(name)
+            return digest
+
+        return tuple(replace(each, digest=each.digest and kept(each.digest)) for each in history)
 
     def unread(self, row: ManifestRow, reason: str) -> ManifestRow:
         result = mark(self.release, Submission(unread=(Unread("the folder", reason),)), Unconfined)
@@ -144,7 +155,7 @@ class _Marker:
         if self.server:
             self.server.close()
 
-    def __call__(self, place: Path) -> str:
+    def __call__(self, place: Place) -> str:
         release, launch, contents = self.release, self.launch, contents_of(place, self.release)
         digest = contents.digest
         try:

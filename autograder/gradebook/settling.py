@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from autograder.gradebook.decided import Decided
 from autograder.gradebook.decisions import ACCEPT, Overrides, decision_key
-from autograder.model.findings import FILES, FOLDER, TOTAL, Finding, Kind
+from autograder.model.findings import ANONYMOUS, FILES, FOLDER, LATE, TOTAL, Finding, Kind
 from autograder.model.release import Frozen
 
 _CHECKED = "A TA checked this"
@@ -35,6 +35,8 @@ _SETTLING = {
     Kind.HELD: _ON_THAT_SHEET,
     Kind.NO_ID: _ON_THAT_SHEET,
     Kind.FITS_CLASSMATE: _ON_THAT_SHEET,
+    Kind.UNKNOWN_TIME: ("To count it as on time (or write the number of days late)", _CHECKED),
+    Kind.NOT_DUE: ("Mark again once it is in. Or, to give 0", "No work was handed in"),
     Kind.OLD_OVERRIDE: ("To count the new work as it was marked", _CHECKED),
 }
 
@@ -53,7 +55,8 @@ def how_to_settle(
     if not holding:
         return "", ""
     first = holding[0]
-    item, value = first.item, first.data.get("choice", ACCEPT)
+    item = first.data.get("item", first.item)
+    value = "0" if item == LATE else first.data.get("choice", ACCEPT)
     if any(finding.kind == Kind.GRADER_FAULT for finding in holding):
         item, value, advice, reason = (
             TOTAL,
@@ -63,6 +66,9 @@ def how_to_settle(
         )
     elif any(finding.item != first.item for finding in holding):
         item, value, advice, reason = TOTAL, ACCEPT, "To count it all as it was read", _CHECKED
+    elif item == ANONYMOUS:
+        advice = "To give all anonymous work to the students whose ids it holds"
+        reason = "Your work was found by the id in your answers"
     elif "choice" in first.data:
         advice = f"To count only {value} for {first.data.get('student', student)}"
         reason = "A TA checked which work is yours"

@@ -40,42 +40,47 @@ class Sheets:
         self, member: Member, marked: Candidate, fits: dict[str, str]
     ) -> tuple[Candidate, list[Finding]]:
         """The answers on the sheet that they are for, with what a TA should know about that."""
-        named, own = marked.sheet_of, member.student
-        is_own = not named or self.people.find(named) is member
+        named = marked.sheet_of
+        is_own = not named or member.works_with(self.people.find(named))
         classmate = None if is_own else self._classmate_with(named, member)
+        is_own |= not classmate and any(row.is_anonymous for row in member.rows)
         is_blank = not any(cell.typed for cell in marked.part_b_cells)
         if classmate and marked.is_attempted:
-            details = f"the answers name {named}, a classmate's id. {self._earns(marked, own)}"
+            details = f"the answers name {named}, a classmate's id. {self._earns(marked, member)}"
             finding = Finding(Kind.HELD, details, PART_B, holds=True)
             # With nothing to mark on that sheet, their feedback has no cause to show its keys.
-            return self.on_sheet(marked, own) if is_blank else marked, [finding]
+            return self._on_own(marked, member) if is_blank else marked, [finding]
         if is_blank:
-            return self.on_sheet(marked, own) if classmate or not named else marked, []
+            return self._on_own(marked, member) if classmate or not named else marked, []
         findings = []
         if not named:
-            marked = self.on_sheet(marked, own)
+            marked = self._on_own(marked, member)
             cells = [cell for cell in marked.part_b_cells if cell.typed]
             is_doubtful = 2 * sum(cell.status == "right" for cell in cells) <= len(cells)
-            details = (
-                f"Part B names no student. It earns {part_b_score(marked)} on the sheet of {own}"
-            )
+            earns = f"{part_b_score(marked)} on the sheet of {marked.sheet_of}"
+            details = f"Part B names no student. It earns {earns}"
             findings.append(Finding(Kind.NO_ID, details, PART_B, holds=is_doubtful))
         elif not is_own:
-            details = f"the answers name {named}. {self._earns(marked, own)}"
+            details = f"the answers name {named}. {self._earns(marked, member)}"
             findings.append(Finding(Kind.OTHER_ID, details, PART_B))
         return marked, findings + self._fits_a_classmate(member, marked.sheet_of, fits, is_own)
 
     def _classmate_with(self, named: str, member: Member) -> Member | None:
         others = [self.people.find(named), *self.users.get(comparable(named), [])]
-        return next((other for other in others if other and other is not member), None)
+        return next((other for other in others if other and not member.works_with(other)), None)
 
     def _has_own_id(self, member: Member) -> bool:
-        return all(
-            self.people.find(row.typed_id or member.student) is member for row in member.works
-        )
+        ids = (row.typed_id or member.student for row in member.works)
+        return all(member.works_with(self.people.find(each)) for each in ids)
 
-    def _earns(self, marked: Candidate, own: str) -> str:
-        on_own = part_b_score(self.on_sheet(marked, own))
+    def _on_own(self, marked: Candidate, member: Member) -> Candidate:
+        """A group may use its own sheet, or any member's."""
+        partners = (each.student for each in self.people.with_partners(member.student))
+        ids = [*(group.name for group in member.groups), *partners] or [member.student]
+        return max((self.on_sheet(marked, each) for each in ids), key=part_b_score)
+
+    def _earns(self, marked: Candidate, member: Member) -> str:
+        on_own = part_b_score(self._on_own(marked, member))
         return f"Part B earns {part_b_score(marked)} on that sheet, and {on_own} on their own"
 
     def _fits_a_classmate(
@@ -92,9 +97,8 @@ class Sheets:
         scores, chances = rarity(list(counted.values()), self.picks)
         pairs = max(len(members), _LEAST_CLASS) ** 2
         unlikely = np.flatnonzero(chances[scores] * pairs * _HONEST_CLASSES <= 1).tolist()
-        found = [
-            at for at in sorted(unlikely, key=lambda at: -scores[at]) if members[at] is not member
-        ]
+        unlikely.sort(key=lambda at: -scores[at])
+        found = [at for at in unlikely if not member.works_with(members[at])]
         if frozen.picks_once:
             # Whole sheets are often shared, so where both ids are unknown, neither stands out.
             found = [at for at in found if is_own or self._has_own_id(members[at])]

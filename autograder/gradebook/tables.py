@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 
@@ -22,6 +22,8 @@ class Table:
     headings: list[str]
     rows: Rows
     delimiter: str = ","
+    # By line, with their spaces and line breaks. Line 0 is the header.
+    as_written: dict[int, list[str]] = field(default_factory=dict)
 
     def column(self, *names: str) -> int | None:
         """The place of the first of these headings that it has, whatever its case and spacing."""
@@ -51,13 +53,16 @@ def read_any_table(path: Path, find_header: Callable[[Rows], int | None], needs:
     text = decode(path.read_bytes())
     readings = []
     for delimiter in ",;\t|" if "\0" not in text else "":
-        rows = [(line, row) for line, row in _rows(path, text, delimiter) if any(row)]
+        written = dict(_rows(path, text, delimiter))
+        tidied = ((line, [" ".join(cell.split()) for cell in row]) for line, row in written.items())
+        rows = [(line, row) for line, row in tidied if any(row)]
         if (at := find_header(rows)) is not None:
-            readings.append((rows[at][1], rows[at + 1 :], delimiter))
+            written[0] = written[rows[at][0]]
+            readings.append((rows[at][1], rows[at + 1 :], delimiter, written))
     if not readings:
         raise UserError(f"{path} needs {needs}. Save it as CSV.")
     # A comma inside `Ames, Ann` splits some rows. The true separator splits the header too.
-    header, rows, delimiter = max(
+    header, rows, delimiter, written = max(
         readings, key=lambda reading: (len(reading[0]) > 1, len(reading[1]), len(reading[0]))
     )
     _refuse_open_quotes(path, text, delimiter)
@@ -69,14 +74,18 @@ def read_any_table(path: Path, find_header: Callable[[Rows], int | None], needs:
                 f"{path}, line {line}, has more cells than the header. Put a cell that holds a "
                 "comma inside double quotes."
             )
-    padded = [(line, (row + [""] * len(header))[: len(header)]) for line, row in rows]
-    return Table(header, [(line, row) for line, row in padded if row != header], delimiter)
+
+    def padded(row: list[str]) -> list[str]:
+        return (row + [""] * len(header))[: len(header)]
+
+    rows = [(line, padded(row)) for line, row in rows if padded(row) != header]
+    return Table(header, rows, delimiter, {line: padded(row) for line, row in written.items()})
 
 
 def _rows(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     try:
-        yield from ((reader.line_num, [" ".join(cell.split()) for cell in row]) for row in reader)
+        yield from ((reader.line_num, row) for row in reader)
     except csv.Error as error:
         raise UserError(f"{path}, line {reader.line_num}, cannot be read: {error}.") from error
 
@@ -95,10 +104,12 @@ def _refuse_open_quotes(path: Path, text: str, delimiter: str) -> None:
 
 
 def as_csv(lines: Iterable[Sequence[object]]) -> str:
+    return exact_csv([inert(c) if isinstance(c, str) else c for c in row] for row in lines)
+
+
+def exact_csv(lines: Iterable[Sequence[object]], delimiter: str = ",") -> str:
     text = io.StringIO()
-    csv.writer(text).writerows(
-        [inert(c) if isinstance(c, str) else c for c in row] for row in lines
-    )
+    csv.writer(text, delimiter=delimiter).writerows(lines)
     # Excel reads accents rightly only after a byte-order mark, which other tools may trip over.
     return text.getvalue() if text.getvalue().isascii() else "\ufeff" + text.getvalue()
 

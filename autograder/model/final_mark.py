@@ -31,6 +31,17 @@ class FinalMark(msgspec.Struct, frozen=True, kw_only=True):
     code_file: str
     answers_file: str
     provenance: Provenance
+    group: str = ""
+    raw_score: Points | None = None  # Before the late penalty.
+    days_late: int | None = None  # None if that is not known, or there is no deadline.
+    late_penalty: Points = 0
+    handed_in_at: str = ""  # By the deadline's clock.
+    platform_lateness: str = ""  # In the platform's own words.
+    keys_withheld: bool = False  # Somebody may still hand in.
+
+    @property
+    def has_work(self) -> bool:
+        return any(item.status != "not attempted" for item in self.items)
 
     @property
     def scores(self) -> dict[str, Points]:

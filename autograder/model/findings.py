@@ -13,6 +13,8 @@ FILES = "files"  # Work that was not read.
 CODE, ANSWERS = "code", "answers"  # Which file holds them.
 RELEASE = "release"
 PART_B, SHEET = "part_b", "sheet"
+LATE = "late"  # By how many days.
+ANONYMOUS = "anonymous"  # Whether work with no name belongs to the id that was typed in it.
 TOTAL = "total mark"  # Not just "total", which can be the name of a function.
 
 
@@ -37,6 +39,9 @@ class Kind(StrEnum):
     FITS_CLASSMATE = "fits a classmate's questions"
     UNKNOWN = "unknown"
     TWO_SUBMISSIONS = "two submissions"
+    UNKNOWN_TIME = "unknown time"
+    NOT_DUE = "not due"
+    LATE = "late"
     OLD_OVERRIDE = "old override"
     NOT_REGRADED = "not regraded"
     GRADER_FAULT = "grader fault"

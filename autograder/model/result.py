@@ -1,6 +1,7 @@
 """The outcome of marking one submission."""
 
 from collections.abc import Iterable
+from decimal import ROUND_HALF_UP, Decimal
 from typing import ClassVar, Literal
 
 import msgspec
@@ -8,7 +9,7 @@ import msgspec
 from autograder.model.findings import ANSWERS, CODE, Finding
 from autograder.model.typed import AnswerFile
 
-Points = int | float  # Only a TA gives half points.
+Points = int | float  # Only a TA or a late penalty gives part of a point.
 Status = Literal[
     "right",
     "partial",
@@ -114,6 +115,11 @@ def total(parts: Iterable[Item | CellResult]) -> Points:
 def tidy(points: Points) -> Points:
     """7, not 7.0."""
     return int(points) if points % 1 == 0 else points
+
+
+def rounded(points: Decimal) -> Points:
+    """To 2 places, with a half rounded up."""
+    return tidy(float(points.quantize(Decimal("0.01"), ROUND_HALF_UP)))
 
 
 class Note(msgspec.Struct, frozen=True):

@@ -1,107 +1,60 @@
-"""Fetches an organisation's repositories for an assignment, and returns feedback to them."""
+"""`autograder collect`: fetches the pushes that count from an organisation's repositories."""
 
-import json
-import os
 import re
-import subprocess
+import shutil
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import quote
 
 from autograder.errors import UserError
-from autograder.gradebook.earlier import final_mark_from_format_1, read_record
+from autograder.gradebook.deadline import Deadline
 from autograder.gradebook.manifest import name_start
-from autograder.gradebook.record import student_folder
-from autograder.model.final_mark import FinalMark
-from autograder.model.stored import read_json
-from autograder.output import write
-from autograder.platforms import commits
+from autograder.gradebook.record import Version
+from autograder.platforms import commits, gh
 from autograder.platforms.commits import Collected
-from autograder.text import log_safe
+from autograder.platforms.folders import OTHER_VERSIONS
+from autograder.text import comparable, log_safe
 
-BRANCH = "marked-feedback"  # Classroom 50 has its own branch called feedback.
-_AT_ONCE = 8
-_SECONDS = 600
-# The token stays in the environment of `gh`. It is never written into a clone.
-_GIT = ("git", "-c", "credential.helper=", "-c", "credential.helper=!gh auth git-credential")
-_AUTHOR = ("-c", "user.name=Course staff", "-c", "user.email=staff@course.invalid")
 Warn = Callable[[str], None]
 
 
-def collect(organisation: str, prefix: str, out: Path, earlier: Path | None, warn: Warn) -> int:
-    """Clone each repository at its latest commit, or at the one that `earlier` records."""
+def collect(
+    organisation: str,
+    prefix: str,
+    out: Path,
+    earlier: Path | None,
+    deadline: Deadline | None,
+    warn: Warn,
+) -> list[Collected]:
+    """Each repository at the latest push that counts, or at the commit that `earlier` records."""
     if out.exists() and any(out.iterdir()):
         raise UserError(f"{out} is not empty, so it was left alone. Choose a new folder.")
-    wanted = _listed(earlier, prefix) if earlier else _found(organisation, prefix, warn)
-    write(out / commits.NOT_COLLECTED, commits.as_text(wanted))  # In case this run is stopped.
-    write(out / commits.FILE_NAME, commits.as_text([]))
+    _refuse_an_open_organisation(organisation, warn)
+    wanted = listed_in(earlier, prefix) if earlier else _found(organisation, prefix, warn)
+    started = commits.now()
+    untried = [replace(row, tried_at=row.tried_at or started) for row in wanted]
+    commits.write_all(out, untried)  # In case this run is stopped.
+    collector = _Collector(organisation, out, deadline, {comparable(r.student) for r in wanted})
 
-    def fetch(row: Collected) -> Collected | None:
+    def fetch(row: Collected, failed: Collected) -> Collected:
+        is_fixed = bool(earlier and (row.commit or not row.tried_at))
         try:
-            with TemporaryDirectory(prefix=".", dir=out) as temporary:
-                clone = Path(temporary, "clone")
-                commit = _check_out(organisation, row, clone, latest=not earlier)
-                clone.rename(out / _plain_name(row.student))
+            return gh.retried(lambda: collector.fetch(row, is_fixed))
         except UserError as error:
             warn(f"NOT COLLECTED: {log_safe(row.repository)}. {error}")
-            return None
-        return row._replace(commit=commit)
+            return failed
 
-    with ThreadPoolExecutor(_AT_ONCE) as pool:
-        outcomes = list(pool.map(fetch, wanted))
-    collected = [row for row in outcomes if row]
-    write(out / commits.FILE_NAME, commits.as_text(collected))
-    if failed := [row for row, outcome in zip(wanted, outcomes, strict=True) if not outcome]:
-        write(out / commits.NOT_COLLECTED, commits.as_text(failed))
-    else:
-        (out / commits.NOT_COLLECTED).unlink()
-    if not collected:
-        raise UserError("No repository could be collected.")
-    return len(collected)
-
-
-def return_feedback(organisation: str, prefix: str, marks: Path, warn: Warn) -> int:
-    pages = {}
-    owners = {row.path: row.members for row in read_record(marks).manifest}
-    for row in _listed(marks / commits.FILE_NAME, prefix):
-        folders = [marks / student_folder(student) for student in owners.get(row.student, ())]
-        if reason := _reason_to_withhold(folders, row.student):
-            warn(f"Left out {log_safe(row.repository)}, which {reason}.")
-        else:
-            pages[row.repository] = folders[0] / "feedback.html"
-    private = {r["name"] for r in _repositories(organisation) if r["isPrivate"]}
-
-    def send(repository: str) -> str | None:
-        if repository not in private:
-            return f"{repository} is public or gone, and feedback holds worked solutions"
-        try:
-            _push(organisation, repository, pages[repository].resolve())
-        except UserError as error:
-            return str(error)
-        return None
-
-    with ThreadPoolExecutor(_AT_ONCE) as pool:
-        failures = [failure for failure in pool.map(send, pages) if failure]
-    if failures:
-        raise UserError("Everyone has their feedback, except:\n" + "\n".join(failures))
-    return len(pages)
-
-
-def _found(organisation: str, prefix: str, warn: Warn) -> list[Collected]:
-    start, rows = name_start(prefix), []
-    for repository in sorted(_repositories(organisation), key=lambda each: each["name"]):
-        if (name := repository["name"]).lower().startswith(start):
-            if repository["isTemplate"]:
-                warn(f"Left out {log_safe(name)}, which is a template.")
-            else:
-                rows.append(Collected(name[len(start) :], name, ""))
-    if not rows:
-        raise UserError(f"{organisation} has no repository named {start}LOGIN.")
+    with ThreadPoolExecutor(gh.AT_ONCE) as pool:
+        rows = list(pool.map(fetch, wanted, untried))
+    commits.write_all(out, rows)
     return rows
 
 
-def _listed(path: Path, prefix: str) -> list[Collected]:
+def listed_in(path: Path, prefix: str) -> list[Collected]:
     start, listed = name_start(prefix), commits.read(path)
     rows = [r for r in listed if r.repository.casefold() == start + r.student.casefold()]
     if not rows:
@@ -109,84 +62,120 @@ def _listed(path: Path, prefix: str) -> list[Collected]:
     return rows
 
 
-def _check_out(organisation: str, row: Collected, folder: Path, latest: bool) -> str:
-    _clone(organisation, row.repository, folder)
-    commit = row.commit
-    if latest:
-        commit = _git(folder, "rev-list", "--max-count=1", "--ignore-missing", "HEAD", "--")
-    elif commit:
-        # After a forced push, no branch leads to it, but GitHub may still have it.
-        _git(folder, "fetch", "--quiet", "origin", commit)
-    if commit:
-        _git(folder, "checkout", "--quiet", "--force", "--detach", commit)
-    return commit
+@dataclass(frozen=True)
+class _Collector:
+    organisation: str
+    out: Path
+    deadline: Deadline | None
+    students: set[str]
 
+    def fetch(self, row: Collected, is_fixed: bool) -> Collected:
+        name = gh.plain_name(row.student)
+        with TemporaryDirectory(prefix=".", dir=self.out) as temporary:
+            clone = Path(temporary, "clone")
+            gh.clone(self.organisation, row.repository, clone)
+            row = row if is_fixed else self.as_it_stands(row, clone)
+            wanted = dict.fromkeys([*row.others, *(each.commit for each in self.candidates(row))])
+            others = []
+            for commit in (each for each in wanted if each != row.commit):
+                folder = self.out / OTHER_VERSIONS / name / commit
+                if _has(clone, commit):  # If it is gone, `grade` holds any mark that needs it.
+                    gh.git(clone, "checkout", "--quiet", "--force", "--detach", commit)
+                    shutil.rmtree(folder, ignore_errors=True)
+                    shutil.copytree(clone, folder, True, shutil.ignore_patterns(".git"))
+                    others.append(commit)
+            if row.commit:
+                if not _has(clone, row.commit):
+                    raise UserError(f"GitHub no longer has the commit {row.commit}.")
+                gh.git(clone, "checkout", "--quiet", "--force", "--detach", row.commit)
+            clone.rename(self.out / name)
+        return replace(row, others=tuple(others), tried_at="")
 
-def _reason_to_withhold(folders: list[Path], path: str) -> str:
-    """A prefix can also match a template or another class, and they must not get the keys."""
-    if not folders or not (folders[0] / "feedback.html").is_file():
-        return "has no marks here"
-    final = read_json(folders[0] / "result.json", FinalMark, {1: final_mark_from_format_1})
-    if final.pending:
-        return "has a mark that is pending"
-    if final.folder != path:
-        return "is not the work that counts"
-    return "" if any(item.status != "not attempted" for item in final.items) else "holds no work"
+    def as_it_stands(self, row: Collected, clone: Path) -> Collected:
+        address = f"repos/{self.organisation}/{row.repository}"
+        row = replace(row, members=self.team_of(row, address))
+        tip = gh.git(clone, "rev-list", "--max-count=1", "--ignore-missing", "HEAD", "--")
+        if not tip:
+            return row
+        pushes = _pushes(address, gh.git(clone, "symbolic-ref", "HEAD"))
+        if all(push.commit != tip for push in pushes):
+            return replace(row, commit=tip)  # The record does not reach it, so its time is unknown.
+        row, chosen = replace(row, pushes=tuple(pushes)), pushes[-1]
+        if self.deadline:
+            chosen = self.candidates(row)[0]
+        elif row.tried_at:  # The rest of the class was collected then.
+            tried = datetime.fromisoformat(row.tried_at)
+            before = [push for push in pushes if datetime.fromisoformat(push.time) <= tried]
+            chosen = (before or pushes)[-1]
+        return replace(row, commit=chosen.commit, pushed_at=chosen.time)
 
+    def candidates(self, row: Collected) -> list[Version]:
+        """An extension may be under a name that only the roster can link with this repository."""
+        if not (deadline := self.deadline):
+            return []
+        dues = {comparable(name): due for name, due in deadline.extensions.items()}
+        own = [dues[name] for name in map(comparable, (row.student, *row.members)) if name in dues]
+        others = [due for name, due in dues.items() if name not in self.students]
+        possible = [max(own, default=deadline.due), *others]
+        return [each for due in possible for each in deadline.candidates(row.pushes, due)]
 
-def _push(organisation: str, repository: str, page: Path) -> None:
-    """Commit the page alone, on its own branch, without touching the student's work."""
-    with TemporaryDirectory() as temporary:
-        folder = Path(temporary, "clone")
-        _clone(organisation, repository, folder)
-        blob = _git(folder, "hash-object", "-w", "--no-filters", str(page))
-        tree = _git(folder, "mktree", given=f"100644 blob {blob}\t{page.name}\n")
-        last = _git(
-            folder, "for-each-ref", "--format=%(objectname)", f"refs/remotes/origin/{BRANCH}"
+    def team_of(self, row: Collected, address: str) -> tuple[str, ...]:
+        """Classroom 50 numbers a group's repository, and gives it a GitHub team."""
+        if not re.fullmatch(r"group-\d+", row.student):
+            return ()
+        teams = [team["slug"] for team in gh.api_list(f"{address}/teams?per_page=100")]
+        return tuple(
+            member["login"]
+            for slug in teams
+            if slug.startswith("classroom50-group-")
+            for member in gh.api_list(f"orgs/{self.organisation}/teams/{slug}/members?per_page=100")
         )
-        if last and _git(folder, "rev-parse", f"{last}^{{tree}}") == tree:
-            return
-        parent = ["-p", last] if last else []
-        commit = _git(folder, *_AUTHOR, "commit-tree", tree, *parent, "-m", "Return feedback")
-        _git(folder, "push", "--quiet", "origin", f"{commit}:refs/heads/{BRANCH}")
 
 
-def _repositories(organisation: str) -> list[dict[str, str]]:
-    fields = ("--limit", "100000", "--json", "name,isTemplate,isPrivate")
-    found: list[dict[str, str]] = json.loads(
-        _run("gh", "repo", "list", _plain_name(organisation), *fields)
-    )
-    return found
+def _pushes(address: str, branch: str) -> list[Version]:
+    """By GitHub's clock, since a student can give a commit any date. Merges count as pushes."""
+    query = f"ref={quote(branch, safe='/')}&direction=desc&per_page=100"
+    pushes = [
+        Version(datetime.fromisoformat(each["timestamp"]).isoformat(), each["after"])
+        for each in reversed(gh.api_list(f"{address}/activity?{query}"))
+        if each["activity_type"] != "branch_deletion"
+    ]
+    return sorted(pushes, key=lambda push: datetime.fromisoformat(push.time))
 
 
-def _plain_name(name: str) -> str:
-    if not re.fullmatch(r"\w[\w.-]*", name):
-        raise UserError(f"{log_safe(name)!r} is not a name that GitHub allows.")
-    return name
+def _has(clone: Path, commit: str) -> bool:
+    """After a forced push, no branch leads to it, but GitHub may still have it."""
+    if not gh.git(clone, "rev-list", "--max-count=1", "--ignore-missing", commit, "--"):
+        try:
+            gh.retried(lambda: gh.git(clone, "fetch", "--quiet", "origin", commit))
+        except gh.Failed:
+            return False
+    return True
 
 
-def _clone(organisation: str, repository: str, folder: Path) -> None:
-    name = f"{_plain_name(organisation)}/{_plain_name(repository)}"
-    _run("gh", "repo", "clone", name, str(folder), "--", "--quiet", "--no-checkout")
-
-
-def _git(folder: Path, *arguments: str, given: str = "") -> str:
-    return _run(*_GIT, "-C", str(folder), *arguments, given=given)
-
-
-def _run(*command: str, given: str = "") -> str:
-    quiet = os.environ | {"GIT_TERMINAL_PROMPT": "0", "GIT_LFS_SKIP_SMUDGE": "1"}
-    shown = " ".join(command).replace(" ".join(_GIT), "git")
-    try:
-        done = subprocess.run(
-            command, input=given.encode(), capture_output=True, env=quiet, timeout=_SECONDS
+def _refuse_an_open_organisation(organisation: str, warn: Warn) -> None:
+    address = f"orgs/{gh.plain_name(organisation)}"
+    permission = gh.retried(lambda: gh.api(address)).get("default_repository_permission")
+    mend = f"gh api --method PATCH {address} -f default_repository_permission=none"
+    if permission is None:
+        warn(
+            f"This token cannot see the base permission of {organisation}. An owner can run: {mend}"
         )
-    except FileNotFoundError:
+    elif permission != "none":
         raise UserError(
-            f"This needs the program {command[0]}. Install it, and try again."
-        ) from None
-    except subprocess.TimeoutExpired:
-        raise UserError(f"`{shown}` took more than {_SECONDS} seconds.") from None
-    if done.returncode:
-        raise UserError(f"`{shown}` failed: {log_safe(done.stderr.decode(errors='replace'))}")
-    return done.stdout.decode().strip()
+            f"The base permission of {organisation} is {log_safe(permission)}, so each member can "
+            f"read classmates' work, and any solutions that are kept there. Run: {mend}"
+        )
+
+
+def _found(organisation: str, prefix: str, warn: Warn) -> list[Collected]:
+    start, rows = name_start(prefix), []
+    for repository in sorted(gh.repositories(organisation), key=lambda each: each["name"]):
+        if (name := repository["name"]).lower().startswith(start):
+            if repository.get("is_template"):
+                warn(f"Left out {log_safe(name)}, which is a template.")
+            else:
+                rows.append(Collected(name[len(start) :], name))
+    if not rows:
+        raise UserError(f"{organisation} has no repository named {start}LOGIN.")
+    return rows

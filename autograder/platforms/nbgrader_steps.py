@@ -1,14 +1,15 @@
-"""Steps for `nbgrader autograde`. They leave other assignments alone.
+"""Steps for nbgrader's commands. They leave other assignments alone.
 
-`Survey` tells the TA of work that nbgrader will skip. `Restore` rebuilds the released notebook
+In `autograde`, `Survey` brings in work whatever its name. `Restore` rebuilds the released notebook
 around the student's work, so nothing done to its cells can upset nbgrader. `Mark` runs in place of
-the kernel, and gives each test cell its score.
+the kernel, and gives each test cell its score. `HandOut` belongs to `generate_assignment`, and
+`Deliver` to `generate_feedback`.
 """
 
 import atexit
 import fnmatch
 import json
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from functools import cache, lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -36,13 +37,15 @@ from autograder.model.release import FILE_NAME, Release, open_release
 from autograder.reports.feedback import item_html, other_file
 from autograder.sandbox.confinement.forkserver import ForkServer
 from autograder.sandbox.launch import Launcher, Unconfined
-from autograder.submission.files import read_submission
+from autograder.submission.files import contents_of, rank, read_submission
 from autograder.submission.notebooks import TEST_PREFIX
-from autograder.text import log_safe
+from autograder.submission.search import file_kind
+from autograder.text import decode, log_safe
 
 Resources = dict[str, Any]
 # Unfinished work is no cause for a warning.
 _ORDINARY = (Kind.NO_ANSWERS, Kind.NOT_STARTED, Kind.NOT_LOADED)
+_KERNEL = "python3"
 _until_exit = ExitStack()
 
 
@@ -84,16 +87,44 @@ class Survey(AutograderStep):
         super().__init__(**settings)
         if any(isinstance(step, Survey) for step in self.parent._preprocessors):
             return
+        converter, from_filename = self.parent.parent, self.parent.from_filename
         for name in fnmatch.filter(self.releases, self.course.assignment_id):
             for student, folder in self.submissions(name).items():
-                path = folder / f"{name}.ipynb"
-                if not _opens(path):
-                    self.log.warning(
-                        "NOT MARKED: %s has no %s, or a damaged one, so nbgrader will skip them "
-                        "and export 0. Rename their notebook in %s and autograde again, or use "
-                        "`autograder grade`, which accepts any name.",
-                        *map(log_safe, (student, path.name, str(folder))),
-                    )
+                if fnmatch.fnmatchcase(student, self.course.student_id):
+                    converter.assignments[str(folder)] = [str(folder / f"{name}.ipynb")]
+
+        def from_any_file(path: str, resources: Resources) -> Any:
+            about = resources["nbgrader"]
+            folder = self.submitted(about["assignment"], about["student"])
+            if about["assignment"] not in self.releases or Path(path).parent != folder:
+                return from_filename(path, resources)
+            # `Restore` reads the work itself, so nbgrader need not be able to open it.
+            return self.parent.from_notebook_node(nbformat.v4.new_notebook(), resources)  # type: ignore[no-untyped-call]
+
+        self.parent.from_filename = from_any_file
+
+
+class HandOut(AutograderStep):
+    """Gives students a real kernel, once the gradebook has stored the one that guards marking."""
+
+    def apply(self, nb: NotebookNode, release: Release, student: str) -> NotebookNode:
+        nb.metadata.kernelspec.name = _KERNEL
+        return nb
+
+
+class Deliver(AutograderStep):
+    """`fetch_feedback` asks for a page with the name of each notebook that was submitted."""
+
+    def apply(self, nb: NotebookNode, release: Release, student: str) -> NotebookNode:
+        name = release.frozen.assignment
+        folder = Path(self.course.format_path(self.course.feedback_directory, student, name))
+        folder.mkdir(parents=True, exist_ok=True)
+        for path in self.submitted(name, student).glob("*.ipynb"):
+            page = folder / f"{path.stem}.html"
+            if path.stem != name:
+                page.unlink(missing_ok=True)
+                page.symlink_to(f"{name}.html")
+        return nb
 
 
 class Restore(AutograderStep):
@@ -105,8 +136,9 @@ class Restore(AutograderStep):
         if not path.exists():
             raise UserError(f"{path} is missing. Run: nbgrader generate_assignment {name} --force")
         released: NotebookNode = nbformat.reads(path.read_text(encoding="utf-8"), 4)  # type: ignore[no-untyped-call]
-        is_link = (self.submitted(name, student) / path.name).is_symlink()
-        released.cells = _with_work(released.cells, [] if is_link else nb.cells)
+        released.cells = _with_work(
+            released.cells, _own_cells(self.submitted(name, student), release)
+        )
         return released
 
 
@@ -115,6 +147,7 @@ class Mark(AutograderStep):
         for step in self.parent._preprocessors:  # These are made anew for each notebook.
             if isinstance(step, ExecutePreprocessor):
                 step.enabled = False
+        nb.metadata.kernelspec.name = _KERNEL
         name = release.frozen.assignment
         work = read_submission(self.submitted(name, student), release)
         result = mark(release, work, Unconfined if self.unconfined else _confined())
@@ -139,11 +172,15 @@ class Mark(AutograderStep):
         return nb
 
 
-def _opens(notebook: Path) -> bool:
-    try:
-        return notebook.is_file() and bool(json.loads(notebook.read_text(encoding="utf-8")))
-    except (OSError, ValueError, RecursionError):
-        return False
+def _own_cells(folder: Path, release: Release) -> list[NotebookNode]:
+    """Of the notebook whose name is nearest to the one that was handed out."""
+    files = contents_of(folder, release).files
+    notebooks = [path for path in files if file_kind(path) == ".ipynb"]
+    for path in sorted(notebooks, key=lambda path: rank(path, release.frozen.assignment)):
+        with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            cells = json.loads(decode(files[path]))["cells"]
+            return [from_dict(cell | {"source": "".join(cell["source"])}) for cell in cells]  # type: ignore[no-untyped-call]
+    return []
 
 
 def _with_work(released: list[NotebookNode], submitted: list[NotebookNode]) -> list[NotebookNode]:

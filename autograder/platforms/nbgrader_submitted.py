@@ -1,23 +1,48 @@
 """nbgrader's `submitted/`, where a student has one folder for each assignment."""
 
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
-from autograder.gradebook.record import Download
+from msgspec.structs import replace
+
+from autograder.errors import UserError
+from autograder.gradebook.record import Download, ManifestRow, Version
+from autograder.model.release import Frozen
 from autograder.platforms.folders import places_in
+from autograder.submission.search import Place
+from autograder.text import decode
 
 
-def download(submissions: Path, assignment: str) -> Download | None:
-    if submissions.resolve().name != "submitted" or not any(submissions.glob(f"*/{assignment}")):
+def download(submissions: Path, frozen: Frozen) -> Download | None:
+    course, name = submissions.resolve().parent, frozen.assignment
+    if submissions.resolve().name != "submitted" or not any(submissions.glob(f"*/{name}")):
         return None
-    places = places_in(submissions, "nbgrader")
-    for row, folder in list(places.items()):
+    places: dict[ManifestRow, Place | None] = {}
+    for row, folder in places_in(submissions, "nbgrader").items():
         with suppress(OSError):  # Marking reports a folder that cannot be read.
-            if folder and not folder.is_symlink():
+            if isinstance(folder, Path) and not folder.is_symlink():
                 inside = [path for path in folder.iterdir() if not path.name.startswith(".")]
-                if not all(path.is_dir() for path in inside):
-                    continue
-                places[row] = folder / assignment
-                if places[row] not in inside:  # They handed in only other assignments.
-                    del places[row]
-    return Download(places, "")
+                if all(path.is_dir() for path in inside):
+                    if (folder := folder / name) not in inside:
+                        continue  # They handed in only other assignments.
+                    row = replace(row, history=_history(folder))
+        places[row] = folder
+    if not any((course / each).exists() for each in ("autograded", "gradebook.db")):
+        return Download(places, "")
+    try:
+        from autograder.platforms.nbgrader_gradebook import with_gradebook
+    except ModuleNotFoundError:
+        raise UserError(
+            f"{course} has a gradebook, which may hold overrides and late penalties. To read it, "
+            'run: pip install ".[nbgrader]"'
+        ) from None
+    return with_gradebook(places, course, frozen)
+
+
+def _history(folder: Path) -> tuple[Version, ...]:
+    with suppress(OSError, ValueError), (folder / "timestamp.txt").open("rb") as file:
+        time = datetime.fromisoformat(decode(file.read(100)).strip().replace(" UTC", "+00:00"))
+        if time.tzinfo and 1970 < time.year < 9998:
+            return (Version(time.isoformat()),)
+    return ()

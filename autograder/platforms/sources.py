@@ -1,27 +1,44 @@
-"""Tells which platform a folder of submissions, or a roster, came from."""
+"""Tells which platform some submissions, or a roster, came from."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from autograder.gradebook.record import Download
 from autograder.gradebook.roster import Roster, as_roster, read_roster_table
+from autograder.model.release import Frozen
 from autograder.platforms import (
     brightspace,
     canvas,
     classroom50_download,
     commits,
+    moodle,
     nbgrader_submitted,
 )
+from autograder.platforms.bulk import list_download
 from autograder.platforms.folders import places_in
 
+Export = canvas.Export | moodle.Worksheet  # A roster that can go back with the marks in it.
 
-def read_download(submissions: Path, assignment: str) -> Download:
-    return (
-        commits.download(submissions)
+
+def read_roster(path: Path) -> tuple[Roster, Export | None]:
+    table = read_roster_table(path)
+    if export := canvas.read_export(table) or moodle.read_worksheet(table):
+        return replace(as_roster(path, export.table), name_columns=export.name_columns), export
+    return as_roster(path, brightspace.people_only(table)), None
+
+
+def read_download(
+    submissions: Path, frozen: Frozen, roster: Roster, export: Export | None, needs_times: bool
+) -> tuple[Download, Roster]:
+    """With the roster, to which a download can add groups."""
+    if found := commits.download(submissions) or nbgrader_submitted.download(submissions, frozen):
+        return found, roster
+    listing = list_download(submissions)
+    sheet = export if isinstance(export, moodle.Worksheet) else None
+    roster = moodle.with_groups(listing, roster, sheet)
+    found = (
+        moodle.download(listing, roster, sheet, needs_times)
+        or canvas.download(listing, roster, export if isinstance(export, canvas.Export) else None)
         or classroom50_download.download(submissions)
-        or nbgrader_submitted.download(submissions, assignment)
-        or Download(places_in(submissions, "folders"))
     )
-
-
-def read_roster(path: Path) -> Roster:
-    return as_roster(path, brightspace.people_only(canvas.people_only(read_roster_table(path))))
+    return found or Download(places_in(submissions, "folders")), roster

@@ -25,7 +25,12 @@ class _ItemFigures:
     full_share: float
 
 
-def page(frozen: Frozen, rows: Sequence[Summary], left_out: Sequence[str] = ()) -> str:
+def page(
+    frozen: Frozen,
+    rows: Sequence[Summary],
+    left_out: Sequence[str] = (),
+    name: str = "feedback.html",
+) -> str:
     marked = [row for row in rows if row.took_part]
     scores = [row.score or 0 for row in marked]
     bands = Counter(min(int(score) // 10, 9) for score in scores)
@@ -45,7 +50,7 @@ def page(frozen: Frozen, rows: Sequence[Summary], left_out: Sequence[str] = ()) 
             "In code": _commonest(marked, functions, _code_hints(frozen)),
             "In questions": _commonest(marked, questions, _question_hints(frozen)),
         },
-        link=lambda student: f"students/{quote(student, safe='')}/feedback.html",
+        link=lambda student: f"students/{quote(student, safe='')}/{name}",
     )
 
 

@@ -6,6 +6,9 @@ from autograder.model.release import Frozen, Variant
 from autograder.model.result import Item
 from autograder.reports.html import templates
 
+# While keys are withheld, the page with them in it has this name.
+STAFF_COPY = "staff-copy.html"
+
 
 def page(frozen: Frozen, final: FinalMark) -> str:
     """A pending mark shows no key, since the student may be asked for the work again."""
@@ -26,7 +29,7 @@ def item_html(frozen: Frozen, final: FinalMark, item: Item) -> str:
 
 
 def other_file(final: FinalMark, item: Item) -> str:
-    """The file that an item was marked from, unless it is the notebook that nbgrader shows."""
+    """The file that an item was marked from, unless it is the notebook that was handed out."""
     file = final.code_file if item.kind == "code" else final.answers_file
     return "" if item.status == "not attempted" or file == f"{final.assignment}.ipynb" else file
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from autograder.gradebook.record import Standing
+from autograder.gradebook.roster import Person
 from autograder.model.final_mark import FinalMark
 from autograder.model.findings import Kind
 from autograder.model.result import Points
@@ -20,8 +21,14 @@ class Summary:
     kinds: tuple[Kind, ...] = ()
     scores: dict[str, Points] = field(default_factory=dict)  # By item. Empty while it is pending.
     mistakes: tuple[tuple[str, str], ...] = ()  # Each is a name and the item that it was made in.
-    roster_cells: tuple[str, ...] = ()
+    person: Person | None = None
     changes: tuple[Change, ...] = ()
+    folder: str = ""  # Of the work that counts.
+    has_work: bool = False
+    raw_score: Points | None = None
+    days_late: int | None = None
+    late_penalty: Points | None = None
+    platform_lateness: str = ""
 
     @property
     def took_part(self) -> bool:
@@ -37,7 +44,7 @@ class Summary:
         return self.pending.removesuffix(self.settle_with).strip()
 
 
-def summarise(final: FinalMark, before: Standing | None, roster_cells: tuple[str, ...]) -> Summary:
+def summarise(final: FinalMark, before: Standing | None, person: Person | None) -> Summary:
     mistakes = {
         (name, item.id): None
         for item in final.items
@@ -64,6 +71,12 @@ def summarise(final: FinalMark, before: Standing | None, roster_cells: tuple[str
         kinds=tuple(dict.fromkeys(finding.kind for finding in final.findings)),
         scores=scores,
         mistakes=tuple(mistakes),
-        roster_cells=roster_cells,
+        person=person,
         changes=tuple(changes),
+        folder=final.folder,
+        has_work=final.has_work,
+        raw_score=final.raw_score,
+        days_late=final.days_late,
+        late_penalty=None if final.pending else final.late_penalty,
+        platform_lateness=final.platform_lateness,
     )

@@ -11,7 +11,7 @@ from autograder.model.release import Frozen, Release
 from autograder.model.typed import ANSWERS_FILE, SHEET_FILE, AnswerFile, Entry
 from autograder.submission.answer_file import read_answers
 from autograder.submission.notebooks import NotANotebook, Parts, read_notebook, read_script
-from autograder.submission.search import Contents, Unread, file_kind, read_contents
+from autograder.submission.search import Contents, Place, Unread, file_kind, read_contents
 from autograder.text import decode, is_unicode, printable
 
 MAX_CANDIDATES = 5  # For the code, and again for the answers.
@@ -33,7 +33,7 @@ class Submission:
     unread: tuple[Unread, ...] = ()
 
 
-def contents_of(where: Path, release: Release) -> Contents:
+def contents_of(where: Place, release: Release) -> Contents:
     return read_contents(where, release.frozen.assignment, release.assignment.data_names)
 
 

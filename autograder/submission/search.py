@@ -5,6 +5,7 @@ It follows no link. A zip is read in memory, so no name inside one can lead anyw
 
 import hashlib
 import io
+import os
 import re
 import stat
 import zipfile
@@ -12,7 +13,7 @@ import zlib
 from collections import deque
 from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import IO
@@ -36,7 +37,7 @@ _NOT_WORK = {
     *("__MACOSX", "__pycache__", "node_modules", "venv", "site-packages"),
 }
 _ADDED = re.compile(r"\.(bak|old|orig)$|(?<=\.py)\.txt$|(?<=\.ipynb)\.(txt|json)$|(?<=\.tar)\.\w+$")
-_BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError)
+BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError)
 
 
 @dataclass(frozen=True)
@@ -62,12 +63,23 @@ class Contents:
 
 
 @dataclass(frozen=True)
+class Gathered:
+    """One submission, whose files lie among other people's in a folder or a zip."""
+
+    download: Path
+    files: tuple[tuple[str, str], ...]  # Each has its own path, and its path in the download.
+
+
+Place = Path | Gathered
+
+
+@dataclass(frozen=True)
 class _Found:
     """A file or a folder, on the disk or in a zip."""
 
     parts: tuple[str, ...]
     open: Callable[[], IO[bytes]] | None = None
-    folder: Path | None = None
+    folder: Place | None = None
     refusal: str = ""
 
     @property
@@ -75,10 +87,10 @@ class _Found:
         return printable("/".join(self.parts), 200)
 
 
-def read_contents(where: Path, assignment: str, given_out: Container[str]) -> Contents:
+def read_contents(where: Place, assignment: str, given_out: Container[str]) -> Contents:
     """`where` is a folder, or one loose file. `given_out` names the assignment's data files."""
     search = _Search(assignment, given_out)
-    top = _on_disk(where, (where.name,))
+    top = _on_disk(where, (where.name,)) if isinstance(where, Path) else _Found((), folder=where)
     if top.refusal:
         return Contents(unread=[Unread("the folder", top.refusal)])
     files = list(search.walk(_Found((), folder=where) if top.folder else top))
@@ -95,6 +107,11 @@ def file_kind(path: str) -> str:
     if name in ("answers", "answers.py") or name.endswith((".md", ".text")):
         return ".txt"
     return f".{name.rpartition('.')[2]}"
+
+
+def parts_of(name_in_zip: str) -> list[str]:
+    """Windows has written \\ for /. A `..` is dropped, since these names are only labels."""
+    return [part for part in re.split(r"[/\\]", name_in_zip) if part not in ("", ".", "..")]
 
 
 class _Search:
@@ -121,26 +138,38 @@ class _Search:
                 inside = list(islice(self.inside(here), MAX_ENTRIES - seen + 1))
                 if seen + len(inside) > MAX_ENTRIES:
                     raise OSError(f"there are more than {MAX_ENTRIES:,} files to look at")
-            except (OSError, *_BAD_ZIP) as error:
+            except (OSError, *BAD_ZIP) as error:
                 self.contents.unread.append(Unread(here.path or "the folder", _reason(error)))
                 continue
             seen += len(inside)
             waiting += sorted(inside, key=lambda found: found.parts)
 
     def inside(self, here: _Found) -> Iterator[_Found]:
-        if here.folder:
+        if isinstance(here.folder, Path):
             for path in here.folder.iterdir():
                 if self.may_be_work(path.name):
                     yield _on_disk(path, (*here.parts, path.name))
-            return
-        archive = zipfile.ZipFile(io.BytesIO(self.read(here)))
-        for entry in archive.infolist():
-            # Windows has written \ for /. A `..` is dropped, since these names are only labels.
-            names = entry.filename.replace("\\", "/").split("/")
-            parts = [part for part in names if part not in ("", ".", "..")]
-            if names[-1] and parts and all(map(self.may_be_work, parts)):
-                opener = partial(archive.open, entry)
-                yield _Found((*here.parts, *parts), opener, refusal=_refusal_in_zip(entry))
+        elif here.folder is None:
+            archive = zipfile.ZipFile(io.BytesIO(self.read(here)))
+            for entry in archive.infolist():
+                yield from self.in_zip(archive, entry, here.parts, entry.filename)
+        elif here.folder.download.is_dir():
+            for name, inner in here.folder.files:
+                if self.may_be_work(name):
+                    yield _on_disk(here.folder.download / inner, (name,))
+        else:
+            download = here.folder.download
+            archive = _opened(download, download.stat().st_mtime_ns, os.getpid())
+            for name, inner in here.folder.files:
+                yield from self.in_zip(archive, archive.getinfo(inner), (), name)
+
+    def in_zip(
+        self, archive: zipfile.ZipFile, entry: zipfile.ZipInfo, above: tuple[str, ...], name: str
+    ) -> Iterator[_Found]:
+        parts = parts_of(name)
+        if parts and not name.endswith(("/", "\\")) and all(map(self.may_be_work, parts)):
+            opener = partial(archive.open, entry)
+            yield _Found((*above, *parts), opener, refusal=_refusal_in_zip(entry))
 
     def may_be_work(self, name: str) -> bool:
         is_temporary = name.startswith((".", "~$")) or name.endswith(("~", ".pyc"))
@@ -158,7 +187,7 @@ class _Search:
                 if found.path in self.contents.files:
                     raise OSError("another file has the same name")
                 self.contents.files[found.path] = self.read(found)
-            except (OSError, *_BAD_ZIP) as error:
+            except (OSError, *BAD_ZIP) as error:
                 is_likely = is_ours or kind != ".txt"
                 unread.append(Unread(found.path, _reason(error), may_hold, is_likely))
         elif kind in ARCHIVES:
@@ -196,6 +225,12 @@ def _on_disk(path: Path, parts: tuple[str, ...]) -> _Found:
     if not stat.S_ISREG(mode):
         return _Found(parts, refusal="it is not an ordinary file")
     return _Found(parts, lambda: path.open("rb"))
+
+
+@lru_cache(maxsize=1)
+def _opened(download: Path, modified: int, process: int) -> zipfile.ZipFile:
+    """Once in each process, since forked ones would share their place in the file."""
+    return zipfile.ZipFile(download)
 
 
 def _refusal_in_zip(entry: zipfile.ZipInfo) -> str:

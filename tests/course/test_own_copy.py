@@ -94,6 +94,13 @@ def test_a_regrade_reuses_the_commits_and_feedback_is_a_separate_step(school, ti
     assert not start("regrade", 5, earlier="2")[0]
     assert not (root / "github/runs/5").exists()
 
+    overrides.unlink()
+    (root / "github/school/ml-tiny-bob/failures").write_text("3")
+    passed, log, _ = start("mark", 6)
+    assert not passed and scores(root / "github/runs/6")["bob"] is None
+    passed, log, _ = start("regrade", 7, earlier="6")
+    assert passed and "bob: pending -> 100" in log, log
+
 
 def test_it_refuses_to_run_in_a_public_repository(school):
     passed, log, steps = school[1]("mark", 4, visibility="public")

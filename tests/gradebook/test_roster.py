@@ -24,7 +24,7 @@ from tests.helpers import DATA, grades
 )
 def test_rosters_from_each_tool(tmp_path, data):
     (tmp_path / "roster.csv").write_bytes(data)
-    roster = read_roster(tmp_path / "roster.csv")
+    roster, _ = read_roster(tmp_path / "roster.csv")
     (person,) = (each for each in roster.people if each.is_student)
     assert [roster.find(name) for name in ("ann", "A@example.invalid", "a", "ZOE\u0308")] == [
         person
@@ -103,3 +103,9 @@ def test_a_missing_header_is_named(course):
     course.hand_in("ann")
     assert course.grade()["ann"] is None
     assert "Add a header" in grades(course.marks)["ann"]["pending"]
+
+
+def test_no_name_makes_a_folder_that_windows_or_an_artifact_would_refuse(course):
+    course.roster('login\nann\n"a?:*""<>|"\n')
+    course.hand_in("ann")
+    assert course.grade() == {"ann": 40, "a_______": 0}

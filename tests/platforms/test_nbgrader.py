@@ -28,11 +28,13 @@ from autograder.errors import UserError
 from tests.helpers import (
     ROOT,
     autograder,
+    contents,
     folder_of,
     grades,
     replace_in,
     run,
     scores,
+    submit,
     unpack_format_1,
 )
 
@@ -194,22 +196,17 @@ def hub(knn, tmp_path_factory):
     nbgrader("release_assignment", "knn")
     nbgrader("fetch_assignment", "knn", cwd=home)
     logs = {"unfinished": nbgrader("validate", "knn/knn.ipynb", cwd=home)}
+    (home / "knn/knn.ipynb").rename(home / "knn/knn-final.ipynb")
     nbgrader("submit", "knn", cwd=home)
     nbgrader("collect", "knn")
     (fetcher,) = (path.name for path in (folder / "submitted").iterdir())
 
     changes = CHANGES | {"f-shortcuts": lambda book: shortcuts(book, knn)}
-    for name in [*DESERVED, "g-renamed", "h-late"]:
+    for name in [*DESERVED, "h-late"]:
         write_solution(knn, root / name, as_notebook=True)
         book = Notebook(root / name / "knn.ipynb")
         changes.get(name, lambda book: None)(book)
-        book.path = (
-            folder
-            / "submitted"
-            / name
-            / "knn"
-            / ("knn (1).ipynb" if name == "g-renamed" else "knn.ipynb")
-        )
+        book.path = folder / "submitted" / name / "knn/knn.ipynb"
         book.path.parent.mkdir(parents=True)
         book.save()
     (folder / "submitted/h-late/knn/timestamp.txt").write_text("2099-01-02 00:00:00 UTC")
@@ -217,7 +214,7 @@ def hub(knn, tmp_path_factory):
         gradebook.update_or_create_assignment("knn", duedate="2099-01-01 00:00:00")
     shutil.copytree(folder / "release/other", folder / "submitted/z-right/other")
     logs["finished"] = nbgrader("validate", root / "z-right/knn.ipynb", cwd=home)
-    logs["autograde"] = nbgrader("autograde", "*", status=None)
+    logs["autograde"] = nbgrader("autograde", "*")
     nbgrader("generate_feedback", "knn")
     nbgrader("export")
     return folder, nbgrader, logs, fetcher, environment
@@ -231,9 +228,10 @@ def exported(folder, assignment="knn"):
 
 def test_export_gives_the_deserved_marks_and_the_same_as_grade(hub, knn, tmp_path):
     folder, _, _, fetcher, _ = hub
-    assert exported(folder) == DESERVED | {fetcher: 0, "h-late": 0, "g-renamed": 0}
+    assert exported(folder) == DESERVED | {fetcher: 0, "h-late": 0}
     autograder("grade", folder_of(knn), folder / "submitted", "--out", tmp_path / "marks")
-    assert scores(tmp_path / "marks") == DESERVED | {fetcher: 0, "h-late": 100, "g-renamed": 100}
+    assert scores(tmp_path / "marks") == exported(folder)
+    assert grades(tmp_path / "marks")["h-late"]["late_penalty"] == "100"
     assert [grades(tmp_path / "marks")[name]["flags"] for name in ("c-colab", "a-rearranged")] == [
         "",
         "",
@@ -246,23 +244,54 @@ def test_the_other_assignment_still_runs_in_a_kernel(hub):
     assert book.cells[0]["execution_count"] == 1
 
 
-def test_the_ta_is_warned_of_the_renamed_notebook_and_of_little_else(hub):
+def test_the_ta_is_warned_of_little(hub):
     warnings = re.findall(r"\| WARNING\] (.*)", hub[2]["autograde"])
-    assert sum("NOT MARKED: g-renamed" in warning for warning in warnings) == 1
-    expected = "g-renamed|h-late|d-accidents|f-shortcuts|[Ll]ate"
+    expected = f"{hub[3]}|h-late|d-accidents|f-shortcuts|[Ll]ate"
     assert not [w for w in warnings if not re.search(expected, w)]
     assert any(re.search("f-shortcuts: .*unreadable", warning) for warning in warnings)
 
 
-def test_later_submissions_that_nbgrader_cannot_show_are_pointed_out(hub, tmp_path):
-    folder, nbgrader = shutil.copytree(hub[0], tmp_path / "course"), hub[1]
-    (folder / "submitted/g-renamed/knn/knn.ipynb").write_text('{"cells": [')
-    assert nbgrader("autograde", "knn", cwd=folder, status=None).count("NOT MARKED: g-ren") == 1
-    shutil.copy(folder / "release/knn/knn.ipynb", folder / "submitted/g-renamed/knn")
-    said = nbgrader("autograde", "knn", cwd=folder)
-    assert "NOT MARKED" not in said and "their work is in knn (1).ipynb" in said
-    shown = Notebook(folder / "autograded/g-renamed/knn/knn.ipynb").cell("check-distance")
-    assert "the work in <code>knn (1).ipynb" in "".join(shown["outputs"][0]["data"]["text/html"])
+def test_work_is_marked_whatever_its_name_and_however_it_was_saved(hub, tiny, tmp_path):
+    folder, nbgrader = tmp_path / "course", hub[1]
+    autograder("nbgrader", folder_of(tiny), folder, cwd=hub[0].parent / "private")
+    nbgrader("generate_assignment", "tiny", cwd=folder)
+    names = {"ann": "tiny-final.ipynb", "bob": "TINY.ipynb", "cy": "tiny.ipynb", "di": "b.ipynb"}
+    for student, name in names.items():
+        write_solution(tiny, tmp_path / student, as_notebook=True)
+        place = folder / "submitted" / student / "tiny"
+        place.mkdir(parents=True)
+        text = (tmp_path / student / "tiny.ipynb").read_text("utf-8")
+        (place / name).write_text(text, "utf-8-sig" if student == "cy" else "utf-8")
+    (place / "tiny.ipynb").write_text('{"cells": [')
+    submit(tiny, folder / "submitted/ed/tiny", student="ed")
+    before = contents(folder / "submitted")
+    nbgrader("autograde", "tiny", cwd=folder)
+    nbgrader("export", cwd=folder)
+    assert exported(folder, "tiny") == dict.fromkeys([*names, "ed"], 100)
+    assert contents(folder / "submitted") == before
+    shown = Notebook(folder / "autograded/ann/tiny/tiny.ipynb")
+    assert "NotImplementedError" not in "".join(shown.cell("code-total")["source"])
+
+
+def test_feedback_reaches_a_student_who_renamed_the_notebook(hub):
+    folder, nbgrader, _, fetcher, _ = hub
+    nbgrader("release_feedback", "knn", f"--CourseDirectory.student_id={fetcher}")
+    nbgrader("fetch_feedback", "knn", cwd=folder.parent / "student")
+    (page,) = folder.parent.glob("student/knn/feedback/*/knn-final.html")
+    assert "not attempted" in page.read_text()
+
+
+def test_a_hubs_own_settings_keep_the_courses_id(hub, tiny, tmp_path):
+    folder, shared = tmp_path / "ml-course", tmp_path / "jupyter"
+    for each in (folder, shared):
+        each.mkdir()
+    settings = f"c.CourseDirectory.root = {str(folder)!r}\nc.CourseDirectory.course_id = 'CS101'"
+    (shared / "nbgrader_config.py").write_text(settings)
+    options = {"cwd": hub[0].parent / "private", "env": {"JUPYTER_CONFIG_DIR": str(shared)}}
+    autograder("nbgrader", folder_of(tiny), folder, **options)
+    assert "course_id" not in (folder / "nbgrader_config.py").read_text()
+    said = autograder("nbgrader", folder_of(tiny), tmp_path / "other", status=1, **options).text
+    assert f"the course is in {folder}" in said
 
 
 def test_validate_fails_unfinished_work_and_passes_finished_work(hub):
@@ -296,7 +325,7 @@ def test_the_notebook_runs_from_top_to_bottom(hub, tmp_path):
     assert "read as" in str(book.cell("check-z_scores")["outputs"])
 
 
-def test_an_override_in_the_formgrader_survives_a_regrade(hub):
+def test_an_override_in_the_formgrader_survives_a_regrade(hub, knn, tmp_path):
     folder, nbgrader, _, _, environment = hub
     with closing(socket.create_server(("127.0.0.1", 0))) as free:
         port = free.getsockname()[1]
@@ -345,6 +374,8 @@ def test_an_override_in_the_formgrader_survives_a_regrade(hub):
         server.wait()
     nbgrader("export", "--to", "later.csv")
     assert re.search(r"knn,.*e-one-slip.*,99\.0,100\.0", (folder / "later.csv").read_text())
+    autograder("grade", folder_of(knn), folder / "submitted", "--out", tmp_path / "marks")
+    assert scores(tmp_path / "marks") == exported(folder) | {"e-one-slip": 99}
 
 
 def test_a_course_of_format_1_keeps_its_marks(hub, tmp_path):
@@ -359,15 +390,16 @@ def test_a_course_of_format_1_keeps_its_marks(hub, tmp_path):
     assert "PENDING: cy: held: the answers name ann" in said
 
 
-def test_without_our_step_no_test_cell_earns_a_mark(hub, tmp_path):
+def test_without_our_steps_autograde_fails_and_runs_no_code(hub, tmp_path):
     folder = shutil.copytree(hub[0], tmp_path / "course", ignore=shutil.ignore_patterns("feedback"))
     (folder / "nbgrader_config.py").write_text(SETTINGS.format(exchange=str(tmp_path)))
-    shutil.copy(folder / "release/knn/checker.zip", folder / "submitted/z-right/knn")
-    hub[1]("autograde", "knn", "--student", "z-right", "--force", cwd=folder)
-    with Gradebook(f"sqlite:///{folder}/gradebook.db", "ml") as gradebook:
-        assert gradebook.find_submission("knn", "z-right").score == 0
-    book = Notebook(folder / "autograded/z-right/knn/knn.ipynb")
-    assert "the marking step is missing" in book.cell("check-distance")["outputs"][0]["evalue"]
+    book = Notebook(folder / "submitted/z-right/knn/knn.ipynb")
+    book.add(f"open({str(tmp_path / 'ran')!r}, 'w')", at=0)
+    book.save()
+    command = (BIN / "nbgrader", "autograde", "knn", "--student", "z-right", "--force")
+    done = run(*command, cwd=folder, env=hub[4], status=None)
+    assert done.returncode and "the-marking-step-is-missing" in done.text
+    assert not (tmp_path / "ran").exists()
 
 
 def test_it_refuses_where_other_users_can_read_the_release(hub, tiny):

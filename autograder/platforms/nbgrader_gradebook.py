@@ -1,0 +1,50 @@
+"""Reads the formgrader's overrides and nbgrader's late penalties, so that our report agrees."""
+
+from decimal import Decimal
+from pathlib import Path
+
+from msgspec.structs import replace
+from nbgrader.api import Gradebook, MissingEntry
+
+from autograder.gradebook.decisions import Decision
+from autograder.gradebook.record import Download, ManifestRow
+from autograder.model.release import Frozen
+from autograder.model.result import Points, rounded
+from autograder.platforms.nbgrader_settings import course_folders, read_settings
+from autograder.submission.notebooks import TEST_PREFIX
+from autograder.submission.search import Place
+
+_REASON, _WHERE = "Set in the formgrader", "nbgrader's gradebook"
+
+
+def with_gradebook(
+    places: dict[ManifestRow, Place | None], course: Path, frozen: Frozen
+) -> Download:
+    folders = course_folders(course, read_settings(course))
+    found, decisions = {}, []
+    with Gradebook(folders.db_url, folders.course_id or "default_course") as book:
+        for row, place in places.items():
+            try:
+                work = book.find_submission(frozen.assignment, row.path)
+            except MissingEntry:
+                found[row] = place
+                continue
+            for grade in (grade for notebook in work.notebooks for grade in notebook.grades):
+                if grade.manual_score is not None or grade.extra_credit:
+                    item = grade.name.removeprefix(TEST_PREFIX)
+                    decisions.append(
+                        Decision(row.path, item, _points(grade.score), _REASON, _WHERE)
+                    )
+            late = work.total_seconds_late
+            row = replace(
+                row,
+                lateness=f"{late:.0f} seconds late" if late else "",
+                platform_penalty=_points(work.late_submission_penalty) if work.duedate else None,
+                platform_score=_points(work.score),
+            )
+            found[row] = place
+    return Download(found, "", decisions=tuple(decisions))
+
+
+def _points(number: float) -> Points:
+    return rounded(Decimal(str(number)))
