@@ -98,7 +98,7 @@ def grade(
             commits.write_all(update.new, collected)
         advice = [
             *book.lateness.advice(joined.today),
-            uploads.write_grades(update, export, frozen, record, summaries) if export else "",
+            uploads.write_grades(update, export, frozen, record, summaries),
             uploads.write_feedback(update, export, record, summaries),
         ]
     if options.overrides is None and not (out / OVERRIDES_FILE).exists():

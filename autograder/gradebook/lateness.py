@@ -93,9 +93,8 @@ class Lateness:
         return replace(final, score=rounded(left), late_penalty=penalty)
 
     def advice(self, rows: Sequence[ManifestRow]) -> Iterator[str]:
-        own_policy = {row.source for row in rows if row.platform_penalty is not None}
-        if self.deadline and own_policy:
-            yield f"The late policy that is set in {min(own_policy)} applies, and not ours."
+        if self.deadline and any(row.platform_penalty is not None for row in rows):
+            yield f"The platform applies its own late policy, so {self.deadline.path} costs nothing."
         if self.unused:
             yield f"These extensions match no work: {log_safe(', '.join(self.unused), 999)}."
         if self.is_open:

@@ -24,7 +24,7 @@ _FILE = re.compile(
 )
 _ASSIGNMENT = re.compile(r"(.+) \(\d+\)")
 _RESUBMITTED = re.compile(r"-\d+(?=\.\w+$)")
-_NOT_SET = ("EX", "N/A")  # Excused, or not given this assignment.
+NOT_GRADED = ("EX", "N/A")  # Excused; or not given this assignment, or still anonymous.
 # Canvas shows a returned file under the name of the student's own, such as answers.txt.
 PAGE_START = b"<!-- To read your feedback, rename this file to feedback.html and open it. -->\n"
 
@@ -53,13 +53,15 @@ class Export:
 def read_export(table: Table) -> Export | None:
     """It is known by its row of points, which may come after a row of posting policies."""
     id_column = 2 if table.headings[:2] == ["LastName", "FirstName"] else 1
-    rows = table.rows if len(table.headings) > 3 else []
+    rows = table.rows if len(table.headings) > id_column else []
     tops = [row for _, row in rows[:2] if not row[id_column]]
     points = next((row for row in tops if row[0]), None)
-    if not points or not all(row[id_column].isdecimal() for _, row in rows[len(tops) :]):
+    cells = zip(table.headings, points or (), strict=False)
+    has_points = any(_ASSIGNMENT.fullmatch(heading) and read_scale(cell) for heading, cell in cells)
+    if not points or not (has_points or points[0].casefold() == "points possible"):
         return None
-    tests = frozenset(row[id_column] for _, row in rows if _is_the_test_student(row, table))
-    students = [(line, row) for line, row in rows[len(tops) :] if row[id_column] not in tests]
+    tests = frozenset(_user(row[id_column]) for _, row in rows if _is_the_test_student(row, table))
+    students = [each for each in rows[len(tops) :] if _user(each[1][id_column]) not in tests]
     return Export(replace(table, rows=students), points, id_column, tests)
 
 
@@ -70,7 +72,7 @@ def download(listing: Listing, roster: Roster, export: Export | None) -> Downloa
     by_user: dict[str, list[re.Match[str]]] = defaultdict(list)
     for match in matches:
         by_user[match["user"] or match["hidden"].removeprefix("LATE_")].append(match)
-    people = {person.cells[export.id_column]: person for person in roster.people} if export else {}
+    people = {_user(p.cells[export.id_column]): p for p in roster.people} if export else {}
     places: dict[ManifestRow, Place | None] = {}
     doubts = {}
     for user, own in by_user.items():
@@ -131,10 +133,14 @@ def import_file(export: Export, column: int, marks: Mapping[Person, str]) -> str
     about = range((table.column("section") or export.about_people[-1]) + 1)
     lines = [table.headings, export.points]
     for person, mark in marks.items():
-        if person.cells[column].upper() not in _NOT_SET:
-            lines.append([mark if at == column else cell for at, cell in enumerate(person.cells)])
+        lines.append([mark if at == column else cell for at, cell in enumerate(person.cells)])
     kept = ([inert(line[at]) for at in (*about, column)] for line in lines)
     return exact_csv(kept, ";" if table.delimiter == ";" else ",")
+
+
+def _user(cell: str) -> str:
+    """A data frame that has a blank row saves 901 as 901.0."""
+    return cell.removesuffix(".0")
 
 
 def _files(listing: Listing, own: list[re.Match[str]]) -> Files:

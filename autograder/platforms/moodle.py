@@ -8,7 +8,7 @@ grade, Grade can be changed, Last modified (submission), Online text, Last modif
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from autograder.errors import UserError
@@ -19,7 +19,7 @@ from autograder.platforms.bulk import Files, Listing
 from autograder.platforms.folders import batch_of
 from autograder.platforms.scale import Scale, read_scale
 from autograder.submission.search import Gathered, Place
-from autograder.text import printable
+from autograder.text import comparable, printable
 
 # As in `Ann Ames_5001_assignsubmission_file`. With folders off, the file's name follows.
 _FOLDER = re.compile(
@@ -27,7 +27,7 @@ _FOLDER = re.compile(
     r"(?:assignsubmission_[a-z]+|file|onlinetext)(?:_(?P<file>.*))?"
 )
 _IDENTIFIER = re.compile(r"\D+(\d+)")  # `Participant 5001`
-_TIME = re.compile(r"-|.*\d[:.]\d\d.*")
+_TIME = re.compile(r"-|.*\d\d\D+\d.*[:.]\d\d.*")  # A date, and then a time of day.
 
 
 @dataclass(frozen=True)
@@ -57,14 +57,14 @@ class Worksheet:
 
 
 def read_worksheet(table: Table) -> Worksheet | None:
-    if not table.rows or not all(map(_IDENTIFIER.fullmatch, _cells(table, 0))):
-        return None
+    # Moodle's own import skips a row that has no identifier, too.
+    table = replace(table, rows=[each for each in table.rows if _IDENTIFIER.fullmatch(each[1][0])])
     columns = range(len(table.headings))
     times = [at for at in columns if all(map(_TIME.fullmatch, _cells(table, at)))]
     for at in reversed(columns[2:]):
-        cells = set(_cells(table, at))
+        scales = set(map(read_scale, _cells(table, at)))
         is_after_grades = all(not cell or read_scale(cell) for cell in _cells(table, at - 1))
-        scale = read_scale(min(cells)) if len(cells) == 1 and is_after_grades else None
+        scale = scales.pop() if len(scales) == 1 and is_after_grades else None
         if scale and (later := [time for time in times if time > at]):
             return Worksheet(table, at - 1, scale, later)
     return None
@@ -143,7 +143,7 @@ def _cells(table: Table, at: int) -> list[str]:
 
 
 def _number(person: Person) -> str:
-    return _IDENTIFIER.sub(r"\1", person.cells[0])
+    return _IDENTIFIER.sub(r"\1", comparable(person.cells[0]))
 
 
 def _handed_in(person: Person, sheet: Worksheet) -> str:

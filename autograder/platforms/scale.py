@@ -1,6 +1,7 @@
 """A platform's own points, and the way in which its export writes numbers."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -18,9 +19,8 @@ class Scale:
 
 
 def read_scale(cell: str) -> Scale | None:
-    """As in `20`, `20.00`, `20,00` and `1,000.00`. The last mark is the decimal one."""
-    found = re.fullmatch(r"(\d[\d., ]*?)(?:([.,])(\d+))?", cell)
-    if not found:
+    """As a spreadsheet may write it: `20`, `20.00`, `20,00` or `2E+01`."""
+    text = unicodedata.normalize("NFKC", cell)
+    if not re.fullmatch(r"\d+([.,]\d+)?([eE][-+]?\d\d?)?", text):
         return None
-    whole = re.sub(r"\D", "", found[1])
-    return Scale(Decimal(f"{whole}.{found[3] or 0}"), found[2] or ".")
+    return Scale(Decimal(text.replace(",", ".")), "," if "," in text else ".")

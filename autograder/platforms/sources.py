@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from autograder.errors import UserError
 from autograder.gradebook.record import Download
 from autograder.gradebook.roster import Roster, as_roster, read_roster_table
 from autograder.model.release import Frozen
@@ -24,6 +25,12 @@ def read_roster(path: Path) -> tuple[Roster, Export | None]:
     table = read_roster_table(path)
     if export := canvas.read_export(table) or moodle.read_worksheet(table):
         return replace(as_roster(path, export.table), name_columns=export.name_columns), export
+    is_canvas = any("Points Possible" in row for _, row in table.rows[:2])
+    if is_canvas or None not in (table.column("identifier"), table.column("maximumgrade")):
+        raise UserError(
+            f"{path} is from Canvas or Moodle, but its columns or its points have been changed. "
+            "Download it again."
+        )
     return as_roster(path, brightspace.people_only(table)), None
 
 

@@ -15,9 +15,16 @@ GRADES, FEEDBACK = "upload/grades.csv", "upload/feedback.zip"
 
 
 def write_grades(
-    update: Update, export: Export, frozen: Frozen, record: ClassRecord, rows: Sequence[Summary]
+    update: Update,
+    export: Export | None,
+    frozen: Frozen,
+    record: ClassRecord,
+    rows: Sequence[Summary],
 ) -> str:
     """Returns what to tell the TA."""
+    if export is None:
+        advice = "For marks to upload, give Canvas's export or Moodle's worksheet as --roster."
+        return advice if any(row.feedback_name for row in record.manifest) else ""
     # Canvas takes its own late penalty off whatever is uploaded for work that was handed in there.
     on_canvas = {row.path for row in record.manifest if row.source == canvas.SOURCE}
     if isinstance(export, moodle.Worksheet):
@@ -32,19 +39,20 @@ def write_grades(
     marks, out_of = {}, sum(frozen.points_by_item().values())
     for row in rows:
         score = row.raw_score if row.folder in on_canvas else row.score
-        # A mark that a teacher has entered for somebody with no work here is theirs to keep.
-        if (
-            row.person
-            and score is not None
-            and (row.has_work or score or not row.person.cells[column])
-        ):
-            marks[row.person] = scale.written(score, out_of)
+        if row.person and score is not None:
+            there = row.person.cells[column]
+            # A mark that a teacher has entered for somebody with no work here is theirs to keep.
+            if there.upper() not in canvas.NOT_GRADED and (row.has_work or score or not there):
+                marks[row.person] = scale.written(score, out_of)
     if isinstance(export, moodle.Worksheet):
         write(update.new / GRADES, moodle.import_file(export, marks))
     else:
         write(update.new / GRADES, canvas.import_file(export, column, marks))
     heading = log_safe(export.table.headings[column])
-    return f'Upload {update.old / GRADES}. It fills "{heading}", out of {float(scale.most):g}.'
+    return (
+        f'Upload {update.old / GRADES}. It fills "{heading}", out of {float(scale.most):g}, for '
+        f"{len(marks)} of the {plural(len(export.table.rows), 'student')}."
+    )
 
 
 def write_feedback(

@@ -57,6 +57,8 @@ def test_each_platforms_export_gives_one_row_each(course, name, folders, absent)
         ("", "needs a header"),
         ("id,x\nann,1\nANN,2", "lines 2 and 3"),
         ("id,x\na,b,c\nd,e", "line 2"),
+        ("Lab (5),ID,Student\n10,,Points Possible\n9,901,Ann", "Download it again"),
+        ("Maximum Grade,Grade,Identifier\n20,,Participant 1", "Download it again"),
     ],
 )
 def test_an_unclear_roster_is_refused(course, text, message):
@@ -109,3 +111,16 @@ def test_no_name_makes_a_folder_that_windows_or_an_artifact_would_refuse(course)
     course.roster('login\nann\n"a?:*""<>|"\n')
     course.hand_in("ann")
     assert course.grade() == {"ann": 40, "a_______": 0}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "login,number,name,year\nann,,Ann,2\nbob,417,Bob,2\n",
+        "id,name,number,year,average\ns1,ann,416,2,13.50\ns2,bob,417,2,12.25\n",
+    ],
+)
+def test_a_teachers_own_list_is_not_taken_for_a_platforms_export(tmp_path, text):
+    (tmp_path / "roster.csv").write_text(text)
+    roster, export = read_roster(tmp_path / "roster.csv")
+    assert export is None and roster.find("ann") and roster.find("bob")
