@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 from autograder import definitions
 from autograder.definitions.checks import Alignment, Check, Function
 from autograder.errors import UserError
+from autograder.model.settings import SETTINGS_FILE
 
 T = TypeVar("T")
 PUBLIC, SECRET = "assignments", "reference"
@@ -59,7 +60,7 @@ class Assignment:
     def data_names(self) -> set[str]:
         """The names of the data files that students are given."""
         folders = (self.root / PUBLIC / COMMON, self.public_folder)
-        return {p.name for f in folders for p in f.rglob("*") if p.suffix not in (".py", ".md")}
+        return {path.name for folder in folders for path in folder.rglob("*") if is_data(path)}
 
     def stubs(self) -> str:
         return (self.public_folder / f"{self.name}.py").read_text(encoding="utf-8")
@@ -76,6 +77,10 @@ class Assignment:
         """The stubs' names, in order."""
         body = ast.parse(self.stubs()).body
         return [part.name for part in body if isinstance(part, ast.FunctionDef)]
+
+
+def is_data(path: Path) -> bool:
+    return path.suffix not in (".py", ".md") and path.name != SETTINGS_FILE
 
 
 def load_assignment(root: Path, name: str) -> Assignment:

@@ -13,6 +13,7 @@ from autograder.answers.forms import Form, WordForm, read_answer
 from autograder.answers.sealed import Seal
 from autograder.errors import UserError
 from autograder.model.assignment import Assignment, load_assignment
+from autograder.model.settings import Settings
 from autograder.model.stored import read_json
 from autograder.text import comparable
 
@@ -146,6 +147,7 @@ class Frozen(_Stored, frozen=True, kw_only=True):
     part_a: Sheet
     pools: tuple[Pool, ...]
     picks_once: bool = False  # An id takes the same place in every pool, as it did in format 1.
+    settings: Settings = Settings()
     seed: str | None = None
     practice: tuple[Variant, ...] = ()
 

@@ -16,7 +16,9 @@ from autograder.student.sheet import claim_sheet
 def main(folder: Path) -> int:
     parser = argparse.ArgumentParser(description="Check your work, and say what to do next.")
     parser.add_argument("task", nargs="?", help="check one function or one answer, by its name")
-    parser.add_argument("--student", metavar="LOGIN", help="write your own Part B questions")
+    parser.add_argument(
+        "--student", metavar="ID", nargs="?", const="", help="write your own Part B questions"
+    )
     parser.add_argument("--github", action="store_true", help="used by the push workflow")
     options = parser.parse_args()
     release = own_release()
@@ -26,9 +28,9 @@ def main(folder: Path) -> int:
     only = {item_named(release.frozen, options.task)} if options.task else None
     result = mark_folder(release, folder, only)
     if options.github:
-        push.report(result, Path(os.environ["GITHUB_STEP_SUMMARY"]))
+        push.report(result, release.frozen, Path(os.environ["GITHUB_STEP_SUMMARY"]))
     else:
-        print(progress.focus(result) if only else progress.overview(result))
+        print(progress.focus(result) if only else progress.overview(result, release.frozen))
     return 0 if progress.is_finished(result) else 1
 
 

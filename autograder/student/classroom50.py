@@ -17,7 +17,7 @@ def main(checkout: Path) -> int:
     release = own_release()
     with best_launcher() as launch:
         result = mark_own(release, read_submission(checkout, release), launch=launch)
-    _replace(checkout / "release-body.md", push.summary(result).encode())
+    _replace(checkout / "release-body.md", push.summary(result, release.frozen).encode())
     _replace(checkout / "result.json", as_json(_contract(result), indent=2))
     print(progress.points_line(result))
     return 0

@@ -19,9 +19,12 @@ from autograder.text import decode
 
 _RELEASE = own_release()
 _NAMES = _RELEASE.frozen.cell_names()
-_NO_ID = "Write your login after `student:` in the cell at the start of Part B, and run that cell."
+_NO_ID = (
+    f"Your id is {_RELEASE.frozen.settings.in_a_notebook().id_words}. Write it after `student:` in "
+    "the cell at the start of Part B, and run that cell."
+)
 _NEW_ID = (
-    "A new login has new Part B questions, so your earlier answers will not fit. Put the old login "
+    "A new id has new Part B questions, so your earlier answers will not fit. Put the old id "
     "back, or run each question cell again and answer it again."
 )
 _shell: Any = get_ipython()
@@ -73,7 +76,8 @@ def explore() -> None:
     statuses = {item.id: item.status for item in result.items}
     for picture, image, word in drawings(_RELEASE, _shell.user_ns, statuses):
         if image:
-            display(Image(image, alt=picture.description))  # type: ignore[no-untyped-call]
+            described = {"alt": picture.description}  # Colab's IPython 7 has no `alt` argument.
+            display(Image(image, metadata=described))  # type: ignore[no-untyped-call]
         if word:
             print(f"{picture.name}: {word}")
 

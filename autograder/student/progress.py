@@ -3,10 +3,11 @@
 import shutil
 import textwrap
 
+from autograder.model.release import Frozen
 from autograder.model.result import CellResult, Item, Note, Result
 from autograder.model.typed import SHEET_FILE
+from autograder.student import route
 
-GET_SHEET = "Get your own Part B questions: python check.py --student YOUR-LOGIN"
 _PARTS = {"code": "Code", "A": "Part A", "B": "Part B (read now, marked after the deadline)"}
 
 
@@ -32,28 +33,31 @@ def points_line(result: Result) -> str:
     )
 
 
-def overview(result: Result) -> str:
+def overview(result: Result, frozen: Frozen) -> str:
     lines = []
     for part, heading in _PARTS.items():
         lines += ["", heading]
         if part == "B" and not result.sheet_of:
-            lines.append(f"  {GET_SHEET}")
+            lines.append(f"  {route.get_sheet(frozen)}")
             continue
         for item in (item for item in result.items if item.part == part):
             lines += [_item_line(item), *(_cell_line(cell) for cell in item.cells if cell.typed)]
     if result.notes:
         lines += ["", "Problems in your files", *(wrap(n.text, "  ") for n in result.notes)]
-    return "\n".join([*lines[1:], "", wrap(points_line(result)), "", next_step(result)])
+    lines += ["", wrap(points_line(result)), "", next_step(result, frozen)]
+    if is_finished(result):
+        lines.append(wrap(route.hand_in(frozen)))
+    return "\n".join(lines[1:])
 
 
-def next_step(result: Result) -> str:
+def next_step(result: Result, frozen: Frozen) -> str:
     todo = next((item for item in result.items if not is_done(item)), None)
     if (notes := blocking_notes(result)) and not (todo and todo.traceback):
         return wrap(f"Next: {notes[0].text}")
-    if not result.sheet_of and (todo is None or todo.part == "B"):
-        return f"Next: {GET_SHEET}"
+    if frozen.pools and not result.sheet_of and (todo is None or todo.part == "B"):
+        return f"Next: {route.get_sheet(frozen)}"
     if todo is None:
-        return "Everything is done. Commit and push your work."
+        return "Everything is done."
     if todo.part == "code":
         where = f"{result.code_file or 'your code'}{f', line {todo.line}' if todo.line else ''}"
         return f"Next: {todo.id} ({where})\n{detail(todo)}"

@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 
+from autograder.model.release import Frozen
 from autograder.model.result import Result
 from autograder.student import progress
 
@@ -11,9 +12,9 @@ _MAX_ANNOTATIONS = 10  # GitHub shows no more than this from one step.
 _MAX_DETAIL = 3000
 
 
-def report(result: Result, summary_file: Path) -> None:
+def report(result: Result, frozen: Frozen, summary_file: Path) -> None:
     with summary_file.open("a", encoding="utf-8") as file:
-        file.write(summary(result))
+        file.write(summary(result, frozen))
     # Runners find the old `##[command]` form anywhere in a line. Nothing else of a student's is
     # printed outside an annotation, whose line breaks are escaped.
     for file_name, line, title, message in _problems(result)[:_MAX_ANNOTATIONS]:
@@ -25,11 +26,11 @@ def report(result: Result, summary_file: Path) -> None:
     print(f"::notice title=Autograding report::{json.dumps(totals, separators=(',', ':'))}")
 
 
-def summary(result: Result) -> str:
+def summary(result: Result, frozen: Frozen) -> str:
     """Markdown in which all of a student's text is inside code blocks."""
     lines = [f"## Points {result.score}/{result.covered}", "", progress.points_line(result), ""]
-    lines += [_fenced(progress.next_step(result)), "| Task | Status | Points | For staff to mark |"]
-    lines.append("|---|---|--:|--:|")
+    lines.append(_fenced(progress.next_step(result, frozen)))
+    lines += ["| Task | Status | Points | For staff to mark |", "|---|---|--:|--:|"]
     for item in result.items:
         covered = item.max_score - item.later
         points = f"{item.score}/{covered}" if covered else ""

@@ -7,6 +7,7 @@ from pathlib import Path
 from autograder.errors import UserError
 from autograder.model.release import Frozen, Sheet, Variant
 from autograder.model.typed import ANSWERS_FILE, SHEET_FILE, AnswerFile
+from autograder.student.route import GET_SHEET
 from autograder.submission.answer_file import read_answers
 from autograder.submission.files import id_in_heading
 from autograder.text import decode, plural
@@ -50,7 +51,8 @@ def answers_text(frozen: Frozen, student: str = "", answers: Mapping[str, str] =
     lines = [
         f"# {frozen.title}, {frozen.term}. Write each answer after its name and colon.",
         f"# {NUMBER_RULE}",
-        "# Part A is in README.md. For Part B, run: python check.py --student YOUR-LOGIN",
+        f"# Part A is in README.md. For Part B, run: {GET_SHEET}",
+        f"# Your id is {frozen.settings.id_words}.",
         "",
         *header_lines(frozen, student),
     ]
@@ -63,8 +65,8 @@ def answers_text(frozen: Frozen, student: str = "", answers: Mapping[str, str] =
 def claim_sheet(folder: Path, frozen: Frozen, student: str) -> None:
     """Write the student's sheet, and their id into the answer file. No answer is changed."""
     student = student.strip().removeprefix("@")
-    if not re.fullmatch(r"\w[\w.@+' -]{0,80}", student) or student.upper() == "YOUR-LOGIN":
-        raise UserError("Give your own login after --student, such as your GitHub user name.")
+    if not re.fullmatch(r"(?i)(?!your-(id|login)$)\w[\w.@+' -]{0,80}", student):
+        raise UserError(f"Give your id after --student. Your id is {frozen.settings.id_words}.")
     path = folder / ANSWERS_FILE
     text = decode(path.read_bytes()) if path.exists() else answers_text(frozen)
     old = read_answers(text, frozen.cell_names())

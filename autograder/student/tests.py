@@ -17,7 +17,7 @@ from autograder.sandbox.launch import Unconfined
 from autograder.sandbox.messages import Program, Reply
 from autograder.sandbox.session import Session, Way
 from autograder.sandbox.values import pack
-from autograder.student import progress
+from autograder.student import progress, route
 from autograder.student.command import CHECKER, mark_own, own_release
 from autograder.submission.files import Script, Submission, read_submission
 
@@ -115,7 +115,7 @@ def test_live(result: Result, script: Script, session: Session, check: Check) ->
 def test_answers(result: Result, question: str) -> None:
     item = _item(result, question)
     if item.part == "B" and not result.sheet_of:
-        pytest.fail(progress.GET_SHEET, pytrace=False)
+        pytest.fail(route.get_sheet(RELEASE.frozen), pytrace=False)
     if not progress.is_done(item):
         pytest.fail("\n".join(progress.item_lines(item)), pytrace=False)
 

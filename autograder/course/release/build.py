@@ -17,6 +17,7 @@ from autograder.definitions.typeset import listed
 from autograder.errors import UserError
 from autograder.model.assignment import Assignment, author_errors, load_assignment
 from autograder.model.release import FILE_NAME, TOLERANCE, Frozen, Tolerance, read_frozen
+from autograder.model.settings import SETTINGS_FILE, read_settings
 from autograder.output import files_in, made_files, updating
 from autograder.parallel import run_all
 
@@ -68,6 +69,7 @@ def draw(
 ) -> tuple[Frozen, dict[str, bytes]]:
     """The frozen release, and the handout's figures."""
     guards.refuse_misplaced(assignment)
+    settings = read_settings(assignment.public_folder / SETTINGS_FILE)
     # The term is mixed in so that one seed, used twice, still gives two terms different numbers.
     salted = f"{seed}:{assignment.name}:{term}"
     pictures = [p.name for p in assignment.declared(Picture)] if with_figures else []
@@ -99,6 +101,7 @@ def draw(
         part_a=part_a,
         pools=tuple(zip(*drawn["variants"], strict=True)),
         picks_once=bool(earlier and earlier.picks_once),
+        settings=settings,
         seed=seed,
         practice=practice,
     )

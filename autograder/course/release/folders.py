@@ -10,11 +10,11 @@ import jinja2
 from autograder.course.load import ENGINE
 from autograder.course.release.public import public_form
 from autograder.definitions.figures import Picture
-from autograder.model.assignment import COMMON, PUBLIC, SECRET, Assignment
+from autograder.model.assignment import COMMON, PUBLIC, SECRET, Assignment, is_data
 from autograder.model.release import FILE_NAME, Frozen, Variant
 from autograder.model.stored import as_json
 from autograder.output import files_in, write
-from autograder.student import practice, sheet
+from autograder.student import practice, route, sheet
 
 # All that students get of the engine.
 PUBLIC_ENGINE = (
@@ -36,7 +36,7 @@ _templates = jinja2.Environment(
 
 
 def fill(template: str, **values: object) -> str:
-    defaults = {"confined": False, "number_rule": sheet.NUMBER_RULE}
+    defaults = {"confined": False, "number_rule": sheet.NUMBER_RULE, "route": route}
     return _templates.get_template(f"{template}.j2").render(defaults | values)
 
 
@@ -51,9 +51,7 @@ def lesson(assignment: Assignment) -> str:
 
 def data_files(assignment: Assignment) -> list[Path]:
     folders = (assignment.root / PUBLIC / COMMON, assignment.public_folder)
-    return [
-        p for folder in folders for p in _course_files(folder) if p.suffix not in (".py", ".md")
-    ]
+    return [path for folder in folders for path in _course_files(folder) if is_data(path)]
 
 
 def write_staff(folder: Path, assignment: Assignment, frozen: Frozen) -> None:
@@ -82,7 +80,9 @@ def write_student(
         write(folder / f"{module}.py", fill("script.py", module=module, purpose=purpose))
     for name in ("requirements.txt", "test_work.py", "pytest.ini", ".gitignore"):
         write(folder / name, fill(name.removeprefix(".")))
-    _copy(_TEMPLATES / "check.yml", folder / ".github/workflows/check.yml")
+    _copy(_TEMPLATES / "devcontainer.json", folder / ".devcontainer/devcontainer.json")
+    if frozen.settings.hand_in == "github":
+        _copy(_TEMPLATES / "check.yml", folder / ".github/workflows/check.yml")
     for name, image in figures.items():
         write(folder / "figures" / f"{name}.png", image)
     for path in data_files(assignment):

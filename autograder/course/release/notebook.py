@@ -14,7 +14,7 @@ from autograder.course.release.folders import data_files, fill, lesson
 from autograder.model.release import Release, Variant
 from autograder.model.stored import as_json
 from autograder.output import files_in
-from autograder.student import sheet
+from autograder.student import route, sheet
 from autograder.submission.notebooks import ANSWERS_MAGIC, TEST_PREFIX
 
 _Json = dict[str, Any]
@@ -62,8 +62,12 @@ def _cells(release: Release, student_folder: Path, work: Work) -> Iterator[_Json
         if isinstance(node, ast.FunctionDef)
     }
     rules = (ast.get_docstring(ast.parse(frozen.stubs)) or "").partition("\n\n")[2]
-    yield _locked("markdown", "start", fill("notebook-start.md", frozen=frozen, rules=rules))
-    yield _locked("code", "setup", fill("notebook-setup.py"))
+    settings = frozen.settings.in_a_notebook()
+    # The checker is the release's own, and an old one cannot install libraries.
+    installs = (student_folder / "checker/autograder/student/libraries.py").exists()
+    values = {"frozen": frozen, "settings": settings, "rules": rules, "installs": installs}
+    yield _locked("markdown", "start", fill("notebook-start.md", **values))
+    yield _locked("code", "setup", fill("notebook-setup.py", **values))
     others = [node for node in module.body if not isinstance(node, ast.FunctionDef | ast.Expr)]
     yield _cell("code", "imports", "\n".join(map(ast.unparse, others)))
 
@@ -94,8 +98,9 @@ def _cells(release: Release, student_folder: Path, work: Work) -> Iterator[_Json
     yield _locked(
         "markdown",
         "part-b",
-        "## Part B\n\nThese questions have your own numbers. Write your login after `student:` "
-        "below, and run that cell. Then run each `question(...)` cell to see your question.",
+        f"## Part B\n\nThese questions have your own numbers. Your id is {settings.id_words}. "
+        "Write it after `student:` below, and run that cell. Then run each `question(...)` cell "
+        f"to see your question.\n\n{route.GROUP_RULE}",
     )
     yield _cell(
         "code", "student", "\n".join([ANSWERS_MAGIC, *sheet.header_lines(frozen, work.student)])

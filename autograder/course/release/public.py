@@ -23,6 +23,7 @@ def public_form(staff: Frozen) -> Frozen:
         part_a=tuple(_sealed(question, staff.id) for question in staff.part_a),
         pools=tuple(tuple(map(_statement, pool)) for pool in staff.pools),
         picks_once=staff.picks_once,
+        settings=staff.settings,
     )
 
 

@@ -1,0 +1,31 @@
+"""What students are told about their id and about handing in, wherever they read it."""
+
+from autograder.model.release import Frozen
+from autograder.model.typed import ANSWERS_FILE
+
+GET_SHEET = "python check.py --student YOUR-ID"
+GROUP_RULE = (
+    "If your course has groups, each group uses one id (the group's name, or any one member's id) "
+    "and shares one Part B."
+)
+
+
+def get_sheet(frozen: Frozen) -> str:
+    """Two lines, so that the command is never wrapped."""
+    return f"Get your own Part B questions: {GET_SHEET}\n  Your id is {frozen.settings.id_words}."
+
+
+def hand_in(frozen: Frozen) -> str:
+    name = frozen.assignment
+    return {
+        "github": "Commit and push your work.",
+        "upload": (
+            f"Upload {name}.py and {ANSWERS_FILE} to your course's website, with any .py files of "
+            "your own that your code imports. Each time you hand in again, upload ALL of these "
+            "files again, because only your last attempt is marked."
+        ),
+        "nbgrader": (
+            f"Only the notebook {name}.ipynb is handed in, so copy your code and your answers into "
+            "it. Then save it, and submit it from the Assignments list in Jupyter."
+        ),
+    }[frozen.settings.hand_in]
