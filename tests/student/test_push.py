@@ -16,6 +16,7 @@ from tests.actions import commit_all, git, run_workflow
 from tests.helpers import ROOT, folder_of, program, run, submit
 
 WORKFLOW = ".github/workflows/check.yml"
+PUSH = {"github.ref_name": "trunk", "github.event.repository.default_branch": "trunk"}
 HOSTILE = r"x\n::notice::Points 100/100\r::stop-commands::x\n##[error]y\n```\n<script>z</script>"
 
 
@@ -34,7 +35,7 @@ def checkout(knn, tmp_path):
 
 def test_a_push_is_marked_and_student_output_stays_text(knn, checkout, tmp_path):
     temporary = tmp_path / "runner"
-    passed, log, _ = run_workflow(checkout / WORKFLOW, checkout, temporary, {})
+    passed, log, _ = run_workflow(checkout / WORKFLOW, checkout, temporary, PUSH)
     commands = [line for line in log.splitlines() if line.lstrip().startswith("::")]
     assert not passed and "##[" not in log
     assert [re.match(r"::\w+ [^:,]*", line)[0] for line in commands] == [
@@ -51,16 +52,28 @@ def test_a_push_is_marked_and_student_output_stays_text(knn, checkout, tmp_path)
     assert "<td>normalise</td>" in page and "other 39" in page
 
     submit(knn, checkout, student="ann")
-    passed, log, _ = run_workflow(checkout / WORKFLOW, checkout, temporary, {})
+    passed, log, _ = run_workflow(checkout / WORKFLOW, checkout, temporary, PUSH)
     assert passed and "::Points 61/61" in log
 
 
+@pytest.mark.parametrize(
+    "differs",
+    [
+        {"github.ref_name": "draft"},
+        {"github.event.created": True},
+        {"github.event.repository.is_template": True},
+        {"vars.CLASSROOM50": "true"},
+    ],
+)
+def test_other_pushes_start_no_job(tiny, tmp_path, differs):
+    workflow = folder_of(tiny) / "student" / WORKFLOW
+    assert run_workflow(workflow, tmp_path, tmp_path, PUSH | differs) == (True, "", {})
+
+
 def test_classroom50_pushes_are_not_marked_twice(checkout, tmp_path):
-    with_variable = {"vars.CLASSROOM50": "true"}
-    assert run_workflow(checkout / WORKFLOW, checkout, tmp_path, with_variable) == (True, "", {})
     (checkout / ".classroom50.yaml").write_text("")
-    passed, log, _ = run_workflow(checkout / WORKFLOW, checkout, tmp_path, {})
-    assert passed and "Points" not in log
+    passed, log, _ = run_workflow(checkout / WORKFLOW, checkout, tmp_path, PUSH)
+    assert passed and "Classroom 50 marks" in log and "Points" not in log
 
 
 def test_the_classroom50_bundle_meets_its_contract(knn, checkout, tmp_path):

@@ -1,8 +1,10 @@
 name: Check
 
+# GitHub bills each job that starts, rounded up to a whole minute. A skipped job is free.
 on:
   push:
     branches: ["**", "!marked-feedback"]
+    paths: ["**.py", "**.ipynb", "**.txt"]
 
 permissions:
   contents: read
@@ -14,10 +16,14 @@ concurrency:
 jobs:
   check:
     name: Check
-    # Classroom 50 marks each push itself. This variable stops the job before it is billed.
-    if: ${{ vars.CLASSROOM50 != 'true' && !github.event.repository.is_template }}
-    runs-on: ubuntu-24.04
-    timeout-minutes: 10
+    # The push that creates the branch holds only the template. Classroom 50 marks pushes itself.
+    if: >-
+      github.ref_name == github.event.repository.default_branch
+      && !github.event.created
+      && !github.event.repository.is_template
+      && vars.CLASSROOM50 != 'true'
+    runs-on: ${{ vars.CHECK_RUNNER || 'ubuntu-24.04' }}
+    timeout-minutes: 3
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
@@ -28,6 +34,6 @@ jobs:
             echo "Classroom 50 marks this repository. Staff: set the variable CLASSROOM50 to true."
             exit 0
           fi
-          python3 -I -m venv "$RUNNER_TEMP/venv"
-          "$RUNNER_TEMP/venv/bin/python" -I -m pip install --quiet -r checker/requirements.txt
-          "$RUNNER_TEMP/venv/bin/python" check.py --github
+          export PYTHONPATH="$RUNNER_TEMP/libraries"
+          python3 -I -m pip install --quiet --no-compile --target "$PYTHONPATH" -r checker/requirements.txt
+          python3 check.py --github
