@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: demo quick test lint bench fairness
+.PHONY: demo quick test test-windows student-copies lint bench fairness
 
 demo: .venv/installed
 	$(BIN)/autograder demo
@@ -11,6 +11,17 @@ quick: .venv/installed-dev
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n auto --dist loadgroup
+
+test-windows: student-copies
+	bash tests/student/wine.sh $(BIN)/python dist/copies
+
+# For each assignment, the students' folder and one student's solution.
+student-copies: .venv/installed
+	rm -rf dist/copies
+	set -e; for name in knn pca limits; do \
+	  $(BIN)/autograder release $$name --term test --seed 20270101 --out dist/copies/$$name; \
+	  $(BIN)/autograder solution dist/copies/$$name dist/copies/$$name/ann; \
+	done
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
