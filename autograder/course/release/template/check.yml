@@ -22,7 +22,7 @@ jobs:
       && !github.event.created
       && !github.event.repository.is_template
       && vars.CLASSROOM50 != 'true'
-    runs-on: ${{ vars.CHECK_RUNNER || 'ubuntu-24.04' }}
+    runs-on: ubuntu-24.04
     timeout-minutes: 3
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
