@@ -184,7 +184,7 @@ def collect(
 
     policy = read_deadline(deadline) if deadline else None
     rows = github.collect(organisation, prefix, out, commits, policy, _warn)
-    failed = sum(bool(row.tried_at) for row in rows)
+    failed = sum(not row.is_fetched for row in rows)
     print(f"Repositories collected in {out}: {len(rows) - failed}.")
     if failed:
         raise UserError(

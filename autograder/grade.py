@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
@@ -69,9 +70,7 @@ def grade(
         roster, export = _read_roster(frozen, update, options)
         given = _remembered(update, DEADLINE_FILE, options.deadline)
         deadline = read_deadline(given) if given else None
-        download, roster = sources.read_download(
-            submissions, frozen, roster, export, bool(deadline)
-        )
+        download = sources.read_download(submissions, frozen, roster, export)
         overrides = _read_overrides(frozen, update, options.overrides)
         overrides = replace(overrides, decisions=download.decisions + overrides.decisions)
 
@@ -82,18 +81,20 @@ def grade(
         prefix = download.prefix if options.prefix is None else options.prefix
         if prefix is None:
             prefix = manifest.shared_prefix(today, roster, earlier.prefix)
-        joined = manifest.join(store, today, download, prefix, earlier)
+        made_at = datetime.fromtimestamp(submissions.stat().st_mtime, UTC)
+        joined = manifest.join(store, today, download, prefix, earlier, made_at)
 
-        book = Gradebook(store, joined, roster, overrides, earlier, deadline)
+        doubts = sources.doubts([*joined.today, *joined.kept], roster, export)
+        book = Gradebook(store, joined, roster, overrides, earlier, deadline, doubts)
         summaries = _write_students(book, frozen, update, options.jobs)
         remembered = prefix or earlier.prefix if options.prefix is None else prefix
         record = book.record(remembered, options.column or earlier.column)
         left_out = [row.path for member in book.left_out for row in member.rows]
-        linked = feedback.STAFF_COPY if book.lateness.is_open else "feedback.html"
+        report = class_report.page(frozen, summaries, left_out, book.lateness.is_open)
         write(update.new / RECORD_FILE, as_json(record))
         write(update.new / "grades.csv", spreadsheets.grades(frozen, summaries, roster.headings))
         write(update.new / "changes.csv", spreadsheets.changes(summaries))
-        write(update.new / "index.html", class_report.page(frozen, summaries, left_out, linked))
+        write(update.new / "index.html", report)
         if collected := commits.joined((out, submissions)):
             commits.write_all(update.new, collected)
         advice = [

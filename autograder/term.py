@@ -7,7 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.gradebook.earlier import read_final_mark, read_record
+from autograder.gradebook.earlier import held_in_format_1, read_final_mark, read_record
 from autograder.gradebook.record import ROSTER_FILE, student_folder
 from autograder.gradebook.roster import GROUP_HEADINGS, Person, Roster
 from autograder.gradebook.tables import as_csv, simplified
@@ -75,6 +75,7 @@ def _read_marks(folder: Path) -> _Marks:
     }
     if not scores:
         raise UserError(f"{folder} holds no marks. Give the folders that `grade --out` made.")
+    scores |= dict.fromkeys(held_in_format_1(folder) & scores.keys())
     final = read_final_mark(folder / student_folder(min(scores)))
     has_roster = (folder / ROSTER_FILE).exists()
     roster, export = read_roster(folder / ROSTER_FILE) if has_roster else (Roster(), None)
@@ -93,17 +94,25 @@ def _joined(term: Sequence[_Marks]) -> list[_Row]:
         for student, score in marks.scores.items():
             people = [each.roster.find(student) for each in reversed(term[: at + 1])]
             keys: list[Person | str] = [comparable(student), *filter(None, people)]
-            row = next(
-                (known[k] for k in keys if k in known and marks not in known[k].scores), None
-            )
+            own = find(student)
+            cells = {marks.roster.headings[c]: own.cells[c] for c in marks.columns} if own else {}
+            likely = (known[key] for key in keys if key in known and marks not in known[key].scores)
+            row = next((each for each in likely if _agrees(each, student, cells)), None)
             if row is None:
                 rows.append(row := _Row())
             row.names.append(student)
             row.scores[marks] = score
             known |= dict.fromkeys(keys, row)
-            if person := find(student):
-                row.cells |= {marks.roster.headings[c]: person.cells[c] for c in marks.columns}
+            row.cells |= cells
     return rows
+
+
+def _agrees(row: _Row, student: str, cells: dict[str, str]) -> bool:
+    """The login `lee` is not Kim Lee, if the column of logins gives her another."""
+    names = {comparable(name) for name in row.names}
+    pairs = ({comparable(cells[h]), comparable(row.cells[h])} for h in cells if row.cells.get(h))
+    differing = {value for pair in pairs if len(pair - {""}) > 1 for value in pair}
+    return comparable(student) in names or not differing & {*names, comparable(student)}
 
 
 def _refuse_to_replace(out: Path) -> None:

@@ -179,4 +179,16 @@ def test_marks_of_format_1_join_without_being_marked_again(tmp_path):
     marks = unpack_format_1("pca", tmp_path) / "marks"
     write_gradebook([marks], tmp_path / "term.csv")
     stored = {row[0]: row[1] for row in table_in(marks / "grades.csv")[1:]}
+    stored |= dict.fromkeys(["made-up-09-copied-sheet", "wrong-release"], "")
     assert {row[0]: row[-3] for row in table_in(tmp_path / "term.csv")[1:]} == stored
+
+
+def test_a_login_is_not_joined_to_a_newcomers_surname(tiny, tmp_path):
+    term = []
+    for login, last in (("lee", "Ames"), ("kl9", "Lee")):
+        course = Course(tiny, tmp_path / login)
+        course.hand_in(login)
+        course.roster(f"login,last\n{login},{last}\n")
+        course.grade()
+        term.append(course.marks)
+    assert write_gradebook(term, tmp_path / "term.csv") == (2, 2)

@@ -1,8 +1,7 @@
 """The whole class: applies the roster and the decisions to every stored result."""
 
-import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -10,21 +9,17 @@ from msgspec.structs import replace
 from autograder.gradebook.deadline import Deadline
 from autograder.gradebook.decided import Decided
 from autograder.gradebook.decisions import EVERYONE, REJECT, Decision, Overrides
-from autograder.gradebook.final import final_mark
-from autograder.gradebook.lateness import Lateness, Timed
+from autograder.gradebook.lateness import Lateness
 from autograder.gradebook.manifest import Manifest
-from autograder.gradebook.members import Member, class_list, row_named
+from autograder.gradebook.members import Member, class_list
 from autograder.gradebook.ownership import ownership_findings
 from autograder.gradebook.record import ClassRecord, ManifestRow, Stamp, Standing
 from autograder.gradebook.results import ResultStore
-from autograder.gradebook.roster import Roster
+from autograder.gradebook.roster import Person, Roster
 from autograder.gradebook.sheets import Sheets
-from autograder.marking.mark import mark
+from autograder.gradebook.versions import Versions
 from autograder.model.final_mark import FinalMark
-from autograder.model.findings import FILES, FOLDER, LATE, Finding, Kind
-from autograder.model.result import Points, Result
-from autograder.sandbox.launch import Unconfined
-from autograder.submission.files import Submission
+from autograder.model.findings import FOLDER, Finding, Kind
 
 
 class Gradebook:
@@ -36,11 +31,13 @@ class Gradebook:
         overrides: Overrides,
         earlier: ClassRecord,
         deadline: Deadline | None,
+        doubts: Mapping[Person, str],
     ) -> None:
+        """`doubts` says why a person with no work here may have some elsewhere."""
+        self.doubts = doubts
         self.store, self.manifest, self.overrides = store, manifest, overrides
         self.people = class_list(manifest.today, manifest.kept, roster, overrides.decisions)
-        self.sheets = Sheets(store.release, self.people)
-        self.lateness = Lateness(deadline, self.people)
+        self.lateness = Lateness(deadline, self.people, manifest.made_at)
         self.before = self._earlier_standings(earlier)
         self.decided = self._decisions_by_member()
         self.standings: dict[str, Standing] = {}
@@ -55,11 +52,14 @@ class Gradebook:
 
     def final_marks(self) -> Iterator[tuple[Member, FinalMark]]:
         """One at a time, so that memory does not grow with the class."""
+        sheets = Sheets(self.store.release, self.people)
+        versions = Versions(self.store, sheets, self.lateness, self.overrides)
         about = ownership_findings(self.people, self.decided)
         for owner, finding in self._about_downloads():
             about[owner].append(finding)
         for member in (each for each in self.people.members if each not in self.left_out):
-            final = self._final_mark(member, [*about[member], *self.lateness.findings(member)])
+            findings = [*about[member], *self.lateness.findings(member)]
+            final = versions.best_mark(member, findings, self.decided[member])
             stamps = self.decided[member].stamps()
             self.standings[member.student] = Standing(final.score, final.scores, stamps)
             yield member, replace(final, keys_withheld=self.lateness.is_open)
@@ -80,52 +80,6 @@ class Gradebook:
             ClassRecord.FORMAT, release, prefix, manifest, self.standings, replaced, column
         )
 
-    def _final_mark(self, member: Member, about: list[Finding]) -> FinalMark:
-        decided = self.decided[member]
-        timed = {row: self._best_version(member, row) for row in member.rows}
-        # Of two submissions that earn the same, the first counts.
-        rows = sorted(timed, key=lambda row: timed[row].days_late or 0)
-        results = {row.path: self.store.load(timed[row].digest) for row in rows}
-        about += [finding for row in rows for finding in self._about(row, results[row.path])]
-        final = final_mark(
-            self.sheets, member, results or self._nothing, about, decided, self.overrides
-        )
-        if not (counted := row_named(rows, final.folder)):
-            return final
-        # Where the code and the answers were handed in apart, the later one decides.
-        apart = [row for row in member.works if set(row.parts).isdisjoint(counted.parts)]
-        last = max([counted, *apart], key=lambda row: timed[row].days_late or 0)
-        final = self.lateness.applied(final, last, timed[last])
-        if counted.platform_score not in (None, final.raw_score) and not final.pending:
-            details = f"{counted.source} has {counted.platform_score}, so mark it again there"
-            finding = Finding(Kind.NOT_REGRADED, details)
-            findings, flags = (*final.findings, finding), (*final.flags, finding.flag)
-            return replace(final, findings=findings, flags=flags)
-        return final
-
-    def _best_version(self, member: Member, row: ManifestRow) -> Timed:
-        """Late work never leaves a student worse off. A TA's scores apply to the one that wins."""
-        decided = self.decided[member]
-        latest, *on_time = self.lateness.candidates(member, row, decided.ruling(LATE))
-        if not on_time:
-            return latest
-        rulings = Decided(list(decided.rulings.values()), decided.earlier, decided.work)
-
-        def earns(timed: Timed) -> Points:
-            result = self.store.load(timed.digest)
-            final = final_mark(self.sheets, member, {row.path: result}, (), rulings)
-            score = self.lateness.applied(final, row, timed).score
-            # While the latest is pending, a person has yet to say what it earns.
-            return score if score is not None else math.inf if timed is latest else result.score
-
-        return max(*on_time, latest, key=earns)
-
-    @cached_property
-    def _nothing(self) -> dict[str, Result]:
-        absent = Finding(Kind.MISSING, "there is no submission", FOLDER, "student")
-        blank = mark(self.store.release, Submission(), Unconfined)
-        return {"": replace(blank, about_files=(absent,))}
-
     @cached_property
     def _replaced(self) -> dict[ManifestRow, list[Member]]:
         left = [row for member in self.people.members for row in member.rows]
@@ -138,9 +92,9 @@ class Gradebook:
             for member in self.people.with_partners(row.name):
                 details = f"today's {row.path} is empty or already replaced, so it does not count"
                 yield member, Finding(Kind.TWO_SUBMISSIONS, details, FOLDER)
-        for name, doubt in self.manifest.doubts.items():
-            if (owner := self.people.find(name)) and not owner.rows:
-                yield owner, Finding(Kind.MISSING, doubt, FOLDER, holds=True)
+        for member in self.people.members:
+            if member.person and member.person in self.doubts and not member.rows:
+                yield member, Finding(Kind.MISSING, self.doubts[member.person], FOLDER, holds=True)
         for member, old in ((m, old) for old, members in self._replaced.items() for m in members):
             if lost := set(old.parts).difference(*(row.parts for row in member.works)):
                 details = f"their new work has no {min(lost)}, but the work that it replaced had"
@@ -148,14 +102,6 @@ class Gradebook:
             elif all(row.score < old.score for row in member.works):
                 details = f"their new work replaced {old.path}, which earned {old.score}"
                 yield member, Finding(Kind.TWO_SUBMISSIONS, details, FOLDER)
-
-    def _about(self, row: ManifestRow, result: Result) -> Iterator[Finding]:
-        marked_against = result.provenance.release_digest
-        if not row.is_fetched and row.parts:
-            details = "the repository could not be collected, so the earlier work was used"
-            yield Finding(Kind.NOT_READ, details, FILES, holds=not row.commit)
-        if marked_against not in ("", self.store.provenance.release_digest):
-            yield Finding(Kind.NOT_REGRADED, f"the release has changed since {row.path} was marked")
 
     def _earlier_standings(self, earlier: ClassRecord) -> dict[Member, Standing]:
         """With a new prefix, roster or folder, the same student can have a new name."""

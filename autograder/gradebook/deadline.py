@@ -62,8 +62,8 @@ class Deadline:
     def counts(self, days: int) -> bool:
         return days <= len(self.penalties)
 
-    def is_open(self, due: datetime) -> bool:
-        return datetime.now(UTC) <= self.end_of_day(due, len(self.penalties))
+    def closes(self, due: datetime) -> datetime:
+        return self.end_of_day(due, len(self.penalties))
 
     def candidates(self, history: Sequence[Version], due: datetime) -> list[Version]:
         """The latest version that counts, or else the very last; then the last one on time."""

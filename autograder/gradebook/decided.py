@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from autograder.gradebook.decisions import ACCEPT, EVERYONE, REJECT, Decision
 from autograder.gradebook.record import Stamp
-from autograder.model.findings import FOLDER, PART_B, SHEET, TOTAL, Finding, Kind
+from autograder.model.findings import FOLDER, LATE, PART_B, SHEET, TOTAL, Finding, Kind
 from autograder.model.result import CellResult, Item, Override, Points, total
 
 Scored = TypeVar("Scored", Item, CellResult)
@@ -31,6 +31,13 @@ class Decided:
             self.scores[decision.item] = decision
         self.rulings = {d.item: d for d in self.decisions if not d.is_score}
         self.automatic: dict[str, Points] = {}
+
+    def without_rulings_on_files(self) -> "Decided":
+        """For a version of the work that they were not about."""
+        kept = [d for d in self.decisions if d.is_score or d.item in (FOLDER, LATE)]
+        other = Decided(kept, self.earlier, self.work)
+        other.automatic = self.automatic
+        return other
 
     def is_current(self, decision: Decision) -> bool:
         stamp = self.earlier.get(decision.key)

@@ -113,6 +113,13 @@ def result_from_format_1(release: Release, marks: Path, row: ManifestRow) -> Res
     )
 
 
+def held_in_format_1(marks: Path) -> set[str]:
+    """Those whose number was only a flag's placeholder, since no mark could be pending."""
+    doubts = {Kind.UNKNOWN, Kind.HELD, Kind.WRONG_RELEASE, Kind.TWO_SUBMISSIONS}
+    paths = () if (marks / RECORD_FILE).exists() else marks.glob("students/*/result.json")
+    return {path.parent.name for path in paths if doubts & _kinds(read_json(path, Marks1)).keys()}
+
+
 def read_final_mark(folder: Path) -> FinalMark:
     """For marks that are used without marking again."""
     return read_json(folder / "result.json", FinalMark, {1: _final_mark_from_format_1})

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from decimal import Decimal
 
 from msgspec.structs import replace
@@ -27,14 +27,15 @@ class Timed:
 
 
 class Lateness:
-    def __init__(self, deadline: Deadline | None, people: ClassList) -> None:
-        self.deadline = deadline
+    def __init__(self, deadline: Deadline | None, people: ClassList, downloaded: datetime) -> None:
+        self.deadline, self.downloaded = deadline, downloaded
         self.extended: dict[Member, datetime] = {}
         self.unused: list[str] = []  # Extensions for people who have handed in nothing yet.
         self.is_open = False
         if deadline is None:
             return
-        self.is_open = deadline.is_open(max([deadline.due, *deadline.extensions.values()]))
+        last_due = max([deadline.due, *deadline.extensions.values()])
+        self.is_open = datetime.now(UTC) <= deadline.closes(last_due)
         for name, due in sorted(deadline.extensions.items(), key=lambda each: each[1]):
             named = people.with_partners(name)  # A group hands in once, so it has one due time.
             if not named and people.roster.path:
@@ -46,24 +47,29 @@ class Lateness:
             self.extended |= dict.fromkeys(named, due)
 
     def candidates(self, member: Member, row: ManifestRow, ruling: str | None) -> list[Timed]:
-        """The latest first. `ruling` is the number of days that a TA has set."""
+        """The latest first. `ruling` is the days late that a TA has set for the very last."""
         found = [self._timed(member, version) for version in self._versions(member, row)]
         found = [each for each in found if each.digest]
         if ruling is None:
             return found or [Timed(row.digest)]
         on_time = [each for each in found if each.days_late == 0 and int(ruling)]
-        return [Timed(row.digest, int(ruling)), *on_time]
+        last = next((version.digest for version in reversed(row.history) if version.digest), "")
+        return [Timed(last or row.digest, int(ruling)), *on_time]
 
     def findings(self, member: Member) -> Iterator[Finding]:
         if not (deadline := self.deadline):
             return
-        if not member.works and member in self.extended and deadline.is_open(self.extended[member]):
-            details = "they have no work yet, and their extension is still open"
+        due = self.extended.get(member, deadline.due)
+        if not member.works and member in self.extended and self.downloaded <= deadline.closes(due):
+            details = "they have no work, but their extension was still open when this was fetched"
             yield Finding(Kind.NOT_DUE, details, FOLDER, holds=True)
         for row in (row for row in member.rows if row.platform_penalty is None and row.is_fetched):
             versions = self._versions(member, row)
             if not versions and row.has_work:
                 details = f"it is not known when {row.path} was handed in"
+                yield Finding(Kind.UNKNOWN_TIME, details, LATE, holds=True)
+            elif row.read_at and not deadline.days_late(row.read_at, due) and not self.is_open:
+                details = f"{row.path} was collected before it was due, so collect it again"
                 yield Finding(Kind.UNKNOWN_TIME, details, LATE, holds=True)
             elif lacking := [each for each in versions if not each.digest]:
                 details = (
@@ -94,11 +100,11 @@ class Lateness:
 
     def advice(self, rows: Sequence[ManifestRow]) -> Iterator[str]:
         if self.deadline and any(row.platform_penalty is not None for row in rows):
-            yield f"The platform applies its own late policy, so {self.deadline.path} costs nothing."
+            yield "The platform applies its own late policy, so ours takes nothing off."
         if self.unused:
             yield f"These extensions match no work: {log_safe(', '.join(self.unused), 999)}."
         if self.is_open:
-            yield "Work can still be handed in, so the feedback has no keys yet. Mark again later."
+            yield "Work can still be handed in, so these pages show only marks. Mark again later."
 
     def _versions(self, member: Member, row: ManifestRow) -> list[Version]:
         is_known = all(version.time for version in row.history)

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 from msgspec.structs import replace
 
 from autograder.errors import UserError
-from autograder.gradebook.record import ClassRecord, Download, ManifestRow, Version, student_folder
+from autograder.gradebook.record import ClassRecord, Download, ManifestRow, student_folder
 from autograder.gradebook.results import ResultStore
 from autograder.gradebook.roster import Roster
 from autograder.submission.search import Place
@@ -21,7 +22,7 @@ class Manifest:
     passed_over: list[ManifestRow]  # Today's, but older than work that is kept, or empty.
     earlier: list[ManifestRow]
     replaced: list[ManifestRow]
-    doubts: dict[str, str]  # See `Download`.
+    made_at: datetime  # When today's download was.
 
     def replaced_after(self, left: Sequence[ManifestRow]) -> list[ManifestRow]:
         """With the work that today's download has replaced, now that only these rows are left."""
@@ -43,11 +44,12 @@ def mark_download(
     fetched = {row: place for row, place in download.places.items() if place}
     marked = mark(fetched | download.other_versions)
     digests = {(row.path, row.commit): row.digest for row in marked}
-
-    def history(row: ManifestRow) -> tuple[Version, ...]:
-        return tuple(replace(v, digest=digests.get((row.path, v.commit), "")) for v in row.history)
-
-    return [replace(row, history=history(row)) for row in marked[: len(fetched)]]
+    with_work = {row.path for row in marked if row.has_work}
+    rows = []
+    for row in marked[: len(fetched)]:
+        history = (replace(v, digest=digests.get((row.path, v.commit), "")) for v in row.history)
+        rows.append(replace(row, history=tuple(history), has_work=row.path in with_work))
+    return rows
 
 
 def join(
@@ -56,6 +58,7 @@ def join(
     download: Download,
     prefix: str,
     earlier: ClassRecord,
+    made_at: datetime,
 ) -> Manifest:
     def is_wanted(row: ManifestRow) -> bool:
         """A TA drops a student by deleting their folder of reports."""
@@ -75,6 +78,8 @@ def join(
         # Marking the first download again must not undo better work that came in another.
         is_older = any(batch != row.batch for batch in beaten_by[row.path, row.digest])
         was = old.get(row.path, row)
+        if _last_time(row) and _last_time(was):  # Then there is no need to go by the scores.
+            is_older = _last_time(row) < _last_time(was)
         if is_older or (was.has_work and not row.has_work and was.batch != row.batch):
             passed_over.append(row)
         else:
@@ -92,15 +97,25 @@ def join(
     seen |= {path for path, row in old.items() if row.is_anonymous and row.digest in named}
     kept += [store.keep(row) for path, row in old.items() if path not in seen]
     kept = [replace(row, history=store.keep_versions(row.history)) for row in kept]
-    return Manifest(today, kept, passed_over, list(old.values()), replaced, download.doubts)
+    return Manifest(today, kept, passed_over, list(old.values()), replaced, made_at)
 
 
 def _with_earlier_uploads(store: ResultStore, row: ManifestRow, was: ManifestRow) -> ManifestRow:
     """A platform keeps only the last upload, but one that was marked before may be on time."""
     if row.commit or not row.history:
         return row
-    earlier = (each for each in was.history if each.time and each.time < row.history[0].time)
-    return replace(row, history=(*store.keep_versions(earlier), *row.history))
+    (latest,) = row.history
+    earlier = [each for each in was.history if each.time and each.digest != latest.digest]
+    if any(each.time == latest.time for each in earlier):
+        latest = replace(latest, time="")  # That was the time of other work, so it is out of date.
+    same = [v for v in was.history if v.digest == latest.digest and "" < v.time < latest.time]
+    kept = sorted(store.keep_versions(earlier + same), key=lambda version: version.time)
+    return replace(row, history=(*kept, latest))
+
+
+def _last_time(row: ManifestRow) -> str:
+    """One source writes all its times in one way, so they sort as text."""
+    return max((version.time for version in row.history), default="")
 
 
 def name_start(prefix: str) -> str:

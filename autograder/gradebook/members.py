@@ -33,7 +33,8 @@ class Member:
     @property
     def work_digest(self) -> str:
         """Empty if it is not known."""
-        digests = sorted({row.digest for row in self.works})
+        last = (version.digest for row in self.works for version in row.history[-1:])
+        digests = sorted({*(row.digest for row in self.works), *last} - {""})
         return (
             "" if any(d.startswith(UNKNOWN_WORK) for d in digests) else " ".join(digests) or "none"
         )
@@ -101,7 +102,7 @@ def class_list(
         sharers = [owner, *(each for group in groups[owner] for each in (group, *group.members))]
         own = [row for each in dict.fromkeys(sharers) for row in owned.get(each, ())]
         if any(row.has_work and row.path in is_new for row in own):  # New work replaces old.
-            own = [row for row in own if row.path in is_new or row.path in owners]
+            own = [r for r in own if r.path in is_new or r.path in owners or not r.is_fetched]
         own.sort(key=lambda row: (row.path in owners, not row.has_work, row.path not in is_new))
         person = owner if isinstance(owner, Person) else None
         name = names[owner] if isinstance(owner, Person) else owner

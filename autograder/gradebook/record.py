@@ -43,8 +43,10 @@ class ManifestRow(msgspec.Struct, frozen=True, omit_defaults=True):
     other_ids: tuple[str, ...] = ()  # In answer files that do not count.
     members: tuple[str, ...] = ()  # The first one's page is the one that a group is sent.
     team: tuple[str, ...] = ()  # Who the platform says that the group is.
+    is_a_groups: bool = False  # Though the platform does not say who is in it.
     is_anonymous: bool = False  # Its name is no id that a student would type.
     history: tuple[Version, ...] = ()  # The earliest is first.
+    read_at: str = ""  # When that was read, where later pushes may have followed.
     lateness: str = ""  # In the platform's own words.
     platform_penalty: Points | None = None  # Set where the platform applies its own late policy.
     platform_score: Points | None = None  # Where the platform has marked it too.
@@ -59,7 +61,6 @@ class Download:
     prefix: str | None = None  # Where the platform states it.
     other_versions: dict[ManifestRow, Place] = field(default_factory=dict)  # By path and commit.
     decisions: tuple[Decision, ...] = ()  # That TAs made on the platform.
-    doubts: dict[str, str] = field(default_factory=dict)  # Why a person may have work elsewhere.
 
 
 class Stamp(msgspec.Struct, frozen=True, array_like=True):

@@ -19,7 +19,7 @@ _SETTLING = {
         _CHECKED,
     ),
     Kind.TWO_SUBMISSIONS: (
-        "Copy that in, and mark again. Or, to count only the new work",
+        "Have it all handed in again. Or, to count only the new work",
         _CHECKED,
     ),
     Kind.MISSING: (
@@ -36,7 +36,10 @@ _SETTLING = {
     Kind.NO_ID: _ON_THAT_SHEET,
     Kind.FITS_CLASSMATE: _ON_THAT_SHEET,
     Kind.UNKNOWN_TIME: ("To count it as on time (or write the number of days late)", _CHECKED),
-    Kind.NOT_DUE: ("Mark again once it is in. Or, to give 0", "No work was handed in"),
+    Kind.NOT_DUE: (
+        "Fetch the work again when it has closed. Or, to give 0",
+        "No work was handed in",
+    ),
     Kind.OLD_OVERRIDE: ("To count the new work as it was marked", _CHECKED),
 }
 

@@ -1,6 +1,7 @@
 """Canvas: its bulk download, its gradebook export, and the file that it imports."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -58,7 +59,11 @@ def read_export(table: Table) -> Export | None:
     points = next((row for row in tops if row[0]), None)
     cells = zip(table.headings, points or (), strict=False)
     has_points = any(_ASSIGNMENT.fullmatch(heading) and read_scale(cell) for heading, cell in cells)
-    if not points or not (has_points or points[0].casefold() == "points possible"):
+    if (
+        not points
+        or read_scale(points[0])
+        or not (has_points or points[0].casefold() == "points possible")
+    ):
         return None
     tests = frozenset(_user(row[id_column]) for _, row in rows if _is_the_test_student(row, table))
     students = [each for each in rows[len(tops) :] if _user(each[1][id_column]) not in tests]
@@ -67,38 +72,36 @@ def read_export(table: Table) -> Export | None:
 
 def download(listing: Listing, roster: Roster, export: Export | None) -> Download | None:
     matches = [m for m in listing.matching(_FILE) if not listing.tops[m.string][0][0]]
-    if not matches:
-        return None
     by_user: dict[str, list[re.Match[str]]] = defaultdict(list)
     for match in matches:
         by_user[match["user"] or match["hidden"].removeprefix("LATE_")].append(match)
+    # A TA's own names can look the same, as `lab_2_1001_ann.zip` and `ann_2027_01_knn.py` do.
+    is_consistent = all(len({m["name"] for m in own}) == 1 for own in by_user.values())
+    is_likely = export or listing.path.is_file() or (len(by_user) > 1 and is_consistent)
+    if not matches or not is_likely:
+        return None
     people = {_user(p.cells[export.id_column]): p for p in roster.people} if export else {}
     places: dict[ManifestRow, Place | None] = {}
-    doubts = {}
     for user, own in by_user.items():
         first, person = own[0], people.get(user)
         if first["name"] == "studenttest" or (export and user in export.test_students):
             continue
         path = printable(f"{first['name']}_{user}" if first["user"] else user)
-        name = path if export else user
-        if export and person:
-            name = roster.name_of(person)
-            if not roster.groups and _is_named_for_a_group(first["name"], person, export):
-                doubt = f"{path} is a group's work, and they may be in it. Give --groups"
-                doubts = {roster.name_of(each): doubt for each in roster.people}
+        name = roster.name_of(person) if person else path if export else user
         attached = [f"{m['start']}_feedback.html" for m in own if m["attachment"]]
         row = ManifestRow(
             path,
             name,
             SOURCE,
             batch_of(listing.path),
+            is_a_groups=bool(export and person and _is_a_groups(first["name"], person, export)),
             is_anonymous=not first["user"] or not roster.path,
             lateness="LATE" * ("LATE" in first["start"].split("_")),
             platform_penalty=0,
             feedback_name=min(attached, default=""),
         )
         places[row] = Gathered(listing.path, tuple(_files(listing, own)))
-    return Download(places | listing.strays(matches), "", doubts=doubts)
+    return Download(places | listing.strays(matches), "")
 
 
 def find_column(export: Export, frozen: Frozen, named: str, is_handed_in_here: bool) -> int | None:
@@ -161,10 +164,13 @@ def _is_the_test_student(row: list[str], table: Table) -> bool:
     return is_named or bool(re.fullmatch("[0-9a-f]{40}", login))
 
 
-def _is_named_for_a_group(name: str, person: Person, export: Export) -> bool:
-    """A group's files have its name, with the id of just one member."""
-    words = _words(" ".join(person.cells[: export.id_column])).split()
-    return name.isascii() and not any(word in name for word in words)
+def _is_a_groups(name: str, person: Person, export: Export) -> bool:
+    """A group's files have its name, with the id of just one member. `amesann` is Ann's own."""
+    own = " ".join(person.cells[at] for at in export.about_people)
+    unaccented = unicodedata.normalize("NFKD", own).encode("ascii", "ignore").decode()
+    words = sorted(_words(f"{own} {unaccented}").split(), key=len, reverse=True)
+    # Some zips give other letters in an encoding that they do not name.
+    return name.isascii() and bool(re.sub("|".join([*words, "_"]), "", name.lower()))
 
 
 def _words(text: str) -> str:

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -20,8 +20,8 @@ from autograder.submission.search import Place
 FILE_NAME = "commits.csv"
 NOT_COLLECTED = "not-collected.csv"
 _PUSHES = "pushes.csv"
-_COLUMNS = ("student", "repository", "commit", "pushed_at", "members")
-_FAILED_COLUMNS = ("student", "repository", "commit", "tried_at")
+_COLUMNS = ("student", "repository", "commit", "pushed_at", "members", "read_at")
+_FAILED_COLUMNS = ("student", "repository", "commit", "read_at")
 _PUSH_COLUMNS = ("student", "commit", "pushed_at", "collected")
 
 
@@ -34,7 +34,8 @@ class Collected:
     members: tuple[str, ...] = ()
     pushes: tuple[Version, ...] = ()  # The earliest is first.
     others: tuple[str, ...] = ()  # Commits that may count instead.
-    tried_at: str = ""  # Set for as long as it has not been fetched.
+    read_at: str = ""  # When its pushes were read, or that was first tried.
+    is_fetched: bool = True
 
 
 def download(submissions: Path) -> Download | None:
@@ -44,28 +45,27 @@ def download(submissions: Path) -> Download | None:
     listed = {each.student: each for each in read(submissions / FILE_NAME)}
     places: dict[ManifestRow, Place | None] = {}
     others: dict[ManifestRow, Place] = {}
-    for row, place in places_in(submissions, "collect").items():
+    for row, place in places_in(submissions, "collect", may_be_empty=True).items():
         if each := listed.pop(row.path, None):
             history = each.pushes
             if (own := Version(each.pushed_at, each.commit)) not in history and each.commit:
                 history = (own,)
             row = replace(row, commit=each.commit, team=each.members, history=history)
+            row = replace(row, read_at=each.read_at)
             for commit in each.others:
                 if (folder := submissions / OTHER_VERSIONS / row.path / commit).is_dir():
                     others[replace(row, commit=commit)] = folder
         places[row] = place
-    for each in (each for each in listed.values() if each.tried_at):
+    for each in (each for each in listed.values() if not each.is_fetched):
         row = ManifestRow(each.student, each.student, "collect", batch_of(submissions))
         places[replace(row, commit=each.commit, is_fetched=False, team=each.members)] = None
     return Download(places, "", others)
 
 
 def joined(folders: Iterable[Path]) -> list[Collected]:
-    """A late submission's commit joins the earlier ones. A failure does not replace a commit."""
-    rows: dict[str, Collected] = {}
-    for path in (folder / FILE_NAME for folder in folders if (folder / FILE_NAME).exists()):
-        rows |= {row.student: row for row in read(path) if not _is_known(row, rows)}
-    return list(rows.values())
+    """A late submission's commit joins the earlier ones."""
+    paths = [folder / FILE_NAME for folder in folders]
+    return list({row.student: row for p in paths if p.exists() for row in read(p)}.values())
 
 
 def read(path: Path) -> list[Collected]:
@@ -80,6 +80,7 @@ def read(path: Path) -> list[Collected]:
         student, commit = row["student"], row["commit"]
         found[student] = Collected(
             *(student, row["repository"], commit, row["pushed_at"], tuple(row["members"].split())),
+            read_at=row["read_at"],
             pushes=tuple(pushes[student]),
             others=tuple(sorted(fetched[student] - {commit})),
         )
@@ -87,16 +88,18 @@ def read(path: Path) -> list[Collected]:
         failed = found.get(row["student"]) or Collected(
             row["student"], row["repository"], row["commit"]
         )
-        found[failed.student] = dataclasses.replace(failed, tried_at=row["tried_at"] or now())
+        found[failed.student] = dataclasses.replace(
+            failed, read_at=row["read_at"], is_fetched=False
+        )
     return list(found.values())
 
 
 def write_all(folder: Path, rows: Sequence[Collected]) -> None:
-    failed = [(r.student, r.repository, r.commit, r.tried_at) for r in rows if r.tried_at]
+    failed = [(r.student, r.repository, r.commit, r.read_at) for r in rows if not r.is_fetched]
     known = [
-        (row.student, row.repository, row.commit, row.pushed_at, " ".join(row.members))
+        (row.student, row.repository, row.commit, row.pushed_at, " ".join(row.members), row.read_at)
         for row in rows
-        if row.commit or not row.tried_at
+        if row.commit or row.is_fetched
     ]
     pushes = [
         (row.student, push.commit, push.time, "yes" * (push.commit in (row.commit, *row.others)))
@@ -109,14 +112,6 @@ def write_all(folder: Path, rows: Sequence[Collected]) -> None:
         write(folder / NOT_COLLECTED, as_csv([_FAILED_COLUMNS, *failed]))
     else:
         (folder / NOT_COLLECTED).unlink(missing_ok=True)
-
-
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
-
-
-def _is_known(row: Collected, earlier: dict[str, Collected]) -> bool:
-    return bool(row.tried_at and row.student in earlier and earlier[row.student].commit)
 
 
 def _rows(

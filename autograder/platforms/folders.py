@@ -27,7 +27,9 @@ def may_be_work(name: str, is_folder: bool) -> bool:
     return file_kind(name) in _MAY_BE_WORK and not name.startswith((".", "README"))
 
 
-def places_in(submissions: Path, source: str) -> dict[ManifestRow, Place | None]:
+def places_in(
+    submissions: Path, source: str, may_be_empty: bool = False
+) -> dict[ManifestRow, Place | None]:
     """A loose file may be somebody's work, so it gets a row too."""
     if not submissions.is_dir():
         raise UserError(f"{submissions} is not a download from Canvas or Moodle. Unpack it first.")
@@ -42,6 +44,6 @@ def places_in(submissions: Path, source: str) -> dict[ManifestRow, Place | None]
             places[ManifestRow(name, stem, source, batch, is_loose)] = path
     is_one_submission = (submissions / ANSWERS_FILE).exists()
     has_students = any(not row.is_loose or row.path.lower().endswith(".zip") for row in places)
-    if is_one_submission or not has_students:
+    if is_one_submission or not (has_students or may_be_empty):
         raise UserError(f"{submissions} should hold one folder for each student.")
     return places

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import quote
@@ -35,18 +35,19 @@ def collect(
         raise UserError(f"{out} is not empty, so it was left alone. Choose a new folder.")
     _refuse_an_open_organisation(organisation, warn)
     wanted = listed_in(earlier, prefix) if earlier else _found(organisation, prefix, warn)
-    started = commits.now()
-    untried = [replace(row, tried_at=row.tried_at or started) for row in wanted]
+    started = datetime.now(UTC).isoformat(timespec="seconds")
+    untried = [replace(row, read_at=row.read_at or started, is_fetched=False) for row in wanted]
     commits.write_all(out, untried)  # In case this run is stopped.
     collector = _Collector(organisation, out, deadline, {comparable(r.student) for r in wanted})
 
     def fetch(row: Collected, failed: Collected) -> Collected:
-        is_fixed = bool(earlier and (row.commit or not row.tried_at))
+        is_fixed = bool(earlier and (row.commit or row.is_fetched))
         try:
-            return gh.retried(lambda: collector.fetch(row, is_fixed))
+            fetched = gh.retried(lambda: collector.fetch(row, is_fixed))
         except UserError as error:
             warn(f"NOT COLLECTED: {log_safe(row.repository)}. {error}")
             return failed
+        return fetched if is_fixed else replace(fetched, read_at=started)
 
     with ThreadPoolExecutor(gh.AT_ONCE) as pool:
         rows = list(pool.map(fetch, wanted, untried))
@@ -89,7 +90,7 @@ class _Collector:
                     raise UserError(f"GitHub no longer has the commit {row.commit}.")
                 gh.git(clone, "checkout", "--quiet", "--force", "--detach", row.commit)
             clone.rename(self.out / name)
-        return replace(row, others=tuple(others), tried_at="")
+        return replace(row, others=tuple(others), is_fetched=True)
 
     def as_it_stands(self, row: Collected, clone: Path) -> Collected:
         address = f"repos/{self.organisation}/{row.repository}"
@@ -103,8 +104,8 @@ class _Collector:
         row, chosen = replace(row, pushes=tuple(pushes)), pushes[-1]
         if self.deadline:
             chosen = self.candidates(row)[0]
-        elif row.tried_at:  # The rest of the class was collected then.
-            tried = datetime.fromisoformat(row.tried_at)
+        elif row.read_at:  # The rest of the class was collected then.
+            tried = datetime.fromisoformat(row.read_at)
             before = [push for push in pushes if datetime.fromisoformat(push.time) <= tried]
             chosen = (before or pushes)[-1]
         return replace(row, commit=chosen.commit, pushed_at=chosen.time)
@@ -117,7 +118,8 @@ class _Collector:
         own = [dues[name] for name in map(comparable, (row.student, *row.members)) if name in dues]
         others = [due for name, due in dues.items() if name not in self.students]
         possible = [max(own, default=deadline.due), *others]
-        return [each for due in possible for each in deadline.candidates(row.pushes, due)]
+        counted = [each for due in possible for each in deadline.candidates(row.pushes, due)]
+        return [*counted, *row.pushes[-1:]]  # A TA may excuse the very last.
 
     def team_of(self, row: Collected, address: str) -> tuple[str, ...]:
         """Classroom 50 numbers a group's repository, and gives it a GitHub team."""

@@ -21,6 +21,7 @@ from autograder.platforms.scale import Scale, read_scale
 from autograder.submission.search import Gathered, Place
 from autograder.text import comparable, printable
 
+SOURCE = "moodle"
 # As in `Ann Ames_5001_assignsubmission_file`. With folders off, the file's name follows.
 _FOLDER = re.compile(
     r"(?P<name>[^_]*)_(?:(?P<number>\d+)_|(?=assignsub))"
@@ -58,30 +59,22 @@ class Worksheet:
 
 def read_worksheet(table: Table) -> Worksheet | None:
     # Moodle's own import skips a row that has no identifier, too.
-    table = replace(table, rows=[each for each in table.rows if _IDENTIFIER.fullmatch(each[1][0])])
+    rows = [each for each in table.rows if _IDENTIFIER.fullmatch(each[1][0])]
+    if 2 * len(rows) <= len(table.rows):
+        return None
+    table = replace(table, rows=rows)
     columns = range(len(table.headings))
     times = [at for at in columns if all(map(_TIME.fullmatch, _cells(table, at)))]
-    for at in reversed(columns[2:]):
+    for at in reversed(columns[3:]):
         scales = set(map(read_scale, _cells(table, at)))
         is_after_grades = all(not cell or read_scale(cell) for cell in _cells(table, at - 1))
         scale = scales.pop() if len(scales) == 1 and is_after_grades else None
-        if scale and (later := [time for time in times if time > at]):
+        if scale and at + 1 not in times and (later := [time for time in times if time > at]):
             return Worksheet(table, at - 1, scale, later)
     return None
 
 
-def with_groups(listing: Listing, roster: Roster, sheet: Worksheet | None) -> Roster:
-    """In a group assignment, one column holds the names that the folders have."""
-    names = {group_key(match["name"]) for match in listing.matching(_FOLDER)}
-    for at in range(2, sheet.grade) if sheet and names else ():
-        if names <= {group_key(person.cells[at]) for person in roster.people}:
-            return roster.with_groups((person.cells[at], person) for person in roster.people)
-    return roster
-
-
-def download(
-    listing: Listing, roster: Roster, sheet: Worksheet | None, needs_times: bool
-) -> Download | None:
+def download(listing: Listing, roster: Roster, sheet: Worksheet | None) -> Download | None:
     if not (matches := listing.matching(_FOLDER)):
         return None
     files: dict[tuple[str, str], Files] = defaultdict(list)
@@ -89,22 +82,25 @@ def download(
         own = listing.files_of(match.string, match["file"] or match.string)
         files[match["name"], match["number"] or ""] += own
     people = {_number(person): person for person in roster.people} if sheet else {}
+    grouped = _with_groups({name for name, _ in files}, roster, sheet) if sheet else roster
     namesakes = Counter(name for name, _ in files)
     places: dict[ManifestRow, Place | None] = {}
     for (name, number), own in files.items():
         path = printable("_".join(filter(None, (name, number, "assignsubmission_file"))))
         person, label = people.get(number), name if namesakes[name] == 1 and not sheet else path
-        if group := roster.find_group(name):  # Its number is the group's, and not a member's.
-            person = next((each for each in group.members if isinstance(each, Person)), None)
-            label = group.name
+        team: list[Person] = []
+        if group := grouped.find_group(name):  # Its number is the group's, and not a member's.
+            team = [each for each in group.members if isinstance(each, Person)]
+            person, label = next(iter(team), None), group.name
         elif sheet and person:
             label = roster.name_of(person)
-        time = _handed_in(person, sheet) if sheet and person and needs_times else ""
+        time = handed_in(person, sheet) if sheet and person else ""
         row = ManifestRow(
             path,
             printable(label),
-            "moodle",
+            SOURCE,
             batch_of(listing.path),
+            team=() if roster.find_group(name) else tuple(map(roster.name_of, team)),
             is_anonymous=not roster.path or bool(sheet and not sheet.about_people),
             history=(Version(_in_iso(time)),) if time else (),
             lateness=person.cells[sheet.status] if sheet and person else "",
@@ -115,10 +111,11 @@ def download(
         raise UserError(
             f"{roster.path} is the worksheet of another assignment than {listing.path}."
         )
-    doubt = "the worksheet shows a submission that is not in the download"
-    expected = (each for each in roster.people if sheet and _handed_in(each, sheet))
-    doubts = {roster.name_of(each): doubt for each in expected}
-    return Download(places | listing.strays(matches), "", doubts=doubts)
+    return Download(places | listing.strays(matches), "")
+
+
+def handed_in(person: Person, sheet: Worksheet) -> str:
+    return person.cells[sheet.times[0]].strip("-") if len(sheet.times) > 1 else ""
 
 
 def feedback_name(person: Person) -> str:
@@ -146,19 +143,24 @@ def _number(person: Person) -> str:
     return _IDENTIFIER.sub(r"\1", comparable(person.cells[0]))
 
 
-def _handed_in(person: Person, sheet: Worksheet) -> str:
-    return person.cells[sheet.times[0]].strip("-") if len(sheet.times) > 1 else ""
+def _with_groups(folders: set[str], roster: Roster, sheet: Worksheet) -> Roster:
+    """In a group assignment, one column holds the names that the folders have."""
+    for at in range(2, sheet.grade):
+        if set(map(group_key, folders)) <= set(map(group_key, _cells(sheet.table, at))):
+            return roster.with_groups((person.cells[at], person) for person in roster.people)
+    return roster
 
 
 def _in_iso(time: str) -> str:
     """Empty if it cannot be read, or can be read in two ways, as `01/03/2027` can."""
-    readings = {_date_reader(order)(time) for order in ("DMY", "MDY")}
+    orders = ("DMY",) if re.search(r"[^\W\d]{3}", time) else ("DMY", "MDY")
+    readings = {_date_reader(order)(time) for order in orders}
     return readings.pop() if len(readings) == 1 else ""
 
 
 @cache
 def _date_reader(order: str) -> Callable[[str], str]:
-    from dateparser import DateDataParser  # Only a deadline needs it.
+    from dateparser import DateDataParser  # It is slow to load.
 
     settings = {"DATE_ORDER": order, "STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
     parser = DateDataParser(settings=settings, try_previous_locales=True)

@@ -1,11 +1,12 @@
 """Tells which platform some submissions, or a roster, came from."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.gradebook.record import Download
-from autograder.gradebook.roster import Roster, as_roster, read_roster_table
+from autograder.gradebook.record import Download, ManifestRow
+from autograder.gradebook.roster import Person, Roster, as_roster, read_roster_table
 from autograder.model.release import Frozen
 from autograder.platforms import (
     brightspace,
@@ -35,17 +36,25 @@ def read_roster(path: Path) -> tuple[Roster, Export | None]:
 
 
 def read_download(
-    submissions: Path, frozen: Frozen, roster: Roster, export: Export | None, needs_times: bool
-) -> tuple[Download, Roster]:
-    """With the roster, to which a download can add groups."""
+    submissions: Path, frozen: Frozen, roster: Roster, export: Export | None
+) -> Download:
     if found := commits.download(submissions) or nbgrader_submitted.download(submissions, frozen):
-        return found, roster
+        return found
     listing = list_download(submissions)
-    sheet = export if isinstance(export, moodle.Worksheet) else None
-    roster = moodle.with_groups(listing, roster, sheet)
-    found = (
-        moodle.download(listing, roster, sheet, needs_times)
+    return (
+        moodle.download(listing, roster, export if isinstance(export, moodle.Worksheet) else None)
         or canvas.download(listing, roster, export if isinstance(export, canvas.Export) else None)
         or classroom50_download.download(submissions)
+        or Download(places_in(submissions, "folders"))
     )
-    return found or Download(places_in(submissions, "folders")), roster
+
+
+def doubts(rows: Sequence[ManifestRow], roster: Roster, export: Export | None) -> dict[Person, str]:
+    """Why a person with no work in these rows may have some all the same."""
+    if isinstance(export, moodle.Worksheet) and any(row.source == moodle.SOURCE for row in rows):
+        doubt = "the worksheet shows a submission that is not in the download"
+        return {person: doubt for person in roster.people if moodle.handed_in(person, export)}
+    if not roster.groups and (shared := [row.path for row in rows if row.is_a_groups]):
+        doubt = f"{shared[0]} seems to be a group's work, and they may be in it. Give --groups"
+        return dict.fromkeys(roster.people, doubt)
+    return {}

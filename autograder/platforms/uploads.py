@@ -7,6 +7,7 @@ from autograder.gradebook.record import ClassRecord, student_folder
 from autograder.model.release import Frozen
 from autograder.output import Update, write
 from autograder.platforms import canvas, moodle
+from autograder.platforms.scale import read_scale
 from autograder.platforms.sources import Export
 from autograder.reports.summary import Summary
 from autograder.text import log_safe, plural
@@ -36,7 +37,7 @@ def write_grades(
         )
     else:
         column, scale = found, canvas.scale_of(export, found)
-    marks, out_of = {}, sum(frozen.points_by_item().values())
+    marks, changed, out_of = {}, [], sum(frozen.points_by_item().values())
     for row in rows:
         score = row.raw_score if row.folder in on_canvas else row.score
         if row.person and score is not None:
@@ -44,14 +45,17 @@ def write_grades(
             # A mark that a teacher has entered for somebody with no work here is theirs to keep.
             if there.upper() not in canvas.NOT_GRADED and (row.has_work or score or not there):
                 marks[row.person] = scale.written(score, out_of)
+                if there and read_scale(there) != read_scale(marks[row.person]):
+                    changed.append(row.student)
     if isinstance(export, moodle.Worksheet):
         write(update.new / GRADES, moodle.import_file(export, marks))
     else:
         write(update.new / GRADES, canvas.import_file(export, column, marks))
     heading = log_safe(export.table.headings[column])
+    warning = f" It replaces the marks that are there for {log_safe(', '.join(changed), 999)}."
     return (
         f'Upload {update.old / GRADES}. It fills "{heading}", out of {float(scale.most):g}, for '
-        f"{len(marks)} of the {plural(len(export.table.rows), 'student')}."
+        f"{len(marks)} of the {plural(len(export.table.rows), 'student')}.{warning * bool(changed)}"
     )
 
 

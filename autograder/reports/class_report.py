@@ -11,6 +11,7 @@ from autograder.marking.diagnosis.cause import OVERWRITES
 from autograder.marking.diagnosis.relations import RESHAPED, ROUNDED
 from autograder.marking.follow_through import SIGN_MISMATCH
 from autograder.model.release import Frozen
+from autograder.reports.feedback import STAFF_COPY
 from autograder.reports.html import templates
 from autograder.reports.summary import Summary
 
@@ -29,8 +30,9 @@ def page(
     frozen: Frozen,
     rows: Sequence[Summary],
     left_out: Sequence[str] = (),
-    name: str = "feedback.html",
+    keys_withheld: bool = False,
 ) -> str:
+    name = STAFF_COPY if keys_withheld else "feedback.html"
     marked = [row for row in rows if row.took_part]
     scores = [row.score or 0 for row in marked]
     bands = Counter(min(int(score) // 10, 9) for score in scores)
@@ -40,6 +42,7 @@ def page(
         frozen=frozen,
         rows=rows,
         left_out=left_out,
+        keys_withheld=keys_withheld,
         scores=scores,
         mean=statistics.fmean(scores or [0]),
         median=statistics.median(scores or [0]),

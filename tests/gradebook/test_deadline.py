@@ -1,5 +1,7 @@
 """The late policy. Each expected day was counted on a calendar."""
 
+import os
+
 import pytest
 
 from autograder.errors import UserError
@@ -116,5 +118,7 @@ def test_no_key_is_returned_while_an_extension_is_open(course, tiny):
         == 0
     )
     assert working in course.page("ann")
+    os.utime(course.root / "class", (0, 0))  # As if it was fetched before that extension ended.
+    assert course.grade()["bob"] is None
     with pytest.raises(UserError, match=r"`extensions\.bbo` is not one person"):
         course.grade(deadline=read(course.root, extended.replace("bob", "bbo")).path)

@@ -117,6 +117,7 @@ def test_no_name_makes_a_folder_that_windows_or_an_artifact_would_refuse(course)
     "text",
     [
         "login,number,name,year\nann,,Ann,2\nbob,417,Bob,2\n",
+        "login,year,number,enrolled\nann,2,416,2026-09-01 10:00\nbob@x7,2,417,2026-09-01 10:00\n",
         "id,name,number,year,average\ns1,ann,416,2,13.50\ns2,bob,417,2,12.25\n",
     ],
 )

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.actions import git
-from tests.helpers import folder_of, grades, result, scores
+from tests.helpers import Course, folder_of, grades, replace_in, result, scores
 from tests.platforms.outside import GitHub, table_in, work
 
 pytestmark = pytest.mark.slow
@@ -89,6 +89,16 @@ def test_a_failed_clone_is_retried_stays_pending_and_is_fetched_as_it_was(hub, t
     assert not (hub.root / "marks/not-collected.csv").exists()
 
 
+def test_a_partners_failed_clone_holds_the_groups_mark(hub, tiny):
+    for name in ("ann", "bob"):
+        hub.push(f"hw-{name}", work(tiny, name), EARLY)
+    hub.run("collect", "school", "hw", "--out", "work")
+    shutil.rmtree(hub.root / "work/bob")
+    (hub.root / "work/not-collected.csv").write_text("student,repository,commit\nbob,hw-bob,\n")
+    (hub.root / "roster.csv").write_text("login,group\nann,p\nbob,p\n")
+    assert grade(hub, tiny, "work", "--roster", "roster.csv") == {"ann": None, "bob": None}
+
+
 def test_strays_and_failures_cost_nobody_else_and_get_no_keys(hub, tiny):
     for name in ("ann", "bob", "cy", "evening-ann"):
         hub.push(f"hw-{name}", work(tiny, name), EARLY)
@@ -120,3 +130,47 @@ def test_an_organisation_whose_members_can_read_everything_is_refused(hub, tiny)
     assert "default_repository_permission=none" in said and not (hub.root / "work").exists()
     hub.repository(".permission").write_text("null")
     assert "cannot see the base permission" in hub.run("collect", "school", "hw", "--out", "work")
+
+
+def test_decisions_with_two_versions_of_the_work(hub, tiny):
+    part = {name: work(tiny, name, **NO_PART_B) for name in ("ann", "cy", "ed")}
+    pushes = {
+        "ann": (part["ann"], work(tiny, "ann")),
+        "cy": (part["cy"], {"answers.txt": ""}),
+        "di": (work(tiny, "di"), work(tiny, "ann")),
+        "ed": (part["ed"], {"answers2.txt": work(tiny, "ed")["answers.txt"]}),
+        "fay": (work(tiny, "fay", **NO_PART_B), work(tiny, "fay")),
+    }
+    for name, (on_time, late) in pushes.items():
+        hub.push(f"hw-{name}", on_time, EARLY)
+        hub.push(f"hw-{name}", late, TOO_LATE if name == "fay" else DAY_1)
+    (hub.root / "deadline.toml").write_text(POLICY.partition("[ext")[0])
+    hub.run("collect", "school", "hw", "--out", "work", "--deadline", "deadline.toml")
+    found = grade(hub, tiny, "work", "--deadline", "deadline.toml")
+    assert found == {"ann": 30, "cy": 10, "di": None, "ed": 30, "fay": 10}
+    course = Course(tiny, hub.root)
+    course.decide("di,part_b,reject,x", "ed,answers,answers2.txt,x", "fay,late,0,x")
+    assert course.grade("work") == found | {"di": 40, "fay": 40}
+    course.decide(*(f"*,{q.name},{q.points},x" for q in tiny.frozen.part_b))
+    assert set(course.grade("work").values()) == {40}
+
+
+def test_an_extension_is_given_fails_to_be_collected_and_is_withdrawn(hub, tiny):
+    def collect(out, extension="", *options, status=0):
+        (hub.root / "deadline.toml").write_text(POLICY.partition('"e@')[0] + extension)
+        policy = ("--deadline", "deadline.toml")
+        hub.run("collect", "school", "hw", "--out", out, *policy, *options, status=status)
+        return grade(hub, tiny, out, *policy)["bob"]
+
+    extension = "bob = 2026-03-09T12:00:00"
+    hub.push("hw-bob", work(tiny, "bob", **NO_PART_B), EARLY)
+    assert collect("first") == 10
+    hub.push("hw-bob", work(tiny, "bob"), TOO_LATE)
+    (hub.repository("hw-bob") / "failures").write_text("3")
+    assert collect("second", extension, status=1) is None
+    assert collect("third", extension, "--commits", "marks/commits.csv") == 40
+    assert collect("fourth") == 10
+
+    read_at = table_in(hub.root / "fourth/commits.csv")[1][-1]
+    replace_in(hub.root / "fourth/commits.csv", read_at, "2026-03-02T11:00:00+00:00")
+    assert grade(hub, tiny, "fourth") == {"bob": None}

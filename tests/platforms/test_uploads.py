@@ -93,6 +93,9 @@ def test_work_from_elsewhere_goes_to_canvas_with_its_penalty_in_the_column_that_
     assert course.grade(column="lab 2") == course.grade()
     canvas.take_grades(course.marks / "upload/grades.csv")
     assert canvas.marks["ann", "Lab 2 (56)"] == "3.00"
+    canvas.marks["ann", "Lab 2 (56)"] = "5"
+    canvas.export(course.root / "roster.csv")
+    assert "replaces the marks that are there for ann." in autograder(*grade, cwd=course.root).text
 
 
 def test_anonymous_work_on_canvas_waits_for_one_decision(course, tiny, canvas):
@@ -115,14 +118,16 @@ def test_anonymous_work_on_canvas_waits_for_one_decision(course, tiny, canvas):
 
 def test_canvas_names_one_member_of_a_group_so_the_others_get_no_zero(course, tiny, canvas):
     canvas.export(course.root / "roster.csv")
-    handed_in(course, canvas.files("ann", work(tiny, "bob"), name="pair1"))
+    handed_in(course, canvas.files("ann", work(tiny, "bob"), name="annandbob"))
     assert set(course.grade().values()) == {None}
+    course.hand_in("ed", batch="late")
+    assert course.grade("late")["cy"] is None
     groups = course.root / "groups.csv"
     groups.write_text(
         "name,canvas_user_id,login_id,group_name,canvas_group_id\n"
         '"Lee, Ann",900,ann,Pair 1,904\n"Lee, Bob",901,bob,Pair 1,904\n"Lee, Cy",902,cy,,\n'
     )
-    assert course.grade(groups=groups) == {"ann": 40, "bob": 40, "cy": 0, "di": 0, "ed": 0}
+    assert course.grade(groups=groups) == {"ann": 40, "bob": 40, "cy": 0, "di": 0, "ed": 40}
 
 
 @pytest.mark.parametrize("form", ["zip", "folder", "packed again"])
@@ -149,6 +154,10 @@ def test_moodle_groups_are_found_in_any_language(course, tiny):
     handed_in(course, moodle.files("ann", work(tiny, "cy")))  # Its number is Bob's too.
     moodle.export(course.root / "roster.csv")
     assert list(course.grade().values()) == [40, 0, 40]
+    course.hand_in("bob", batch="late")
+    assert list(course.grade("late").values()) == [40, 40, 40]
+    shutil.rmtree(course.marks)
+    course.grade()
     assert list(moodle.take_feedback(course.marks / "upload/feedback.zip")) == ["ann", "cy"]
 
 
@@ -216,3 +225,22 @@ def test_zips_past_their_limits_under_a_cap_on_memory_and_time(tiny, tmp_path):
     grade("class.zip", 0)
     assert scores(tmp_path / "marks") == {"1": 40, "2": None, "3": None, "4": 0}
     assert "8 folders deep" in grades(tmp_path / "marks")["2"]["pending"]
+
+
+def test_new_work_does_not_get_the_time_in_an_old_worksheet(course, tiny, deadline):
+    moodle = Moodle(["ann"])
+    handed_in(course, moodle.files("ann", work(tiny, "ann", **NO_PART_B)))
+    moodle.export(course.root / "roster.csv")
+    assert course.grade() == {"ann@u.example": 10}
+    handed_in(course, moodle.files("ann", work(tiny, "ann"), "Friday, 6 March 2026, 9:00 AM"))
+    assert course.grade(deadline=deadline) == course.grade() == {"ann@u.example": None}
+    moodle.export(course.root / "roster.csv")
+    assert course.grade() == {"ann@u.example": 10}
+    course.decide("ann,late,0,Was ill")
+    assert course.grade() == {"ann@u.example": 40}
+
+
+def test_a_tas_own_names_are_not_taken_for_canvass(course, tiny):
+    for name in ("lab_2_1001_ann", "lab_2_1002_bob"):
+        pack(course.root / f"class/{name}.zip", work(tiny, name))
+    assert course.grade() == {"lab_2_1001_ann": 40, "lab_2_1002_bob": 40}
