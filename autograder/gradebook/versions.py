@@ -1,4 +1,4 @@
-"""One member's mark, from whichever version of their work the deadline leaves them best off with."""
+"""One member's mark, from the version of their work that the deadline leaves worth most."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
