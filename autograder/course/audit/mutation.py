@@ -1,7 +1,7 @@
 """`verify --mutants`: changes the reference in small ways, to see which changes the checks miss.
 
 Mutation libraries run a test command for each mutant and know nothing of NumPy's axes. Here a
-mutant is one more submission, marked in milliseconds.
+mutant is one more submission, checked in milliseconds.
 """
 
 import ast
@@ -42,9 +42,10 @@ def survey(release: Release, launch: Launcher) -> Iterator[Audit]:
         reasons = tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
     except tomllib.TOMLDecodeError as error:
         raise UserError(f"{path} cannot be read: {error}") from error
-    for name in release.assignment.exercises():
+    for exercise in release.frozen.exercises:
+        name = exercise.name
         made = list(mutants(release.assignment.reference(), name))
-        alive = [m.change for m in made if bench.mark(m.source, {name})[name].status == "right"]
+        alive = [m.change for m in made if bench.passes(m.source, exercise)]
         known = reasons.get(name, {})
         yield Audit(
             f"{name}: {len(made)} mutants, {len(made) - len(alive)} caught, "

@@ -9,9 +9,12 @@ from msgspec.structs import replace
 from autograder.course.audit import specimens
 from autograder.definitions.checks import Mistake
 from autograder.marking.code import mark_code
-from autograder.model.release import FrozenCheck, Release
+from autograder.marking.trials import Runner
+from autograder.model.release import Exercise, FrozenCheck, Release
 from autograder.model.result import Item
 from autograder.sandbox.launch import Launcher
+from autograder.sandbox.messages import Program
+from autograder.sandbox.session import Session, Way
 from autograder.submission.files import Script
 
 _NO_WORK = ("0", "1", "None", "given", "given[0]", "given[1]", "given[-1]", "given[0][-1]")
@@ -25,6 +28,14 @@ class Bench:
     def mark(self, source: str, only: Container[str] | None = None) -> dict[str, Item]:
         marked, *_ = mark_code(self.release, Script("specimen.py", source), self.launch, only)
         return {item.id: item for item in marked.items}
+
+    def passes(self, source: str, exercise: Exercise) -> bool:
+        """Much quicker than marking, which would also diagnose a failure."""
+        names = tuple(each.name for each in self.release.frozen.exercises)
+        with Session(self.launch, Program(source, names, {}, False)) as session:
+            runner = Runner(self.release, exercise, session, Way())
+            checks = (runner.outcomes(c, c.public + c.hidden) for c in exercise.checks)
+            return not any(fault for each in checks for _, fault in each) and not runner.changed
 
 
 def right_solution_faults(*benches: Bench) -> Iterator[str]:
