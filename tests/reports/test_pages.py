@@ -42,7 +42,7 @@ def test_the_pages_in_a_browser(pinned_knn, tmp_path):
             assert page.evaluate("document.documentElement.scrollWidth") <= 375
             assert page.evaluate("!location.hash || !!document.querySelector(':target')")
             assert "index.html" in address or f"Feedback for {text}," in page.inner_text("body")
-        page.goto(next(address for address, text in links if text == NAMED))
+        page.goto(next(address for address, text in links if "onerror" in text))
         assert page.inner_text("body").count(SCRIPT) >= 2
         assert page.locator("math msqrt").first.bounding_box()["height"] > 10
         assert all(address.startswith("file:") for address in requests)
