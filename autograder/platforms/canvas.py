@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from autograder.errors import UserError
 from autograder.gradebook.record import Download, ManifestRow
@@ -37,15 +38,15 @@ class Export:
     id_column: int
     test_students: frozenset[str]
 
-    @property
+    @cached_property
     def assignments(self) -> list[int]:
         return [at for at, cell in enumerate(self.points) if read_scale(cell)]
 
-    @property
+    @cached_property
     def about_people(self) -> range:
         return range(min(self.assignments, default=len(self.points)))
 
-    @property
+    @cached_property
     def name_columns(self) -> tuple[int, ...]:
         login = self.table.column("sisloginid") or self.id_column
         return login, self.id_column, *self.about_people

@@ -9,7 +9,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 
 from autograder.errors import UserError
 from autograder.gradebook.record import Download, ManifestRow, Version
@@ -38,7 +38,7 @@ class Worksheet:
     scale: Scale
     times: list[int]  # When the work was last changed, if it is handed in here; and the grade.
 
-    @property
+    @cached_property
     def status(self) -> int:
         """A status joins its remarks with dashes, as in `Submitted - 2 days late`."""
         columns = [at for at in range(1, self.grade) if all(_cells(self.table, at))]
@@ -46,11 +46,11 @@ class Worksheet:
         others = [at for at in columns if at != self.table.column("group")]
         return self.table.column("status") or (with_remarks[:1] or others or [1])[-1]
 
-    @property
+    @cached_property
     def about_people(self) -> range:
         return range(1, self.status)
 
-    @property
+    @cached_property
     def name_columns(self) -> tuple[int, ...]:
         """The identifier is the last choice, since it differs from one assignment to the next."""
         emails = (at for at in self.about_people if "@" in "".join(_cells(self.table, at)))
