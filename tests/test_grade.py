@@ -26,6 +26,8 @@ from tests.helpers import (
     submit,
 )
 
+pytestmark = pytest.mark.slow
+
 
 def wait_until(condition):
     deadline = time.monotonic() + 120
@@ -52,7 +54,6 @@ def test_marking_twice_gives_the_same_files_confined_or_not(marked_once):
 
 
 @pytest.mark.parametrize("options", [("--jobs", "2"), ("--jobs", "1"), ("--unconfined",)])
-@pytest.mark.slow
 def test_a_killed_grade_leaves_no_worker_and_the_old_marks(tiny, tmp_path, marked_once, options):
     command, marks = marked_once
     before = contents(marks)
@@ -98,7 +99,6 @@ def test_a_write_that_fails_changes_nothing(tiny, tmp_path, marked_once):
         assert contents(folder) == before
 
 
-@pytest.mark.slow
 def test_no_command_writes_over_a_folder_that_it_did_not_make(tiny, tmp_path, marked_once):
     command, marks = marked_once
     (tmp_path / "mine").mkdir()
@@ -144,7 +144,6 @@ def test_without_landlock_grade_stops_and_names_the_ways_forward(marked_once):
     assert all(way in said for way in ("Actions", "Docker", "--unconfined"))
 
 
-@pytest.mark.slow
 def test_oversized_input_is_refused_under_a_cap_on_memory_and_time(tiny, tmp_path):
     work = tmp_path / "class"
     for name, file in (("code", "tiny.py"), ("answers", "answers.txt"), ("notebook", "tiny.ipynb")):

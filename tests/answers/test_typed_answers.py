@@ -118,6 +118,7 @@ CHOICE = WordForm(options=("a", "b"), texts=("It is 2.", "2"))
 FORMS = [NUMBER, DirectionForm((2,)), MatrixForm((2, 2)), RowsForm(), CountForm(total=9), CHOICE]
 
 
+@pytest.mark.slow
 @settings(seeded, max_examples=1500)
 @given(st.text(max_size=40) | st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
 def test_no_text_crashes_the_parser(typed):

@@ -10,6 +10,8 @@ from autograder.model.assignment import load_assignment
 from benchmarks.fairness import marks, without_wide_instructions
 from tests.helpers import autograder, replace_in, scores
 
+pytestmark = pytest.mark.slow
+
 
 def faults(audits):
     return [fault for audit in audits for fault in audit.faults]
@@ -31,7 +33,6 @@ def test_verify_finds_a_planted_fault(tiny_course, file, old, new, fault):
     assert fault in "".join(faults(verify(load_assignment(tiny_course, "tiny"), "1", pool_size=3)))
 
 
-@pytest.mark.slow
 def test_mutants_show_an_instructor_a_weak_check(tiny_course):
     autograder("verify", "--mutants", "--seed", 1, cwd=tiny_course)
     replace_in(tiny_course / "assignments/tiny/checks.py", "draw.integer(2, 6)", "1")
@@ -39,7 +40,6 @@ def test_mutants_show_an_instructor_a_weak_check(tiny_course):
     assert 'survived: "return total(values) * values.size"' in said
 
 
-@pytest.mark.slow
 def test_the_demo_and_its_marks_without_avx2(tmp_path):
     said = autograder("demo", cwd=tmp_path).text
     demo = tmp_path / "demo"
@@ -56,7 +56,6 @@ def test_the_demo_and_its_marks_without_avx2(tmp_path):
     assert len(final) == 29 and None not in scores(demo / "marks").values()
 
 
-@pytest.mark.slow
 def test_a_mistake_that_nearly_always_raises_gets_an_input_that_names_it(tiny_course):
     content = tiny_course / "reference/tiny/content.py"
     replace_in(content, "sum(values[: len(values) - 1])", "{6: values[0]}[len(values)]")

@@ -16,6 +16,8 @@ from autograder.model.release import open_release
 from autograder.model.stored import as_json
 from tests.helpers import ROOT, Course, autograder, contents, folder_of, replace_in, scores, submit
 
+pytestmark = pytest.mark.slow
+
 
 def make(course, out, term="2027-spring", seed=None):
     return release(load_assignment(course, "tiny"), term, out, seed)
@@ -39,7 +41,6 @@ def test_releasing_again_keeps_what_was_drawn_and_what_staff_added(tiny, tiny_co
     assert contents(out) == before
 
 
-@pytest.mark.slow
 def test_a_mend_keeps_the_numbers_and_a_regrade_shows_who_changed(tiny_course, tmp_path):
     out, marks, work = tmp_path / "release", tmp_path / "marks", tmp_path / "class"
     solution, content = (tiny_course / "reference/tiny" / n for n in ("solution.py", "content.py"))

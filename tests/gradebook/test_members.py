@@ -157,6 +157,7 @@ PEOPLE = st.tuples(
 )
 
 
+@pytest.mark.slow
 @settings(derandomize=True, deadline=None, database=None, max_examples=200)
 @given(
     st.lists(PEOPLE, min_size=1, max_size=5, unique_by=lambda person: person[0]),

@@ -70,6 +70,7 @@ def test_canvas_both_ways(course, tiny, canvas, deadline, form, delimiter, decim
     assert list(pages) == ["ann"] and pages["ann"].endswith(course.page("ann"))
 
 
+@pytest.mark.slow
 def test_work_from_elsewhere_goes_to_canvas_with_its_penalty_in_the_column_that_is_named(
     course, canvas, deadline
 ):

@@ -13,6 +13,8 @@ from autograder.model.assignment import load_assignment
 from autograder.model.release import open_release
 from tests.helpers import folder_of, run, submit
 
+pytestmark = pytest.mark.slow
+
 ALL_AGAIN = "upload ALL of these files again"
 
 
