@@ -37,3 +37,15 @@ def pairwise_distances(q, p):
     for settings in ({}, without_wide_instructions()):
         found = dict(marks(tmp_path, **settings)["ann"])
         assert (found["pairwise_distances"], sum(found.values())) == (3, 99)
+
+
+def test_a_slip_whose_output_depends_on_the_processor_is_charged_once_on_any(live, tmp_path):
+    pca = live("pca")
+    unsorted = """
+def fit_pca(points, n):
+    values, vectors = np.linalg.eig(covariance(points))
+    return points.mean(axis=0), vectors.T[:n], values[:n]
+"""
+    submit(pca, tmp_path / "class/ann", pca.assignment.reference() + unsorted)
+    (tmp_path / "release").symlink_to(folder_of(pca))
+    assert dict(marks(tmp_path, **without_wide_instructions())["ann"])["fit_pca"] == 10

@@ -193,10 +193,17 @@ def own_suspects(release: Release, name: str) -> list[Suspect]:
     written = [m.function for m in release.assignment.declared(Mistake) if m.exercise == name]
 
     def suspect(at: int, hint: Hint) -> Suspect:
-        function = written[at] if release.is_staff else None
-        return Suspect(hint, lambda case: case.mistakes.get(at), function)
+        if release.is_staff:
+            return _run_here(hint, written[at], comparer_for(release, name))
+        return Suspect(hint, lambda case: case.mistakes.get(at), None)
 
     return [suspect(at, hint) for at, hint in enumerate(exercise.mistakes)]
+
+
+def _run_here(hint: Hint, function: Function, comparer: Comparer) -> Suspect:
+    """Like the student's code, `eig` or `argpartition` can give another order on this processor."""
+    output = cache(lambda inputs, right: wrong_output(function, comparer, inputs, right))
+    return Suspect(hint, lambda case: output(case.inputs, case.outputs[0]), function)
 
 
 @cache
@@ -208,10 +215,8 @@ def _inherited_suspects(release: Release, name: str) -> list[list[Suspect]]:
 
     def suspect(solution: dict[str, Any], step: str, known: Suspect) -> Suspect:
         function = with_one_replaced(solution, step, known.function)[name]
-        output = cache(lambda inputs, right: wrong_output(function, comparer, inputs, right))
         words = f"{_INHERITED.format(step=step)} {known.hint.hint}"
-        hint = Hint(known.hint.name, words, known.hint.trivial)
-        return Suspect(hint, lambda case: output(case.inputs, case.outputs[0]), function)
+        return _run_here(Hint(known.hint.name, words, known.hint.trivial), function, comparer)
 
     steps = []
     for step in reversed(order[: order.index(name)]):

@@ -80,7 +80,8 @@ def _as_cause(runner: Runner, found: _Found) -> Cause:
 def related_to_a_mistake(runner: Runner, trial: Trial) -> Cause | None:
     """Two slips at once: what a known mistake gives, but transposed, say."""
     matches = []
-    for suspect in known.own_suspects(runner.release, runner.exercise.name):
+    suspects = known.own_suspects(runner.release, runner.exercise.name)
+    for suspect in () if trial.check.is_property else suspects:
         outputs = [(*each, suspect.output(each.case)) for each in trial.scored]
         if suspect.hint.trivial or sum(bool(output) for *_, output in outputs) < SEVERAL:
             continue
