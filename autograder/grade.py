@@ -82,10 +82,10 @@ def grade(
         if prefix is None:
             prefix = manifest.shared_prefix(today, roster, earlier.prefix)
         made_at = datetime.fromtimestamp(submissions.stat().st_mtime, UTC)
-        joined = manifest.join(store, today, download, prefix, earlier, made_at)
+        joined = manifest.join(store, today, download, prefix, earlier)
 
         doubts = sources.doubts([*joined.today, *joined.kept], roster, export)
-        book = Gradebook(store, joined, roster, overrides, earlier, deadline, doubts)
+        book = Gradebook(store, joined, roster, overrides, earlier, deadline, made_at, doubts)
         summaries = _write_students(book, frozen, update, options.jobs)
         remembered = prefix or earlier.prefix if options.prefix is None else prefix
         record = book.record(remembered, options.column or earlier.column)

@@ -39,8 +39,6 @@ def refuse_if_readable(secrets: Iterable[Path]) -> None:
 
 def _general_groups() -> set[int]:
     """Groups such as `users`, which accounts start in. A group for staff has to be joined."""
-    if sys.platform == "win32":
-        return set()
-    import pwd
+    import pwd  # Windows has none.
 
     return {p.pw_gid for p in pwd.getpwall() if _FIRST_PERSON <= p.pw_uid != os.getuid()}

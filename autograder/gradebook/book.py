@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from datetime import datetime
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -31,13 +32,14 @@ class Gradebook:
         overrides: Overrides,
         earlier: ClassRecord,
         deadline: Deadline | None,
+        downloaded: datetime,
         doubts: Mapping[Person, str],
     ) -> None:
         """`doubts` says why a person with no work here may have some elsewhere."""
         self.doubts = doubts
         self.store, self.manifest, self.overrides = store, manifest, overrides
         self.people = class_list(manifest.today, manifest.kept, roster, overrides.decisions)
-        self.lateness = Lateness(deadline, self.people, manifest.made_at)
+        self.lateness = Lateness(deadline, self.people, downloaded)
         self.before = self._earlier_standings(earlier)
         self.decided = self._decisions_by_member()
         self.standings: dict[str, Standing] = {}

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 
 from msgspec.structs import replace
 
@@ -22,7 +21,6 @@ class Manifest:
     passed_over: list[ManifestRow]  # Today's, but older than work that is kept, or empty.
     earlier: list[ManifestRow]
     replaced: list[ManifestRow]
-    made_at: datetime  # When today's download was.
 
     def replaced_after(self, left: Sequence[ManifestRow]) -> list[ManifestRow]:
         """With the work that today's download has replaced, now that only these rows are left."""
@@ -58,7 +56,6 @@ def join(
     download: Download,
     prefix: str,
     earlier: ClassRecord,
-    made_at: datetime,
 ) -> Manifest:
     def is_wanted(row: ManifestRow) -> bool:
         """A TA drops a student by deleting their folder of reports."""
@@ -97,7 +94,7 @@ def join(
     seen |= {path for path, row in old.items() if row.is_anonymous and row.digest in named}
     kept += [store.keep(row) for path, row in old.items() if path not in seen]
     kept = [replace(row, history=store.keep_versions(row.history)) for row in kept]
-    return Manifest(today, kept, passed_over, list(old.values()), replaced, made_at)
+    return Manifest(today, kept, passed_over, list(old.values()), replaced)
 
 
 def _with_earlier_uploads(store: ResultStore, row: ManifestRow, was: ManifestRow) -> ManifestRow:

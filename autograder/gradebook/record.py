@@ -1,6 +1,7 @@
 """`MARKS/record`: what is known of a class. The pages and spreadsheets are made from it."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import ClassVar
 
 import msgspec
@@ -88,6 +89,15 @@ class ClassRecord(msgspec.Struct, frozen=True):
     standings: dict[str, Standing] = {}
     replaced: tuple[ManifestRow, ...] = ()  # Each has the batch of the work that replaced it.
     column: str = ""  # Of Canvas's export, where a TA has named it.
+
+
+def is_a_time(text: str) -> bool:
+    """In ISO 8601 with an offset, and in a year that leaves room to count days from it."""
+    try:
+        time = datetime.fromisoformat(text)
+    except ValueError:
+        return False
+    return time.tzinfo is not None and 1970 < time.year < 9998
 
 
 def result_file(digest: str) -> str:

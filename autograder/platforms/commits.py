@@ -5,13 +5,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from autograder.errors import UserError
-from autograder.gradebook.record import Download, ManifestRow, Version
+from autograder.gradebook.record import Download, ManifestRow, Version, is_a_time
 from autograder.gradebook.tables import as_csv, read_table, simplified
 from autograder.output import write
 from autograder.platforms.folders import OTHER_VERSIONS, batch_of, places_in
@@ -50,8 +49,9 @@ def download(submissions: Path) -> Download | None:
             history = each.pushes
             if (own := Version(each.pushed_at, each.commit)) not in history and each.commit:
                 history = (own,)
-            row = replace(row, commit=each.commit, team=each.members, history=history)
-            row = replace(row, read_at=each.read_at)
+            row = replace(
+                row, commit=each.commit, team=each.members, history=history, read_at=each.read_at
+            )
             for commit in each.others:
                 if (folder := submissions / OTHER_VERSIONS / row.path / commit).is_dir():
                     others[replace(row, commit=commit)] = folder
@@ -126,14 +126,6 @@ def _rows(
         row = {name: "" if at is None else cells[at] for name, at in places.items()}
         if not re.fullmatch("([0-9a-f]{40})?", row["commit"]):
             raise UserError(f"{path}, line {line}: a commit is written as 40 digits and letters.")
-        if not all(_is_a_time(row[name]) for name in columns if name.endswith("_at") and row[name]):
+        if not all(is_a_time(row[name]) for name in columns if name.endswith("_at") and row[name]):
             raise UserError(f"{path}, line {line}: a time is written as 2027-03-01T23:59:00+00:00.")
         yield row
-
-
-def _is_a_time(text: str) -> bool:
-    try:
-        time = datetime.fromisoformat(text)
-    except ValueError:
-        return False
-    return time.tzinfo is not None and 1970 < time.year < 9998

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from autograder.errors import UserError
-from autograder.gradebook.record import Download, ManifestRow, Version
+from autograder.gradebook.record import Download, ManifestRow, Version, is_a_time
 from autograder.model.release import Frozen
 from autograder.platforms.folders import places_in
 from autograder.submission.search import Place
@@ -41,8 +41,8 @@ def download(submissions: Path, frozen: Frozen) -> Download | None:
 
 
 def _history(folder: Path) -> tuple[Version, ...]:
-    with suppress(OSError, ValueError), (folder / "timestamp.txt").open("rb") as file:
-        time = datetime.fromisoformat(decode(file.read(100)).strip().replace(" UTC", "+00:00"))
-        if time.tzinfo and 1970 < time.year < 9998:
-            return (Version(time.isoformat()),)
+    with suppress(OSError), (folder / "timestamp.txt").open("rb") as file:
+        time = decode(file.read(100)).strip().replace(" UTC", "+00:00")
+        if is_a_time(time):
+            return (Version(datetime.fromisoformat(time).isoformat()),)
     return ()
