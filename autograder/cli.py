@@ -28,6 +28,7 @@ app = typer.Typer(
 ReleaseFolder = Annotated[Path, Argument(metavar="RELEASE", help="What `release --out` made.")]
 Organisation = Annotated[str, Argument(help="The GitHub organisation.")]
 Prefix = Annotated[str, Argument(help="Repositories are named PREFIX-LOGIN.")]
+SettingsFile = Annotated[Path | None, Option(help="In place of assignment.toml.")]
 DeadlineFile = Annotated[Path | None, Option(help="The due time and the late policy, as TOML.")]
 
 
@@ -54,14 +55,17 @@ def release(
     seed: Annotated[
         int | None, Option(help="For tests. By default it is fresh and secret.")
     ] = None,
+    settings: SettingsFile = None,
 ) -> None:
     """Draw an assignment for a term."""
     from autograder.course.load import load_from_course
     from autograder.course.release import build
 
-    assignment = load_from_course(name, near=out)
-    frozen = build.release(assignment, term, out, seed, _warn)
+    assignment = load_from_course(name, out, settings)
+    frozen = build.release(assignment, term, out, seed, _warn, settings.name if settings else "")
     print(f"Released {name} for {term} (release {frozen.id}).")
+    scale = f", marked out of {frozen.out_of}" if frozen.out_of != frozen.total_points else ""
+    print(f"It has {frozen.total_points} points{scale}. Its solution earns them all.")
     print(f"It was made from the course in {assignment.root}.")
     print(f"  {out / 'student'}: the template for students\n  {out / 'staff'}: keep this private")
     if seed is not None and abs(seed) < 2**64:
@@ -133,6 +137,7 @@ def verify(
     mutants: Annotated[
         bool, Option("--mutants", help="Instead, see which changes to the reference go unnoticed.")
     ] = False,
+    settings: SettingsFile = None,
 ) -> None:
     """Audit the course's own content."""
     from autograder.course.audit import mutation
@@ -141,7 +146,7 @@ def verify(
 
     chosen, failed = str(secrets.randbelow(10**6) if seed is None else seed), False
     for each in [name] if name else assignment_names(course_root()):
-        assignment = load_from_course(each)
+        assignment = load_from_course(each, settings=settings)
         print(f"{each} (--seed {chosen})")
         for audit in (mutation.verify if mutants else auditing.verify)(assignment, chosen):
             print(f"  {'FAIL' if audit.faults else 'ok  '} {audit.claim}", flush=True)
@@ -214,6 +219,33 @@ def init(folder: Annotated[Path, Argument(metavar="DIR", help="A new folder.")])
     make_copy(folder)
     print(f"Made {folder}. It holds the solutions, so keep it private.")
     print(f"Commands run inside it use its assignments. Next: cd {folder}, then autograder verify")
+
+
+@app.command()
+def new(name: Annotated[str, Argument(help="Such as regression.")]) -> None:
+    """Start an assignment: a small one that works, with one of each kind of thing to edit."""
+    from autograder.course.new import make_assignment
+
+    root, files = make_assignment(name)
+    print(f"Made these in {root}:", *(f"  {file}: {job}" for file, job in files.items()), sep="\n")
+    print(
+        f"Edit them as docs/authoring.md explains. After each change, run: autograder verify {name}"
+    )
+
+
+@app.command()
+def quiz(
+    release: ReleaseFolder,
+    roster: Annotated[Path, Option(help="A class list as CSV.")],
+    out: Annotated[Path, Option(help="A new folder, or an earlier quiz to replace.")],
+    questions: Annotated[
+        str | None, Option(help="Names, labels or parts, such as B1,B3 or A. By default, all.")
+    ] = None,
+) -> None:
+    """Make a paper quiz with new numbers for each student, and its key."""
+    from autograder.course.quiz import make_quiz
+
+    print(make_quiz(release, roster, out, questions))
 
 
 @app.command()

@@ -11,7 +11,7 @@ from autograder.gradebook.earlier import held_in_format_1, read_final_mark, read
 from autograder.gradebook.record import ROSTER_FILE, student_folder
 from autograder.gradebook.roster import GROUP_HEADINGS, Person, Roster
 from autograder.gradebook.tables import as_csv, simplified
-from autograder.model.result import Points, rounded
+from autograder.model.points import Points, added, rounded
 from autograder.output import write
 from autograder.platforms.sources import read_roster
 from autograder.reports.spreadsheets import apart_from
@@ -24,7 +24,7 @@ _LAST_COLUMNS = ("total", "max_total", "pending")
 class _Marks:
     folder: Path
     assignment: str
-    out_of: int
+    out_of: Points
     scores: dict[str, Points | None]  # By student.
     roster: Roster
     columns: Sequence[int]  # Of the roster, without a platform's marks and times.
@@ -58,7 +58,7 @@ def write_gradebook(folders: Sequence[Path], out: Path) -> tuple[int, int]:
         ]
         total = None if why else rounded(sum(map(Decimal, map(str, scores)), Decimal(0)))
         cells = [row.cells.get(heading, "") for heading in headings]
-        most = sum(marks.out_of for marks in term)
+        most = added(marks.out_of for marks in term)
         lines.append([row.names[0], *cells, *scores, total, most, "; ".join(why)])
     draft = out.with_name(f".{out.name}.new")
     write(draft, as_csv(lines))

@@ -38,7 +38,7 @@ def printable(text: str, limit: int = 2000) -> str:
     return shown + " …" if len(text) > limit else shown
 
 
-def plural(count: int, noun: str) -> str:
+def plural(count: float, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 

@@ -15,7 +15,7 @@ from autograder.course.audit.solutions import Bench
 from autograder.course.solution import keys_for
 from autograder.grade import Options, grade
 from autograder.marking.showing import show_value
-from autograder.sandbox.values import plain
+from autograder.sandbox.values import numeric
 from autograder.student.sheet import answers_text
 
 ROOT = Path(__file__).parents[1]
@@ -84,7 +84,7 @@ def _result_of(source, calls):
     names = {}
     with warnings.catch_warnings(action="ignore"):
         exec(source, names)
-        return show_value(plain([eval(call, names) for call in calls.split("\n")][-1]))
+        return show_value(numeric([eval(call, names) for call in calls.split("\n")][-1]))
 
 
 def losses(items):

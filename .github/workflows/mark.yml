@@ -58,6 +58,9 @@ jobs:
           fi
           python3 -I -m venv "$RUNNER_TEMP/venv"
           "$RUNNER_TEMP/venv/bin/python" -I -m pip install --quiet .
+          if [ -f "$RELEASE/staff/requirements.txt" ]; then
+            "$RUNNER_TEMP/venv/bin/python" -I -m pip install --quiet -r "$RELEASE/staff/requirements.txt"
+          fi
       - name: Download the earlier marks
         if: inputs.task != 'mark'
         env:

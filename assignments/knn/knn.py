@@ -9,7 +9,6 @@ These things are true for every function:
 - `k` is at least 1, and at most the number of points.
 - Do not change the arrays that you are given, and do not round your results.
 - You may return a list instead of an array, and you may call your earlier functions.
-- You may import NumPy and Python's standard library, but no other library.
 """
 
 import numpy as np

@@ -10,7 +10,6 @@ These things are true for every function:
 - `weights[i]` is the chance that the input is i. The weights add up to 1.
 - Do not change the arrays that you are given, and do not round your results.
 - You may return a list instead of an array, and you may call your earlier functions.
-- You may import NumPy and Python's standard library, but no other library.
 """
 
 from typing import Any

@@ -1,21 +1,26 @@
-"""Exact arithmetic on numbers made from fractions and roots, in bounded time.
+"""Exact arithmetic on typed numbers, in bounded time.
 
 Values are unevaluated SymPy trees, because SymPy's own simplification has no time bound.
-A value that is not zero cannot be closer to zero than a bound that its tree gives (Burnikel,
-Funke, Mehlhorn, Schirra and Schmitt, "A separation bound for real algebraic expressions").
-So enclosing it in a small enough interval decides its sign, with no tolerance.
+A value made from fractions and roots that is not zero cannot be closer to zero than a bound that
+its tree gives (Burnikel, Funke, Mehlhorn, Schirra and Schmitt, "A separation bound for real
+algebraic expressions"). So enclosing it in a small enough interval decides its sign, with no
+tolerance. No such bound is known for logarithms, e and π: see `_bits_that_show_zero`.
 """
 
 import math
+from collections.abc import Mapping
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
-from sympy import Add, Expr, Mul, Pow, Rational, S, integer_nthroot
+from mpmath import libmp
+from sympy import Abs, Add, Expr, Mul, Pow, Rational, S, exp, integer_nthroot, log
 
 MAX_SIZE_BITS = 4000
 MAX_PRECISION_BITS = 2**14
 MAX_ROOT = 6
+_SPARE_BITS = 700  # Over 200 decimal places.
+_LETTER_BITS = 4
 TOO_BIG = "This number is too large or too complicated to check. Please simplify it."
 
 
@@ -28,7 +33,9 @@ class _Size(NamedTuple):
 
     top: float
     bottom: float
-    roots: frozenset[tuple[Expr, int]]
+    roots: frozenset[tuple[Expr, int]] = frozenset()
+    others: frozenset[Expr] = frozenset()  # Its logarithms, its powers of e, and π.
+    has_letters: bool = False
 
 
 class _NeedMoreBits(ArithmeticError):
@@ -52,17 +59,51 @@ def divide(a: Expr, b: Expr) -> Expr:
 
 
 def absolute(a: Expr) -> Expr:
+    if has_letters(a):
+        return Abs(a, evaluate=False)
     return negate(a) if sign(a) < 0 else a
 
 
+def logarithm(a: Expr) -> Expr:
+    if not has_letters(a) and sign(a) <= 0:
+        raise Unreadable("This takes the logarithm of 0 or of a negative number.")
+    return S.Zero if a is S.One else _bounded(log(a, evaluate=False))
+
+
+def exponential(a: Expr) -> Expr:
+    return S.One if a is S.Zero else _bounded(exp(a, evaluate=False))
+
+
+def has_letters(value: Expr) -> bool:
+    return _size(value).has_letters
+
+
+def rebuilt(value: Expr, point: Mapping[Expr, Expr] = {}) -> Expr:
+    """Any SymPy tree, made again by the functions here. `point` gives values to its letters."""
+    if value.is_Rational or value.is_Symbol or value is S.Pi:
+        return point.get(value, value)
+    if value is S.Exp1:
+        return exponential(S.One)
+    parts = [rebuilt(part, point) for part in value.args]
+    if value.is_Add or value.is_Mul or value.is_Pow:
+        return reduce(add if value.is_Add else multiply if value.is_Mul else power, parts)
+    if value.func not in (log, exp, Abs):
+        raise Unreadable(f"{value} is not made from fractions, roots, powers, logarithms, e and π.")
+    return {log: logarithm, exp: exponential, Abs: absolute}[value.func](*parts)
+
+
 def power(base: Expr, exponent: Expr) -> Expr:
-    if not exponent.is_Rational or exponent.q > MAX_ROOT:
-        raise Unreadable("A power must be a whole number or a simple fraction, such as 1/2.")
-    base_sign = sign(base)
+    base_sign = 1 if has_letters(base) else sign(base)
+    if has_letters(exponent):
+        return _bounded(Pow(base, exponent, evaluate=False))
     if base_sign == 0:
-        if exponent.p <= 0:
+        if sign(exponent) <= 0:
             raise Unreadable("This divides by zero.")
         return S.Zero
+    if not exponent.is_Rational or exponent.q > MAX_ROOT:
+        if base_sign < 0:
+            raise Unreadable("This power of a negative number has no value.")
+        return exponential(multiply(exponent, logarithm(base)))
     if base_sign < 0 and exponent.q > 1:
         if exponent.q % 2 == 0:
             raise Unreadable("This takes the square root of a negative number.")
@@ -92,10 +133,7 @@ def compare(a: Expr, b: Expr) -> int:
 def sign(value: Expr) -> int:
     if value.is_Rational:
         return int(value.p > 0) - int(value.p < 0)
-    size = _size(value)
-    degree = math.prod(index for _, index in size.roots)
-    zero_bits = size.bottom + (degree - 1) * size.top + 8
-    bits = 64
+    zero_bits, bits = _bits_that_show_zero(_size(value)), 64
     while bits <= MAX_PRECISION_BITS:
         try:
             low, high = _enclose(value, bits)
@@ -108,6 +146,13 @@ def sign(value: Expr) -> int:
                 return 0
         bits *= 4
     raise Unreadable(TOO_BIG)
+
+
+def _bits_that_show_zero(size: _Size) -> float:
+    if size.others:  # Not a proof. It grows with the numbers, so that `ln(2) + 1e-900` differs.
+        return size.top + size.bottom + _SPARE_BITS
+    degree = math.prod(index for _, index in size.roots)
+    return size.bottom + (degree - 1) * size.top + 8
 
 
 @lru_cache(maxsize=4096)
@@ -127,6 +172,11 @@ def approximate(value: Expr) -> Fraction:
     raise Unreadable(TOO_BIG)
 
 
+def digits(value: Expr) -> int:
+    """To 30 decimal places, for where only text can be compared."""
+    return round(approximate(value) * 10**30)
+
+
 def signed_square(value: Expr) -> Fraction | None:
     """The one way to write a fraction or the root of one: value × |value|. Else None."""
     close = approximate(value)
@@ -138,6 +188,10 @@ def signed_square(value: Expr) -> Fraction | None:
 def evaluated(value: Expr) -> Expr | None:
     """The value as ordinary SymPy, if it is small enough for SymPy to be quick with it."""
     size = _size(value)
+    # SymPy would work out 2**(9**9), or take a billionth root, in full.
+    exponents = [_size(each.exp) for each in size.others if each.is_Pow or each.func is exp]
+    if any(max(each.top, each.bottom) > 16 for each in exponents):
+        return None
     if max(size.top, size.bottom) <= 256 and math.prod(index for _, index in size.roots) <= 4:
         return value.doit()
     return None
@@ -145,7 +199,7 @@ def evaluated(value: Expr) -> Expr | None:
 
 def _bounded(value: Expr) -> Expr:
     size = _size(value)
-    if max(size.top, size.bottom) > MAX_SIZE_BITS or len(size.roots) > 16:
+    if max(size.top, size.bottom) > MAX_SIZE_BITS or len(size.roots) + len(size.others) > 16:
         raise Unreadable(TOO_BIG)
     return value
 
@@ -153,24 +207,33 @@ def _bounded(value: Expr) -> Expr:
 @lru_cache(maxsize=4096)
 def _size(value: Expr) -> _Size:
     if value.is_Rational:
-        return _Size(math.log2(abs(value.p) or 1), math.log2(value.q), frozenset())
+        return _Size(math.log2(abs(value.p) or 1), math.log2(value.q))
+    if value.is_Symbol:
+        return _Size(_LETTER_BITS, 0, has_letters=True)
     if value.is_Pow and value.exp.is_Rational:
-        top, bottom, roots = _size(value.base)
+        size = _size(value.base)
+        top, bottom, roots = size.top, size.bottom, size.roots
         times, index = value.exp.p, value.exp.q
         if index > 1:
             top, roots = (top + (index - 1) * bottom) / index, roots | {(value.base, index)}
         if times < 0:
             top, bottom = bottom, top
-        return _Size(top * abs(times), bottom * abs(times), roots)
-    if not (value.is_Add or value.is_Mul):
-        raise TypeError(f"A key must be made from fractions and roots, but it holds {value}.")
+        return size._replace(top=top * abs(times), bottom=bottom * abs(times), roots=roots)
     parts = [_size(part) for part in value.args]
-    bottom = sum(part.bottom for part in parts)
-    if value.is_Mul:
-        top = sum(part.top for part in parts)
-    else:
+    roots = frozenset().union(*(part.roots for part in parts))
+    others = frozenset().union(*(part.others for part in parts))
+    with_letters = any(part.has_letters for part in parts)
+    top, bottom = sum(part.top for part in parts), sum(part.bottom for part in parts)
+    if value.is_Add:
         top = max(part.top + bottom - part.bottom for part in parts) + math.log2(len(parts))
-    return _Size(top, bottom, frozenset().union(*(part.roots for part in parts)))
+    elif not value.is_Mul:
+        top = bottom = max(top, bottom, 2)
+        if with_letters and value.func is not log:
+            top = bottom = top + 16  # So that a tower of powers is never called small.
+        elif value.func is exp:
+            top = bottom = top + 1.5 * min(abs(int(approximate(value.exp))), MAX_SIZE_BITS)
+        others |= {value}
+    return _Size(top, bottom, roots, others, with_letters)
 
 
 def _enclose(value: Expr, bits: int) -> tuple[int, int]:
@@ -178,6 +241,8 @@ def _enclose(value: Expr, bits: int) -> tuple[int, int]:
     if value.is_Rational:
         low = (value.p << bits) // value.q
         return low, low + 1
+    if value is S.Pi or value.is_Function:
+        return _enclose_other(value, bits)
     if value.is_Pow:
         return _enclose_power(_enclose(value.base, bits), value.exp.p, value.exp.q, bits)
     parts = [_enclose(part, bits) for part in value.args]
@@ -187,6 +252,20 @@ def _enclose(value: Expr, bits: int) -> tuple[int, int]:
     for part in parts[1:]:
         product = _enclose_product(product, part, bits)
     return product
+
+
+@lru_cache(maxsize=1024)
+def _enclose_other(value: Expr, bits: int) -> tuple[int, int]:
+    if value is S.Pi:
+        return libmp.pi_fixed(bits) - 2, libmp.pi_fixed(bits) + 2
+    ends = _enclose(value.args[0], bits)
+    reach = max(map(abs, ends)) >> bits
+    if ends[0] <= 0 if value.func is log else reach > MAX_SIZE_BITS:
+        raise _NeedMoreBits
+    function, whole_bits = (libmp.mpf_log, 16) if value.func is log else (libmp.mpf_exp, 2 * reach)
+    precision = bits + whole_bits + 32
+    low, high = (function(libmp.from_man_exp(end, -bits), precision) for end in ends)
+    return libmp.to_fixed(low, bits) - 2, libmp.to_fixed(high, bits) + 2
 
 
 def _enclose_product(a: tuple[int, int], b: tuple[int, int], bits: int) -> tuple[int, int]:

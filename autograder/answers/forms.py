@@ -14,11 +14,12 @@ from sympy import Expr, Integer, S
 from autograder.answers import choices, exact, prose, spelling
 from autograder.answers.arrays import read_array
 from autograder.answers.exact import Unreadable
+from autograder.answers.formulas import Formula, read_formula
 from autograder.answers.numbers import Match, is_rounded_working, is_short, match_number, rounds
 from autograder.answers.reading import Number, describe, read_number
 
-# One side of a chain: numbers in reading order, or a word or set of rows in a fixed spelling.
-Side = tuple[Number, ...] | str
+# One side of a chain: numbers in reading order, a formula, or a word or rows in a fixed spelling.
+Side = tuple[Number, ...] | Formula | str
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Answer:
 
     @property
     def numbers(self) -> list[tuple[Number, ...]]:
-        return [side for side in self.sides if not isinstance(side, str)]
+        return [side for side in self.sides if isinstance(side, tuple)]
 
     @cached_property
     def judged(self) -> list[Side]:
@@ -41,6 +42,10 @@ class Answer:
         kept = [*(side for side in others if not is_rounded_working(side, last)), last]
         full = [side for side in kept if not is_short(side)]
         return [s for s in kept if not (is_short(s) and any(rounds(s, each) for each in full))]
+
+    @property
+    def may_be_a_rounded_formula(self) -> bool:
+        return any(isinstance(s, Formula) and re.search(r"\.\d\d", s.shown) for s in self.sides)
 
     @property
     def contradicts_itself(self) -> bool:
@@ -177,6 +182,28 @@ class MatrixForm(VectorForm, frozen=True, tag="matrix"):
         return tuple(entries[at : at + width] for at in range(0, len(entries), width))
 
 
+class FormulaForm(_Form, frozen=True, tag="formula"):
+    letters: tuple[str, ...] = ()
+
+    is_numeric: ClassVar[bool] = False
+
+    def read(self, typed: str) -> Answer:
+        start = spelling.plain(typed).partition("=")
+        if start[1] and start[0].strip() in map(str.lower, self.letters):
+            raise Unreadable(
+                f"Write {self.how_to_write()}, with no `{start[0].strip()} =` before it."
+            )
+        sides = tuple(read_formula(side, self.letters) for side in spelling.sides(typed))
+        return Answer(sides, ", which is ".join(side.shown for side in sides))
+
+    def how_to_write(self) -> str:
+        return f"a formula in {' and '.join(self.letters)}"
+
+    def value(self, side: Side) -> Any:
+        assert isinstance(side, Formula)
+        return side.as_sympy()
+
+
 class RowsForm(_Form, frozen=True, tag="rows"):
     """Row numbers in any order. With the shape (1,), just one."""
 
@@ -231,6 +258,9 @@ class WordForm(_Form, frozen=True, tag="word"):
         return choices.find(text, self.options)
 
     def read(self, typed: str) -> Answer:
+        # Its own text comes first, since `root` and `sqrt` have one plain spelling.
+        if typed.strip() in self.options:
+            return Answer((typed.strip(),), typed.strip())
         if option := choices.spellings(self.options).get(spelling.plain(typed).strip("()[]{}*.! ")):
             return Answer((option,), option)
         raise Unreadable(f"Write just one of these: {self.how_to_write()}.")
@@ -244,7 +274,7 @@ class WordForm(_Form, frozen=True, tag="word"):
 
 Form = (
     NumberForm | SizeForm | ShareForm | CountForm
-    | VectorForm | DirectionForm | MatrixForm | RowsForm | WordForm
+    | VectorForm | DirectionForm | MatrixForm | FormulaForm | RowsForm | WordForm
 )  # fmt: skip
 
 
@@ -257,6 +287,8 @@ def read_answer(typed: str, form: Form) -> Answer:
 
 
 def _read(typed: str, form: Form) -> Answer:
+    if isinstance(form, FormulaForm):
+        return form.read(typed)  # Its letters could not be told from words.
     text = spelling.plain(typed)
     # The strict reading would pass over the "not" of `not x = 5`, and multiply out `16 (7 + 9)`.
     if form.options or not (prose.has_words(text) or re.search(r"[\d)] \(", text)):
@@ -308,19 +340,26 @@ def match_value(answer: Answer, wanted: Side, form: Form) -> list[Match]:
     return max(([_match(side, key) for side in answer.judged] for key in keys), key=min)
 
 
+def as_text(side: Formula | str) -> str:
+    """The same for equal answers."""
+    return side.fingerprint if isinstance(side, Formula) else side
+
+
 def opposite(side: Side) -> Side:
-    assert not isinstance(side, str)
+    assert isinstance(side, tuple)
     return tuple(Number(exact.negate(number.value), f"-{number.shown}") for number in side)
 
 
 def _match(side: Side, key: Side) -> Match:
-    if isinstance(side, str) or isinstance(key, str):
+    if isinstance(side, Formula) and isinstance(key, Formula):
+        return Match.RIGHT if side.equals(key) else Match.WRONG
+    if not isinstance(side, tuple) or not isinstance(key, tuple):
         return Match.RIGHT if side == key else Match.WRONG
     return min(match_number(a, b.value) for a, b in zip(side, key, strict=True))
 
 
 def _only(side: Side) -> Expr:
-    assert not isinstance(side, str)
+    assert isinstance(side, tuple)
     return side[0].value
 
 
@@ -329,7 +368,7 @@ def _bare(entry: Number) -> str:
 
 
 def _evaluated(side: Side) -> tuple[Any, ...]:
-    assert not isinstance(side, str)
+    assert isinstance(side, tuple)
     entries = tuple(exact.evaluated(number.value) for number in side)
     if None in entries:
         raise Unreadable(exact.TOO_BIG)

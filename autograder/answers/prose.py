@@ -16,7 +16,7 @@ Span = tuple[int, int]
 
 _HERE = "\0"  # Stands for an answer, so that the words around it can be looked at.
 _WORD = re.compile(
-    rf"(?<![^\W\d])(?!(?:{FUNCTIONS}) ?[({{]|(?:sqrt|cbrt) ?[\d.\[]|(?<=[\d.])e[-+]?\d)"
+    rf"(?<![^\W\d])(?!(?:{FUNCTIONS}) ?[({{]|(?:sqrt|cbrt|ln|log) ?[\d.\[]|pi\b|(?<=[\d.])e[-+]?\d)"
     r"(?!(?:(?<=[\d)])|(?<=[\d)] ))x ?(?:[\d(]|sqrt))"
     r"[^\W\d]\w*(?:-[^\W\d]+)*(?:\([^()\d]*\))?"
 )

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
-from sympy import Expr, Integer, Rational, S
+from sympy import Expr, Integer, Rational, S, Symbol
 
 from autograder.answers import exact, spelling
 from autograder.answers.exact import Unreadable
@@ -28,6 +28,8 @@ class Number:
     places: int | None = None  # Set only for a bare decimal, which may be a rounding.
     goes_on: bool = False  # It ended in "...", which says that digits were left off.
     factors: tuple[str, str] | None = None  # Set when it was two factors side by side.
+    is_open: bool = False  # It ends in a logarithm with no brackets, as `ln 2` does.
+    in_brackets: bool = False
 
 
 @lru_cache(maxsize=4096)
@@ -61,6 +63,8 @@ def describe(number: Number) -> str:
 
 
 def _without_commas(text: str) -> str:
+    if both := re.search(r"log ?\((\d+),(\d+)\)", text):
+        raise _two_readings(f"log({both[1]}.{both[2]})", f"log({both[1]}, {both[2]})")
     if re.search("pow|hypot|ratio", text):
         return text
 
@@ -110,7 +114,7 @@ def _explain(text: str) -> Unreadable:
 
 
 def _first_word(text: str) -> str:
-    found = re.search(r"[^\W\d]+", re.sub(rf"{spelling.FUNCTIONS}|\de", "", text))
+    found = re.search(r"[^\W\d]+", re.sub(rf"{spelling.FUNCTIONS}|\de|\bpi\b|[A-Z]", "", text))
     return found[0] if found else ""
 
 
@@ -119,7 +123,18 @@ def _tight(number: Number) -> str:
     inside = number.shown
     while (shorter := re.sub(r"\([^()]*\)", "0", inside)) != inside:
         inside = shorter
-    return number.shown if re.fullmatch(r"√?[\d.]+", inside) else f"({number.shown})"
+    return number.shown if re.fullmatch(r"√?([\d.]+|[A-Zeπ])", inside) else f"({number.shown})"
+
+
+def _logarithm(value: Expr, name: str, of: Number) -> Number:
+    shown = _tight(of) if _tight(of).startswith("(") else f"({of.shown})"
+    return Number(value, f"{name}{shown}", is_open=not of.in_brackets)
+
+
+def _refuse_if_open(a: Number) -> None:
+    """`ln 2x`, `ln x^2` and `ln 3/4` each have two readings."""
+    if a.is_open:
+        raise Unreadable("Put brackets round what the logarithm is taken of, as in ln(3/4).")
 
 
 @v_args(inline=True)
@@ -136,10 +151,10 @@ class _Evaluate(Transformer[Token, Number]):
         return Number(exact.divide(a.value, Integer(100)), f"{a.shown}%", places)
 
     def negate(self, a: Number) -> Number:
-        return Number(exact.negate(a.value), f"-{a.shown}", a.places, factors=a.factors)
+        return Number(exact.negate(a.value), f"-{a.shown}", a.places, False, a.factors, a.is_open)
 
     def brackets(self, a: Number) -> Number:
-        return Number(a.value, _tight(a), a.places)
+        return Number(a.value, _tight(a), a.places, in_brackets=True)
 
     def add(self, a: Number, b: Number) -> Number:
         return Number(exact.add(a.value, b.value), f"{a.shown} + {b.shown}")
@@ -148,14 +163,17 @@ class _Evaluate(Transformer[Token, Number]):
         return Number(exact.add(a.value, exact.negate(b.value)), f"{a.shown} - {b.shown}")
 
     def multiply(self, a: Number, b: Number) -> Number:
-        return Number(exact.multiply(a.value, b.value), f"{a.shown} × {b.shown}")
+        return Number(exact.multiply(a.value, b.value), f"{a.shown} × {b.shown}", is_open=b.is_open)
 
     def beside(self, a: Number, b: Number) -> Number:
-        return replace(self.multiply(a, b), factors=(a.shown, b.shown))
+        _refuse_if_open(a)
+        return replace(self.multiply(a, b), factors=(a.shown, b.shown), is_open=b.is_open)
 
     def divide(self, a: Number, b: Number) -> Number:
         if b.shown.endswith("%") and not a.shown.endswith("%"):
             raise _two_readings(f"({a.shown}/{b.shown[:-1]})%", f"{a.shown}/({b.shown})")
+        if b.places is not None:
+            _refuse_if_open(a)
         if b.factors:
             first, second = b.factors
             raise _two_readings(f"({a.shown}/{first}) × {second}", f"{a.shown}/({b.shown})")
@@ -165,7 +183,37 @@ class _Evaluate(Transformer[Token, Number]):
         return Number(exact.divide(a.value, b.value), f"({_tight(a)}/{_tight(b)})")
 
     def power(self, a: Number, b: Number) -> Number:
-        return Number(exact.power(a.value, b.value), f"{_tight(a)}^{_tight(b)}")
+        _refuse_if_open(a)
+        is_e = a.shown == "e"
+        value = exact.exponential(b.value) if is_e else exact.power(a.value, b.value)
+        return Number(value, f"{_tight(a)}^{_tight(b)}")
+
+    def exponential(self, a: Number) -> Number:
+        return self.power(self.e(), a)
+
+    def logarithm(self, name: Token, a: Number) -> Number:
+        """As in Python, `log` alone is the natural logarithm."""
+        if base := name.removeprefix("ln").removeprefix("log"):
+            return self.logarithm_of(Number(Integer(base), base), a)
+        return _logarithm(exact.logarithm(a.value), "ln", a)
+
+    def logarithm_to(self, name: Token, a: Number, base: Number) -> Number:
+        if name != "log":
+            raise NotANumber(f"{name} takes just one number.")
+        return self.logarithm_of(base, self.brackets(a))
+
+    def logarithm_of(self, base: Number, a: Number) -> Number:
+        value = exact.divide(exact.logarithm(a.value), exact.logarithm(base.value))
+        return _logarithm(value, f"log_{_tight(base)}", a)
+
+    def e(self) -> Number:
+        return Number(exact.exponential(S.One), "e")
+
+    def pi(self) -> Number:
+        return Number(S.Pi, "π")
+
+    def letter(self, token: Token) -> Number:
+        return Number(Symbol(token.value), token.value)
 
     def square(self, a: Number) -> Number:
         return self.power(a, Number(Integer(2), "2"))

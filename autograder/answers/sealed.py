@@ -10,7 +10,7 @@ import math
 from sympy import Rational
 
 from autograder.answers import exact
-from autograder.answers.forms import Answer, Form, Side, read_answer
+from autograder.answers.forms import Answer, Form, Side, as_text, read_answer
 from autograder.answers.numbers import MOST_PLACES, Match, match_decimal, match_rounded
 
 Seal = dict[str, Match]
@@ -19,10 +19,10 @@ Seal = dict[str, Match]
 def seal(key: str, form: Form, salt: str) -> Seal:
     side = read_answer(key, form).sides[0]
     spelt = _spell_exact(side)
-    if spelt is None:
-        raise ValueError(f"{key} is not a word, rows, a fraction or the square root of one")
+    if not spelt:
+        raise ValueError(f"{key} is a vector, a matrix, or a formula with no value from 0 to 1")
     entries = {spelt: Match.RIGHT}
-    if not isinstance(side, str):
+    if isinstance(side, tuple):
         value = side[0].value
         for places in range(1, MOST_PLACES + 1):
             below = math.floor(exact.approximate(value) * 10**places)
@@ -38,7 +38,7 @@ def match_sealed(answer: Answer, table: Seal, salt: str) -> list[Match]:
 
     def match(side: Side) -> Match:
         found = look_up(_spell_exact(side))
-        if found or isinstance(side, str):
+        if found or not isinstance(side, tuple):
             return found
         return match_rounded(side[0], lambda decimal, places: look_up(f"{decimal} to {places}"))
 
@@ -46,10 +46,12 @@ def match_sealed(answer: Answer, table: Seal, salt: str) -> list[Match]:
 
 
 def _spell_exact(side: Side) -> str | None:
-    if isinstance(side, str):
-        return side
-    square = exact.signed_square(side[0].value) if len(side) == 1 else None
-    return None if square is None else f"root of {square}"
+    if not isinstance(side, tuple):
+        return as_text(side)
+    if len(side) > 1:
+        return None
+    square = exact.signed_square(side[0].value)
+    return f"about {exact.digits(side[0].value)}" if square is None else f"root of {square}"
 
 
 def _digest(salt: str, text: str) -> str:

@@ -6,7 +6,7 @@ import unicodedata
 from autograder.answers.exact import Unreadable
 
 MAX_LENGTH = 500
-FUNCTIONS = "sqrt|cbrt|abs|square|pow|hypot|ratio|frac"
+FUNCTIONS = "sqrt|cbrt|abs|square|pow|hypot|ratio|frac|log10|log2|log|ln|exp"
 
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LOWERED = "₀₁₂₃₄₅₆₇₈₉"
@@ -22,7 +22,7 @@ _SIGNS = str.maketrans(
     | dict.fromkeys("÷⁄∕", "/")
     | dict.fromkeys("≈≃≅≒∼~", "=")
     | dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufe0f$`\"'“”‘’", "")
-    | {"√": " sqrt ", "∛": " cbrt ", "。": ".", "⟨": "(", "⟩": ")"}
+    | {"π": " pi ", "√": " sqrt ", "∛": " cbrt ", "。": ".", "⟨": "(", "⟩": ")"}
 )
 _REWRITES = [
     (re.compile(pattern), replacement)
@@ -65,6 +65,9 @@ _REWRITES = [
         (r"\b(fabs|absolute)\b", "abs"),
         (r"\bpower\b", "pow"),
         (r"\b(rational|fraction|divide)\b", "ratio"),
+        (r"log ?_(?:\{(2|10)\}|(2|10)(?![\d.])) ?", r"log\1\2 "),
+        (r"(log2|log10) +(?=[({])", r"\1"),
+        (r"(log ?\([^(),]*),(2|10)\)", r"\1, \2)"),
         (r"\s*per ?cent\b", "%"),
         (r"\b(minus|negative) (?=[\d.]|sqrt)", "-"),
         (r"(?<=\d) \(((?:out )?of \d+)\)", r" \1"),
@@ -107,7 +110,8 @@ def plain(typed: str) -> str:
     # These come before NFKC, which would turn 3² into 32 and 1½ into 11/2.
     text = _FRACTION_GLYPH.sub(_spell_fraction, typed)
     text = re.sub(f"[⁻⁺]?[{_RAISED}]+", r"^(\g<0>)", text)
-    text = re.sub(f"[{_LOWERED}]+", r"_\g<0>", text).replace("ᵀ", "^t")
+    text = re.sub(f"[{_LOWERED}]+", r"_\g<0>", re.sub(f"(?<=[{_LOWERED}])(?=[0-9])", " ", text))
+    text = text.replace("ᵀ", "^t")
     if any(unicodedata.category(character) == "No" for character in _without_scripts(text)):
         raise Unreadable("Please write numbers with the ordinary digits 0 to 9.")
     text = unicodedata.normalize("NFKC", text).translate(_SIGNS).lower()

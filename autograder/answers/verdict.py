@@ -5,7 +5,7 @@ from typing import Literal
 
 from sympy import Expr, sympify
 
-from autograder.answers.exact import Unreadable
+from autograder.answers.exact import Unreadable, rebuilt
 from autograder.answers.forms import NumberForm, match_value, read_answer
 from autograder.answers.numbers import Match, explain
 from autograder.answers.reading import Number
@@ -19,8 +19,8 @@ class Verdict:
 
 
 def mark_number(typed: str, key: Expr) -> Verdict:
-    """Mark typed text against a key made from fractions and roots."""
-    wanted, form = Number(sympify(key, strict=True), ""), NumberForm()
+    """Mark typed text against a key made from fractions, roots, logarithms, e and π."""
+    wanted, form = Number(rebuilt(sympify(key, strict=True)), ""), NumberForm()
     try:
         answer = read_answer(typed, form)
         matches = match_value(answer, (wanted,), form)

@@ -59,7 +59,11 @@ def _answer(cell: FrozenCell, rng: random.Random, carelessness: float) -> str:
     if rng.random() < carelessness:
         return rng.choice([*(str(slip.key) for slip in cell.slips)] * 3 + [""])
     side = read_answer(str(cell.key), cell.form).sides[0]
-    if not isinstance(cell.form, NumberForm) or isinstance(side, str) or not cell.places_needed:
+    if (
+        not isinstance(cell.form, NumberForm)
+        or not isinstance(side, tuple)
+        or not cell.places_needed
+    ):
         return str(cell.key)
     close = exact.approximate(side[0].value)
     if rng.random() < carelessness:

@@ -12,7 +12,7 @@ from nbgrader.preprocessors import ClearSolutions
 from autograder.course.load import course_root, engine_course
 from autograder.course.permissions import refuse_if_readable
 from autograder.course.release.leaks import refuse_leaks
-from autograder.course.release.notebook import PLACEHOLDER, Work, companions, notebook
+from autograder.course.release.notebook import Work, companions, notebook
 from autograder.errors import UserError
 from autograder.model.assignment import SECRET
 from autograder.model.release import Release, open_release
@@ -39,7 +39,8 @@ _BLOCK = re.compile(rf"\n*{re.escape(_START)}\n(.*?){re.escape(_END)}\n?", re.DO
 
 def add_to_course(release_folder: Path, course: Path) -> str:
     release = open_release(release_folder)
-    name, student = release.frozen.assignment, release_folder / "student"
+    name, student = release.frozen.name, release_folder / "student"
+    file_name = f"{release.frozen.assignment}.ipynb"
     settings = read_settings(course)
     folders = course_folders(course, settings)
     source = Path(folders.format_path(folders.source_directory, ".", name))
@@ -52,10 +53,10 @@ def add_to_course(release_folder: Path, course: Path) -> str:
 
     marks = ClearSolutions(config=settings)
     begin, end = marks.begin_solution_delimeter, marks.end_solution_delimeter
-    work = Work(release.frozen.stubs, placeholder=f"    ### {begin}\n{PLACEHOLDER}\n    ### {end}")
+    work = Work(release.frozen.stubs, around_placeholders=(f"### {begin}", f"### {end}"))
     book = json.loads(notebook(release, student, work))
     book["metadata"]["kernelspec"]["name"] = _GUARD
-    files = {f"{name}.ipynb": as_json(book, 1), **companions(release, student)}
+    files = {file_name: as_json(book, 1), **companions(release, student)}
     for file in files:
         ignored = any(fnmatch(file, pattern) for pattern in folders.ignore)
         if ignored or not any(fnmatch(file, pattern) for pattern in folders.include):
@@ -64,7 +65,7 @@ def add_to_course(release_folder: Path, course: Path) -> str:
                 "would leave it out. Change that setting first."
             )
     with TemporaryDirectory() as draft:
-        write(Path(draft, f"{name}.ipynb"), files[f"{name}.ipynb"])
+        write(Path(draft, file_name), files[file_name])
         paths = [*files_in(Path(draft)), *files_in(student / "checker"), *files_in(source)]
         refuse_leaks({str(path): path for path in paths}, release.assignment, release.frozen)
     for file, content in files.items():
@@ -102,5 +103,6 @@ def _refuse_to_replace(source: Path, release: Release) -> None:
     if not is_ours:
         raise UserError(
             f"{source} holds another assignment or another term's release, so it was left alone. "
-            "Move it away, or use a new course folder."
+            "Move it away, or use a new course folder. For a second lab from one assignment, set "
+            "`name` in its settings."
         )

@@ -14,6 +14,7 @@ from autograder.definitions.questions import (
     Slip,
     choice,
     count_of,
+    formula_in,
     question,
     rows_of,
 )
@@ -32,6 +33,7 @@ __all__ = [
     "aligns",
     "choice",
     "count_of",
+    "formula_in",
     "holds",
     "listed",
     "mistake",

@@ -1,6 +1,7 @@
 """Checks on a function, and the known mistakes that they must catch."""
 
 import inspect
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -32,6 +33,7 @@ class Check:
     inputs: Inputs
     test: Function | None = None  # A property. Without one, outputs must equal the reference's.
     rule: str | None = None  # Checks that share a rule cost points only in the first that fails.
+    use: Function | None = None  # Is handed the exercise and the inputs, and returns the output.
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class Mistake:
     caught_by: str
     function: Function
     trivial: bool  # It can be written with no real work, so it earns nothing.
+    file: str
 
 
 @dataclass(frozen=True)
@@ -59,11 +62,17 @@ class Alignment:
     align: Callable[[Any, Any], Any]
 
 
-def values(exercise: str, points: int, rule: str | None = None) -> Callable[[Inputs], Check]:
-    """Decorate a function that draws arguments. Its docstring is the claim that students see."""
+def values(
+    exercise: str, points: int, rule: str | None = None, given: Inputs | None = None
+) -> Callable[[Function], Check]:
+    """Decorate a function that draws arguments. Its docstring is the claim that students see.
 
-    def declare(inputs: Inputs) -> Check:
-        return Check(exercise, inputs.__name__, _docstring(inputs), points, inputs, rule=rule)
+    With `given`, that draws them, and the function uses the exercise: as a class must be used.
+    """
+
+    def declare(function: Function) -> Check:
+        name, claim, use = function.__name__, _docstring(function), function if given else None
+        return Check(exercise, name, claim, points, given or function, rule=rule, use=use)
 
     return declare
 
@@ -83,8 +92,9 @@ def mistake(
     """Decorate a wrong solution. Its docstring is the hint; another with its name may lend one."""
 
     def declare(function: Function) -> Mistake:
-        label = name or function.__name__.replace("_", "-")
-        return Mistake(exercise, label, _docstring(function), caught_by, function, trivial)
+        label = name or re.sub("_|(?<=[a-z])(?=[A-Z])", "-", function.__name__).lower()
+        file = inspect.getfile(function)
+        return Mistake(exercise, label, _docstring(function), caught_by, function, trivial, file)
 
     return declare
 
@@ -104,4 +114,4 @@ def aligns(exercise: str) -> Callable[[Function], Alignment]:
 
 
 def _docstring(function: Function) -> str:
-    return " ".join((inspect.getdoc(function) or "").split())
+    return " ".join((function.__doc__ or "").split())

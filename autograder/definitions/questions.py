@@ -9,17 +9,19 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 from string import ascii_lowercase
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, get_args
 from zlib import crc32
 
+import numpy as np
 from msgspec.structs import replace
-from sympy import Expr
+from sympy import Expr, Float, Symbol
 
 from autograder.answers.exact import Unreadable
 from autograder.answers.forms import (
     CountForm,
     DirectionForm,
     Form,
+    FormulaForm,
     MatrixForm,
     NumberForm,
     RowsForm,
@@ -70,10 +72,10 @@ class Numbers:
     def choice(self, name: str, options: Sequence[T]) -> T:
         return self.once(name, lambda rng: rng.choice(options))
 
-    def require(self, condition: object) -> None:
+    def require(self, condition: object, why: str = "") -> None:
         """Draw again unless this holds. Numbers that students already have are kept."""
         if not condition and not self.is_released:
-            raise Redraw
+            raise Redraw(why)
 
     def spread(self, name: str, value: object, among: Sequence[object]) -> None:
         """Draw again until `value` is the one whose turn it is, so each is as common in a pool."""
@@ -108,14 +110,19 @@ def rows_of(total: int) -> Form:
     return RowsForm(total=total)
 
 
+def formula_in(*letters: Symbol) -> Form:
+    """A formula that may use these letters, even where the key happens to lack one."""
+    return FormulaForm(letters=tuple(sorted(letter.name for letter in letters)))
+
+
 @dataclass(frozen=True)
 class Cell:
     """One line of `answers.txt`.
 
-    The key's type gives the form: a number, a tuple (vector), a tuple of tuples (matrix), a set
-    of row numbers, or one of the `options`. `expects` narrows it, so that a student is told of an
-    impossible answer before the deadline. The parameters of `follows` are named after earlier
-    cells, and it works the key out from a student's values for them.
+    The key's type gives the form: a number, a formula, a tuple (vector), a tuple of tuples
+    (matrix), a set of row numbers, or one of the `options`. `expects` narrows it, so that a student
+    is told of an impossible answer before the deadline. The parameters of `follows` are named after
+    earlier cells, and it works the key out from a student's values for them.
     """
 
     name: str
@@ -129,7 +136,7 @@ class Cell:
     follows: Callable[..., Any] | None = None
     accepts: Callable[[Any], object] | None = None  # For "give an example": the key is just one.
     gives: Callable[[Any], str] | None = None  # A sentence on what a wrong example does give.
-    expects: Form | None = None  # SHARE, NOT_NEGATIVE, count_of(...) or rows_of(...).
+    expects: Form | None = None  # SHARE, NOT_NEGATIVE, count_of, rows_of or formula_in.
 
     @property
     def form(self) -> Form:
@@ -138,15 +145,28 @@ class Cell:
         if isinstance(self.key, set | frozenset):
             return replace(self.expects or RowsForm(), shape=(1,) if len(self.key) == 1 else ())
         if not isinstance(self.key, tuple):
-            return self.expects or NumberForm()
+            return self.expects or (formula_in(*self.symbols) if self.symbols else NumberForm())
         if isinstance(self.key[0], tuple):
             return MatrixForm((len(self.key), len(self.key[0])))
         return (DirectionForm if self.either_sign else VectorForm)((len(self.key),))
 
     @property
+    def symbols(self) -> frozenset[Symbol]:
+        formulas = (v for v in (self.key, *self.slips.values()) if isinstance(v, Expr))
+        return frozenset().union(*(formula.free_symbols for formula in formulas))
+
+    @property
+    def follows_with_numbers(self) -> bool:
+        """`follows` can reach what was drawn only through its closure or its defaults."""
+        held = [each.cell_contents for each in getattr(self.follows, "__closure__", None) or ()]
+        held += getattr(self.follows, "__defaults__", None) or ()
+        return any(not isinstance(each, Symbol) for each in held)
+
+    @property
     def uses(self) -> tuple[str, ...]:
-        code = self.follows.__code__ if self.follows else None
-        return code.co_varnames[: code.co_argcount] if code else ()
+        """A parameter with a default, as in `lambda total, n=n: total / n`, is the author's own."""
+        parameters = inspect.signature(self.follows).parameters.values() if self.follows else ()
+        return tuple(each.name for each in parameters if each.default is each.empty)
 
 
 Build = Callable[[Numbers], tuple[str, Sequence[Cell]]]
@@ -160,16 +180,23 @@ class Question:
     kind: Literal["hand", "concept"]
     build: Build
     practise: bool  # May the tutor ask it, with other numbers?
+    needs_computer: bool = False
 
 
 def question(
     part: Part, kind: Literal["hand", "concept"] = "hand", practise: bool = True
 ) -> Callable[[Build], Question]:
-    """Decorate a function that returns a statement and its cells. Its docstring is the title."""
+    """Decorate a function that returns a statement and its cells. Its docstring is the title.
+
+    `practise=False` is for one that needs a computer. The tutor and a paper quiz leave it out.
+    """
+    if part not in get_args(Part) or kind not in ("hand", "concept"):
+        raise TypeError('write @question("A"), @question("B") or @question("practice")')
 
     def declare(build: Build) -> Question:
         title = (inspect.getdoc(build) or "").rstrip(".")
-        return Question(build.__name__, title, part, kind, build, practise and kind == "hand")
+        is_practised = practise and kind == "hand"
+        return Question(build.__name__, title, part, kind, build, is_practised, not practise)
 
     return declare
 
@@ -225,17 +252,32 @@ def _letters(question: str, numbers: Numbers, roles: list[str], texts: list[str]
     return [ascii_lowercase[order[places[at]]] for at in range(len(options))]
 
 
+def in_symbols(value: Any, symbols: Iterable[Symbol]) -> Any:
+    """To SymPy, a plain x is not the author's `Symbol("x", positive=True)`."""
+    own = {Symbol(symbol.name): symbol for symbol in symbols}
+    return value.xreplace(own) if own and isinstance(value, Expr) else value
+
+
 def written(value: Any) -> str:
     """A key as a student would type it."""
     if isinstance(value, set | frozenset):
         return ", ".join(map(str, sorted(value)))
-    if isinstance(value, tuple):
+    if isinstance(value, tuple) and value:
         inside = ", ".join(map(written, value))
         is_matrix = isinstance(value[0], tuple)
         rows = (f"[{written(row)[1:-1]}]" for row in value)
         return f"[{', '.join(rows)}]" if is_matrix else f"({inside})"
-    if not isinstance(value, str | int | Fraction | Expr):
-        raise Unreadable(f"{value!r} is not exact. Use whole numbers, Fraction or SymPy.")
+    if isinstance(value, float) or (
+        isinstance(value, Expr) and value.free_symbols and value.has(Float)
+    ):
+        raise Unreadable(
+            f"{value!r} is not exact. Use whole numbers, Fraction or SymPy's Rational."
+        )
+    if isinstance(value, bool) or not isinstance(value, str | int | np.integer | Fraction | Expr):
+        raise Unreadable(
+            f"{value!r} is a {type(value).__name__}. A key is a number, a SymPy formula, a tuple, "
+            "a set of row numbers, or one of the cell's `options`."
+        )
     return _written(value)
 
 

@@ -12,11 +12,11 @@ from autograder.answers import exact
 
 @lru_cache(maxsize=4096)
 def tex(value: Any) -> str:
-    """An exact number, or a tuple of them."""
+    """An exact number or a formula, or a tuple of them."""
     if isinstance(value, tuple):
         return f"({', '.join(map(tex, value))})"
     if not isinstance(value, int | Fraction | sympy.Rational):
-        return str(sympy.latex(value))
+        return str(sympy.latex(value, ln_notation=True))
     if value.denominator == 1:
         return str(value)
     return rf"{'-' * bool(value < 0)}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
@@ -29,7 +29,7 @@ def operand(value: Any) -> str:
 
 def with_decimal(value: Any) -> str:
     """An exact number, then its decimal where that differs."""
-    close = exact.approximate(sympy.sympify(value, strict=True))
+    close = exact.approximate(exact.rebuilt(sympy.sympify(value, strict=True)))
     if close.denominator == 1:
         return tex(value)
     if 1000 % close.denominator == 0:

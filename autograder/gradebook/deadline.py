@@ -16,7 +16,7 @@ from msgspec import Meta
 
 from autograder.errors import UserError
 from autograder.gradebook.record import Version
-from autograder.model.result import Points, rounded
+from autograder.model.points import Points, rounded
 from autograder.text import decode, printable
 
 _A_TIME = "a date and a time, such as 2027-03-01T23:59:00"
@@ -72,11 +72,12 @@ class Deadline:
         on_time = [version for version, late in days if not late]
         return list(dict.fromkeys([*counted[-1:], *on_time[-1:]]))
 
-    def penalty(self, days: int, earned: Points, possible: int) -> Points:
+    def penalty(self, days: int, earned: Points, possible: Points) -> Points:
         if not self.counts(days):
             return earned
         share = Decimal(str((0, *self.penalties)[days])) / 100
-        return min(rounded(share * Decimal(possible if self.of == "possible" else earned)), earned)
+        base = possible if self.of == "possible" else earned
+        return min(rounded(share * Decimal(str(base))), earned)
 
 
 def read_deadline(path: Path) -> Deadline:

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from autograder.gradebook.decisions import ACCEPT, EVERYONE, REJECT, Decision
 from autograder.gradebook.record import Stamp
 from autograder.model.findings import FOLDER, LATE, PART_B, SHEET, TOTAL, Finding, Kind
-from autograder.model.result import CellResult, Item, Override, Points, total
+from autograder.model.points import Points
+from autograder.model.result import CellResult, Item, Override, total
 
 Scored = TypeVar("Scored", Item, CellResult)
 

@@ -20,8 +20,8 @@ from autograder.model.findings import (
     SHEET,
     TOTAL,
 )
+from autograder.model.points import Points, tidy
 from autograder.model.release import Frozen
-from autograder.model.result import Points, tidy
 from autograder.text import printable
 
 OVERRIDES_FILE = "overrides.csv"
@@ -103,7 +103,7 @@ def read_overrides(path: Path, frozen: Frozen) -> Overrides:
 
 
 def _meaning(
-    item: str, score: str, names: dict[str, str], most: dict[str, int]
+    item: str, score: str, names: dict[str, str], most: dict[str, Points]
 ) -> tuple[str, Points | str]:
     word = score.casefold()
     if item == LATE and item not in names:
@@ -123,7 +123,7 @@ def _meaning(
     name, points = names[item], _number(score)
     if word == ACCEPT:
         return name, ACCEPT
-    if points is None or not 0 <= points <= most[name] or 2 * points % 1:
+    if points is None or not 0 <= points <= most[name] or (2 * points % 1 and points != most[name]):
         raise ValueError(f"{score!r} is not a whole or half number from 0 to {most[name]}.")
     return name, tidy(points)
 
@@ -135,10 +135,10 @@ def _item_names(frozen: Frozen, scored: Iterable[str]) -> dict[str, str]:
     return names | {name.casefold(): name for name in scored}
 
 
-def _points(frozen: Frozen) -> dict[str, int]:
+def _points(frozen: Frozen) -> dict[str, Points]:
     items = frozen.points_by_item()
-    cells = {cell.name: cell.points for q in frozen.labelled().values() for cell in q.cells}
-    return cells | items | {TOTAL: sum(items.values())}
+    cells = {name: p for q in frozen.labelled().values() for name, p in q.cell_worths.items()}
+    return cells | items | {TOTAL: frozen.out_of}
 
 
 def _as_typed(cell: str) -> str:

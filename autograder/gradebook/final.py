@@ -58,7 +58,7 @@ def final_mark(
     parts |= {"B"} if decided.withholds(PART_B, findings) else set()
     as_marked = code.items + answers.items
     items = tuple(decided.scored(_withheld(i) if i.part in parts else i) for i in as_marked)
-    score, override = decided.override(TOTAL, total(items))
+    score, override = decided.override(TOTAL, frozen.on_scale(total(items)))
     questions = {cell.name: item.id for item in items for cell in item.cells}
     findings = [f for f in findings if not decided.resolves(f, questions.get(f.item))]
     findings += decided.outdated()
@@ -72,10 +72,10 @@ def final_mark(
     return FinalMark(
         format=FinalMark.FORMAT,
         student=member.student,
-        assignment=frozen.assignment,
+        assignment=frozen.name,
         term=frozen.term,
         score=None if pending else score,
-        max_score=sum(frozen.points_by_item().values()),
+        max_score=frozen.out_of,
         pending=pending,
         settle_with=line,
         flags=tuple(dict.fromkeys(finding.flag for finding in findings)),

@@ -13,7 +13,7 @@ from autograder.gradebook.members import ClassList, Member
 from autograder.gradebook.record import ManifestRow, Version
 from autograder.model.final_mark import FinalMark
 from autograder.model.findings import FOLDER, LATE, Finding, Kind
-from autograder.model.result import rounded
+from autograder.model.points import rounded
 from autograder.text import log_safe, printable
 
 

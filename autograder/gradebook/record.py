@@ -7,7 +7,7 @@ from typing import ClassVar
 import msgspec
 
 from autograder.gradebook.decisions import Decision
-from autograder.model.result import Points
+from autograder.model.points import Points
 from autograder.submission.search import Place
 
 RECORD_FILE = "record/class.json"

@@ -21,13 +21,14 @@ from autograder.marking.mark import mark
 from autograder.marking.resemblance import KeyIndex
 from autograder.model.assignment import PUBLIC, SECRET
 from autograder.model.findings import ANSWERS, CODE, Finding, Kind
-from autograder.model.release import FILE_NAME, Release, open_folder
+from autograder.model.release import Release, open_folder
 from autograder.model.result import Provenance, Result
 from autograder.model.stored import Damaged, as_json, read_json
 from autograder.output import Update, files_in, write
 from autograder.parallel import run_all
 from autograder.sandbox.confinement.forkserver import ForkServer
 from autograder.sandbox.launch import Launcher, Unconfined
+from autograder.sandbox.libraries import versions
 from autograder.submission.files import Submission, as_submission, contents_of
 from autograder.submission.search import Place, Unread
 
@@ -38,7 +39,7 @@ class ResultStore:
     def __init__(self, release: Release, update: Update) -> None:
         self.release, self.update = release, update
         self.provenance = Provenance(
-            autograder.__version__, _engine_digest(), _release_digest(release)
+            autograder.__version__, _engine_digest(release), _release_digest(release)
         )
 
     def load(self, digest: str) -> Result:
@@ -144,7 +145,7 @@ class _Marker:
         gc.freeze()  # The release is large and never changes, so collections can skip it.
         if self.scratch is None:
             return Unconfined
-        self.server = ForkServer(self.scratch)
+        self.server = ForkServer(self.scratch, self.release.frozen.settings.libraries)
         return self.server.launch
 
     def __getstate__(self) -> dict[str, object]:
@@ -176,17 +177,20 @@ def _fault(release: Release, error: Exception) -> Result:
     return replace(blank, about_files=(Finding(Kind.GRADER_FAULT, details, holds=True),))
 
 
-def _engine_digest() -> str:
+def _engine_digest(release: Release) -> str:
     """Of all that marks, so that an edit to an instructor's copy counts as a new engine."""
     root = Path(autograder.__file__).parent
-    versions = f"{sys.version_info[:2]} {np.__version__}"
+    tools = f"{sys.version_info[:2]} {np.__version__} {versions(release.frozen.settings.libraries)}"
     paths = [p for p in files_in(root) if autograder.BUNDLED not in p.relative_to(root).parts]
-    return _digest(root, paths, versions)
+    return _digest(root, paths, tools)
 
 
 def _release_digest(release: Release) -> str:
-    root = release.assignment.root
-    return _digest(root, [root / FILE_NAME, *files_in(root / PUBLIC), *files_in(root / SECRET)])
+    """Without the scale, which is applied after marking."""
+    root, frozen = release.assignment.root, release.frozen
+    unscaled = replace(frozen, settings=replace(frozen.settings, out_of=None), settings_file="")
+    paths = [p for top in (PUBLIC, SECRET) for p in files_in(root / top) if p.suffix != ".toml"]
+    return _digest(root, paths, as_json(unscaled).decode())
 
 
 def _digest(root: Path, paths: list[Path], start: str = "") -> str:

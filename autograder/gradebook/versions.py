@@ -22,6 +22,7 @@ from autograder.model.result import Result
 from autograder.sandbox.launch import Unconfined
 from autograder.submission.files import Submission
 
+_ROUNDING = 0.015  # nbgrader scales each item, and we scale their sum.
 _ON_TIME = (
     "later work would earn no more after its penalty, so the work that was on time was marked"
 )
@@ -48,7 +49,9 @@ class Versions:
         def beats(late: FinalMark, early: FinalMark) -> bool:
             """A pending mark needs a person, unless it could not win whatever they say."""
             at_best = sum(self.store.load(each.digest).score for each in on_time.values())
-            to_beat = at_best if early.score is None else early.score
+            to_beat = (
+                self.store.release.frozen.on_scale(at_best) if early.score is None else early.score
+            )
             return late.score is None or late.score > to_beat
 
         def better(is_late_ruled_on: bool) -> FinalMark:
@@ -86,7 +89,8 @@ class Versions:
         apart = [row for row in member.works if set(row.parts).isdisjoint(counted.parts)]
         last = max([counted, *apart], key=lambda row: timed[row].days_late or 0)
         final = self.lateness.applied(final, last, timed[last])
-        if counted.platform_score not in (None, final.raw_score) and not final.pending:
+        there, here = counted.platform_score, final.raw_score
+        if there is not None and here is not None and abs(there - here) > _ROUNDING:
             details = f"{counted.source} has {counted.platform_score}, so mark it again there"
             return _with(final, Finding(Kind.NOT_REGRADED, details))
         return final

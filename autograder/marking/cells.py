@@ -8,6 +8,8 @@ from autograder.answers.sealed import match_sealed
 from autograder.model.release import FrozenCell, Key
 from autograder.model.result import CellResult, Status
 
+EXACT_FORMULA = "A formula must be exact, so write a fraction such as 2/3, and do not round it."
+
 
 def judge_answer(cell: FrozenCell, answer: Answer, key: Key, salt: str = "") -> CellResult:
     """One readable answer against one key, with the cell's slips named."""
@@ -26,6 +28,8 @@ def judge_answer(cell: FrozenCell, answer: Answer, key: Key, salt: str = "") -> 
             return replace(result, mistake=slip.name, message=slip.hint)
     if answer.impossible:
         return replace(result, message=answer.impossible)
+    if answer.may_be_a_rounded_formula:
+        return replace(result, message=f"{result.message} {EXACT_FORMULA}")
     if min(sides) in NEAR_MISSES:
         score = cell.points // 2 if min(sides) >= Match.TOO_FEW_PLACES else 0
         status: Status = "partial" if score else "wrong"

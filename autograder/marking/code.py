@@ -1,20 +1,22 @@
 """Marks every function in a student's file, charging each slip once."""
 
+import ast
 import dataclasses
 from collections.abc import Container
 
 from msgspec.structs import replace
 
 from autograder.definitions.typeset import listed
-from autograder.marking.code_findings import code_findings, code_notes, problem_line
+from autograder.marking.code_findings import code_findings, code_notes, problem_line, unmarkable
 from autograder.marking.diagnosis.causes import Context
 from autograder.marking.scoring import Scored, score, with_reasons
 from autograder.marking.showing import place, show_lines, show_problem
 from autograder.marking.stand_ins import StandIns
+from autograder.marking.weights import weighted
 from autograder.model.release import Exercise, Release
 from autograder.model.result import Candidate, CheckResult, Item, Reason, Status, total
 from autograder.sandbox.launch import Launcher
-from autograder.sandbox.messages import Loaded, Problem, Program
+from autograder.sandbox.messages import Loaded, Problem
 from autograder.sandbox.session import Session
 from autograder.submission.files import Script
 from autograder.text import printable
@@ -27,16 +29,17 @@ def mark_code(
     exercises = release.frozen.exercises
     wanted = [e for e in exercises if only is None or e.name in only]
     if script is None or not wanted:
-        items = (_not_run(e, "not attempted", "There is no code for this.") for e in wanted)
+        message = "There is no code for this."
+        items = (weighted(_not_run(e, "not attempted", message), e.worth) for e in wanted)
         return [Candidate(script.file if script else "", tuple(items))]
     names = tuple(exercise.name for exercise in exercises)
 
     def marked(to_the_end: bool) -> tuple[Candidate, Loaded]:
-        with Session(launch, Program(script.source, names, script.modules, to_the_end)) as session:
+        with Session(launch, release.program(script.source, script.modules, to_the_end)) as session:
             marker = _Marker(release, script.source, session)
-            items = tuple(marker.mark(exercise) for exercise in wanted)
+            items = tuple(weighted(marker.mark(exercise), exercise.worth) for exercise in wanted)
         notes = code_notes(script, session.loaded, items)
-        findings = tuple(code_findings(script, session.loaded, names, items))
+        findings = (*code_findings(script, session.loaded, names, items), *unmarkable(release))
         return Candidate(script.file, items, notes, findings, to_the_end=to_the_end), session.loaded
 
     usual, loaded = marked(to_the_end=False)
@@ -131,7 +134,9 @@ class _Marker:
         if line := self.session.loaded.stubs.get(exercise.name):
             message = "Not started yet. Its docstring says what to do."
             return replace(_not_run(exercise, "not attempted", message), line=line)
-        message = f"There is no function called {exercise.name}. Check the spelling of its name."
+        is_class = isinstance(self.release.stubs.definitions[exercise.name], ast.ClassDef)
+        kind = "class" if is_class else "function"
+        message = f"There is no {kind} called {exercise.name}. Check the spelling of its name."
         return _not_run(exercise, "not attempted", message)
 
     def problem_in(self, name: str) -> Problem | None:
@@ -150,6 +155,6 @@ def _not_run(exercise: Exercise, status: Status, message: str) -> Item:
         CheckResult(c.name, c.claim, c.points, False, False if c.public else None)
         for c in exercise.checks
     )
-    later = exercise.points - sum(check.points for check in checks)
+    later = exercise.points - sum(check.points for check in exercise.checks)
     item = Item(exercise.name, "code", 0, exercise.points, status, None, message, exercise.name)
     return replace(item, checks=checks, later=later)

@@ -3,10 +3,12 @@
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from autograder.definitions.typeset import listed
 from autograder.marking.showing import show_problem
 from autograder.model.findings import CODE, Finding, Kind
+from autograder.model.release import Release
 from autograder.model.result import Item, Note
 from autograder.sandbox.messages import Loaded, Problem
 from autograder.submission.files import Script
@@ -63,6 +65,20 @@ def code_findings(
             details = f"of the versions of {min(twice)}, the last was marked"
             yield Finding(Kind.DEFINED_TWICE, details, item.id)
     yield from _shared_code(loaded, order, [i for i in wrong if i.status != "not attempted"])
+
+
+@cache
+def unmarkable(release: Release) -> list[Finding]:
+    """Format 1 stored a dict or a set as words about it, so any one would pass for any other."""
+    details = "this release does not hold the right results of {}. Run `autograder release` again"
+    return [
+        Finding(Kind.NOT_REGRADED, details.format(exercise.name), exercise.name, holds=True)
+        for exercise in release.frozen.exercises
+        if exercise.is_numeric
+        and any(
+            b"an object of type" in c.outputs[0] for check in exercise.checks for c in check.hidden
+        )
+    ]
 
 
 def _newer_python(script: Script, item: Item, problems: Sequence[Problem]) -> str:

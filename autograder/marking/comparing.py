@@ -1,8 +1,10 @@
 """Runs one check on one input. Students, the reference and known mistakes all come this way."""
 
 import math
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
@@ -10,11 +12,15 @@ import numpy as np
 
 from autograder.definitions.checks import Failure, Function
 from autograder.definitions.inputs import Arguments
+from autograder.marking.showing import show_value
 from autograder.model.release import Release, Tolerance
-from autograder.sandbox.values import stacked, unpack
+from autograder.sandbox.values import Other, like, numeric, stacked, unpack
+from autograder.text import plural
 
 # What a property or a symptom raises when it meets a result of the wrong shape.
 WRONG_SHAPE = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+_NOT_NUMBERS = "The result should be a number or an array of numbers."
+_WRONG = "The value is wrong."
 
 
 @dataclass(frozen=True)
@@ -23,24 +29,29 @@ class Comparer:
 
     tolerance: Tolerance
     align: Function | None
+    as_numbers: bool = False  # See `Exercise.is_numeric`.
 
     def difference(self, actual: Any, expected: Any, arguments: bytes) -> str | None:
         """How a plain result differs from the expected one, in words; None if it does not."""
         slack = self.tolerance.of_input * _largest_measurement(arguments)
-        return _difference(aligned(actual, expected, self.align), expected, slack, self.tolerance)
+        if self.align:
+            actual = actual if self.as_numbers else like(expected, actual)
+            actual = aligned(actual, expected, self.align)
+        return _Comparison(slack, self.tolerance).of(actual, expected, "")
 
 
 @lru_cache(maxsize=64)
 def comparer_for(release: Release, exercise: str) -> Comparer:
-    return Comparer(release.frozen.tolerance, release.assignment.aligner(exercise))
+    as_numbers = exercise not in release.frozen.carried_whole
+    return Comparer(release.frozen.tolerance, release.assignment.aligner(exercise), as_numbers)
 
 
 @lru_cache(maxsize=4096)
 def _largest_measurement(arguments: bytes) -> float:
     """At least 1. Labels and counts are not measurements."""
     arrays = [a for a in unpack(arguments) if isinstance(a, np.ndarray) and a.size]
-    sizes = (float(np.abs(a).max()) for a in arrays if a.ndim > 1 or a.dtype.kind == "f")
-    return max([1.0, *sizes])
+    measured = (a for a in arrays if a.dtype.kind == "f" or (a.ndim > 1 and a.dtype.kind == "i"))
+    return max([1.0, *filter(math.isfinite, (float(np.abs(a).max()) for a in measured))])
 
 
 def aligned(actual: Any, expected: Any, align: Function | None) -> Any:
@@ -51,68 +62,133 @@ def aligned(actual: Any, expected: Any, align: Function | None) -> Any:
     return actual
 
 
-def property_failure(test: Function, function: Function, inputs: Arguments) -> Failure | None:
+def property_failure(
+    test: Function, function: Function, inputs: Arguments, model: bytes
+) -> Failure | None:
+    """The property sees each result in the types of `model`, which is one of the reference's."""
+    types = unpack(model)
     try:
         with np.errstate(all="ignore"):
-            test(lambda *arguments: stacked(function(*arguments)), *inputs)
+            test(lambda *arguments: like(types, function(*arguments)), *inputs)
     except Failure as failure:
         return failure
+    except AssertionError as failure:
+        return Failure(str(failure).partition("\n")[0])
     except WRONG_SHAPE:
         # The reference passed on these inputs at release, so the result is what differs.
         return Failure("The result does not have the form that the docstring describes.")
     return None
 
 
-def _difference(
-    actual: Any, expected: Any, slack: float, tolerance: Tolerance, path: str = ""
-) -> str | None:
-    """`path` leads to one part of the result, as `[2][0]` does."""
-    has_parts = isinstance(actual, tuple | np.ndarray)
-    if isinstance(expected, tuple) and has_parts and len(actual) == len(expected):
-        parts = enumerate(zip(actual, expected, strict=True))
-        found = (_difference(a, e, slack, tolerance, f"{path}[{at}]") for at, (a, e) in parts)
-        return next(filter(None, found), None)
-    problem = _difference_in_part(actual, expected, slack, tolerance)
-    return f"Look at `result{path}`. {problem}" if problem and path else problem
+@dataclass(frozen=True)
+class _Comparison:
+    slack: float
+    tolerance: Tolerance
 
-
-def _difference_in_part(
-    actual: Any, expected: Any, slack: float, tolerance: Tolerance
-) -> str | None:
-    if actual is None or isinstance(actual, str) or expected is None or isinstance(expected, str):
-        if type(actual) is type(expected) and actual == expected:
-            return None
-        if expected is None:
-            return "Here the result should be just None."
-        return "It returned None. Is a return missing?" if actual is None else _NOT_NUMBERS
-    if isinstance(expected, tuple):
-        return f"It should be a tuple of {len(expected)} things, as the docstring shows."
-    if isinstance(actual, tuple) and isinstance(expected, int | float):
-        return "It is a tuple, but it should be a single number."
-    actual = stacked(actual)
-    if isinstance(actual, tuple):
-        return _NOT_NUMBERS
-    got, wanted = np.asarray(actual), np.asarray(expected)
-    if got.shape != wanted.shape:
-        return f"The result is {_shape(got)}, but it should be {_shape(wanted)}."
-    # For arrays this small, Python's own numbers are faster than NumPy's.
-    gots, wanteds = got.ravel().tolist(), wanted.ravel().tolist()
-    if gots == wanteds:
+    def of(self, actual: Any, expected: Any, path: str) -> str | None:
+        """`path` leads to one part of the result, as `[2]['a']` does."""
+        if isinstance(expected, np.ndarray) and expected.dtype.kind == "U":
+            expected = expected.tolist()
+        pairs: Iterable[tuple[Any, Any, Any]]
+        if isinstance(expected, tuple | list) and _has_entries(actual, len(expected)):
+            pairs = zip(range(len(expected)), like([], actual), expected, strict=True)
+        elif isinstance(expected, dict) and _has_keys(actual, expected):
+            pairs = ((key, actual[key], expected[key]) for key in expected)
+        else:
+            problem = self.of_one_part(actual, expected)
+            return f"Look at `result{path}`. {problem}" if problem and path else problem
+        for key, got, wanted in pairs:
+            is_equal = type(got) is type(wanted) in (int, float, str) and got == wanted
+            if not is_equal and (problem := self.of(got, wanted, f"{path}[{show_value(key)}]")):
+                return problem
         return None
-    size = max(filter(math.isfinite, map(abs, wanteds)), default=0)
-    if wanted.dtype.kind == "f":
-        allowed = slack + tolerance.of_result * size
-    else:
-        allowed = min(tolerance.of_whole * (1 + size), 0.25)  # Never the next whole number.
-    for a, e in zip(gots, wanteds, strict=True):
-        # Only a known mistake's output holds infinity or nan.
-        if not (abs(a - e) <= allowed or a == e or (math.isnan(a) and math.isnan(e))):
-            has_nan = any(map(math.isnan, gots))
-            return "The result holds nan (not a number)." if has_nan else "The value is wrong."
-    return None
+
+    def of_one_part(self, actual: Any, expected: Any) -> str | None:
+        if expected is None:
+            return None if actual is None else "Here the result should be just None."
+        if actual is None:
+            return "It returned None. Is a return missing?"
+        if isinstance(expected, Other):  # From a known mistake, or from a release of format 1.
+            return None if repr(actual) == repr(expected) else _WRONG
+        if isinstance(expected, tuple):
+            return f"It should be a tuple of {len(expected)} things, as the docstring shows."
+        if isinstance(expected, list):
+            if not isinstance(actual, list | tuple | np.ndarray):
+                return "It should be a list."
+            return f"It holds {plural(len(actual), 'thing')}, but it should hold {len(expected)}."
+        if isinstance(expected, str):
+            if not isinstance(actual, str):
+                return "It should be text (a str)."
+            return None if actual == expected else "The text is not the same."
+        if isinstance(expected, dict):
+            if not isinstance(actual, dict):
+                return "It should be a dict."
+            return _unmatched("key", expected.keys() - actual.keys(), actual.keys() - expected)
+        if isinstance(expected, set | frozenset):
+            return self.of_sets(actual, expected)
+        return self.of_numbers(actual, expected)
+
+    def of_sets(self, actual: Any, expected: set[Any] | frozenset[Any]) -> str | None:
+        if not isinstance(actual, set | frozenset):
+            return "It should be a set."
+        missing, extra = set(expected - actual), set(actual - expected)
+        for wanted in list(missing) if len(missing) == len(extra) else ():
+            if not (close := [got for got in extra if not self.of(got, wanted, "")]):
+                break
+            missing.remove(wanted)
+            extra.remove(close[0])
+        return _unmatched("member", missing, extra)
+
+    def of_numbers(self, actual: Any, expected: Any) -> str | None:
+        if isinstance(expected, int | float) and isinstance(actual, int | float):
+            return self.of_entries([actual], [expected], isinstance(expected, float))
+        if isinstance(expected, bool):
+            return "It should be just True or False."
+        if isinstance(actual, tuple | list) and isinstance(expected, int | float):
+            return f"It is a {type(actual).__name__}, but it should be a single number."
+        actual = stacked(numeric(actual))
+        if not isinstance(actual, np.ndarray | int | float):
+            return _NOT_NUMBERS
+        got, wanted = np.asarray(actual), np.asarray(expected)
+        if got.shape != wanted.shape:
+            return f"The result is {_shape(got)}, but it should be {_shape(wanted)}."
+        # For arrays this small, Python's own numbers are faster than NumPy's.
+        gots, wanteds = got.ravel().tolist(), wanted.ravel().tolist()
+        return self.of_entries(gots, wanteds, wanted.dtype.kind == "f")
+
+    def of_entries(self, gots: list[Any], wanteds: list[Any], are_decimals: bool) -> str | None:
+        if gots == wanteds:
+            return None
+        size = max((abs(e) for e in wanteds if abs(e) < math.inf), default=0)
+        if are_decimals:
+            allowed = self.slack + self.tolerance.of_result * size
+        else:  # Never the next whole number.
+            allowed = min(self.tolerance.of_whole * (1 + min(size, 10**9)), 0.25)
+        if all(a == e or _is_within(a, e, allowed) for a, e in zip(gots, wanteds, strict=True)):
+            return None
+        return "The result holds nan (not a number)." if any(a != a for a in gots) else _WRONG
 
 
-_NOT_NUMBERS = "The result should be a number or an array of numbers."
+def _is_within(actual: float, expected: float, allowed: float) -> bool:
+    if abs(actual) < 2**53 > abs(expected):
+        return abs(actual - expected) <= allowed
+    if abs(actual) < math.inf > abs(expected):  # A float would round 3**39 and 3**39 + 1 alike.
+        return abs(Fraction(actual) - Fraction(expected)) <= allowed
+    return actual != actual and expected != expected  # Both are nan.
+
+
+def _has_entries(value: Any, count: int) -> bool:
+    return isinstance(value, list | tuple | np.ndarray) and len(value) == count
+
+
+def _has_keys(value: Any, expected: dict[Any, Any]) -> bool:
+    return isinstance(value, dict) and value.keys() == expected.keys()
+
+
+def _unmatched(noun: str, missing: set[Any], extra: set[Any]) -> str | None:
+    if missing:
+        return f"The {noun} `{min(map(show_value, missing))}` is missing."
+    return f"The {noun} `{min(map(show_value, extra))}` should not be there." if extra else None
 
 
 def _shape(array: np.ndarray) -> str:

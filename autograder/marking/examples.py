@@ -1,13 +1,16 @@
 """Marks a cell that asks for any example."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any
 
 from sympy import Rational
 
 from autograder.answers.forms import Answer, Side
 from autograder.answers.numbers import Match, match_number
 from autograder.answers.reading import Number
-from autograder.definitions.questions import Cell
+from autograder.definitions.questions import Cell, in_symbols
+from autograder.marking.comparing import WRONG_SHAPE
 from autograder.model.release import FrozenCell
 from autograder.model.result import CellResult
 
@@ -17,17 +20,26 @@ _LARGEST_DENOMINATOR = 100
 def judge_example(cell: FrozenCell, answer: Answer, rule: Cell) -> CellResult:
     assert rule.accepts
     for side in answer.judged:
-        if not any(rule.accepts(cell.form.value(each)) for each in _readings(side)):
-            gives = answer.impossible or (rule.gives(cell.form.value(side)) if rule.gives else "")
+        values = (in_symbols(cell.form.value(each), rule.symbols) for each in _readings(side))
+        if not any(_outcome(rule.accepts, value) for value in values):
+            value = in_symbols(cell.form.value(side), rule.symbols)
+            gives = answer.impossible or (rule.gives and _outcome(rule.gives, value)) or ""
             message = f"This example does not do what the question asks. {gives}".strip()
             return CellResult(cell.name, 0, cell.points, "wrong", "", answer.read_as, message)
     return CellResult(cell.name, cell.points, cell.points, "right", "", answer.read_as, "Right.")
 
 
+def _outcome(function: Callable[[Any], object], value: Any) -> object:
+    """None if the author's function has no answer for this value, as with 1/0."""
+    with suppress(*WRONG_SHAPE):
+        return function(value) or None
+    return None
+
+
 def _readings(side: Side) -> Iterator[Side]:
     """As typed; then with fractions that round to its decimals, such as 44/3 for 14.67."""
     yield side
-    if isinstance(side, str):
+    if not isinstance(side, tuple):
         return
     for bottom in range(3, _LARGEST_DENOMINATOR + 1) if any(map(_may_be_rounded, side)) else ():
         near = tuple(_nearest(n, bottom) if _may_be_rounded(n) else n for n in side)

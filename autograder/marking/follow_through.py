@@ -9,11 +9,13 @@ from functools import cached_property, lru_cache
 from itertools import product
 
 from msgspec.structs import replace
+from sympy import Symbol
 
 from autograder.answers.exact import Unreadable
 from autograder.answers.forms import (
     Answer,
     Form,
+    FormulaForm,
     ShareForm,
     Side,
     VectorForm,
@@ -22,8 +24,8 @@ from autograder.answers.forms import (
     read_answer,
 )
 from autograder.answers.numbers import Match, is_short
-from autograder.definitions.questions import Cell, Numbers, Question, written
-from autograder.marking.cells import judge_answer
+from autograder.definitions.questions import Cell, Numbers, Question, in_symbols, written
+from autograder.marking.cells import EXACT_FORMULA, judge_answer
 from autograder.marking.comparing import WRONG_SHAPE
 from autograder.marking.examples import judge_example
 from autograder.marking.invented import are_all_equal, is_close, is_trivial
@@ -67,10 +69,15 @@ class _Values:
 
 
 def keys_that_follow(release: Release, question: Variant) -> Iterator[tuple[FrozenCell, list[str]]]:
-    """Each cell that follows from others, worked from their keys. `verify` compares these."""
+    """Each cell that follows from others, worked from their keys."""
     marker = CellMarker(release, question)
     marker.values = {cell.name: _Values([str(cell.key)]) for cell in question.cells}
     return ((c, list(marker.follow(c, lambda values: []))) for c in question.cells if c.uses)
+
+
+def leads_to_its_key(cell: FrozenCell, worked: list[str]) -> bool:
+    answers = (read_answer(key, cell.form) for key in worked)
+    return any(min(match_sides(a, str(cell.key), cell.form)) is Match.RIGHT for a in answers)
 
 
 class CellMarker:
@@ -210,10 +217,11 @@ class CellMarker:
         for name in (name for name in cell.uses if self.values[name].mistaken):
             if fault := self.values[name].fault or _TRIVIAL * self.is_levelled(name):
                 return _NOT_FOLLOWED.format(name=name, fault=fault)
-        # A short step gives one of a few shares, or uses none of the question's numbers, which it
-        # could reach only through its closure. Anybody can make one follow, on any variant.
-        uses_numbers = getattr(self.rules[cell.name].follows, "__closure__", None)
-        is_easy = isinstance(cell.form, ShareForm) or (cell.form.is_numeric and not uses_numbers)
+        # A short step gives one of a few shares, or uses none of the question's numbers. Anybody
+        # can make one follow, on any variant.
+        is_worked = cell.form.is_numeric or isinstance(cell.form, FormulaForm)
+        is_short_step = is_worked and not self.rules[cell.name].follows_with_numbers
+        is_easy = isinstance(cell.form, ShareForm) or is_short_step
         return _NO_WORK if is_easy and not self.shows_work else ""
 
     def is_levelled(self, name: str) -> bool:
@@ -236,16 +244,22 @@ class CellMarker:
         ]
         follows = self.rules[cell.name].follows
         assert follows
-        keys = (_worked(follows, forms, sides, cell.form) for sides in product(*choices))
+        symbols = frozenset().union(*(self.rules[name].symbols for name in cell.uses))
+        keys = (_worked(follows, forms, sides, symbols, cell.form) for sides in product(*choices))
         return filter(None, keys)
 
 
 @lru_cache(maxsize=4096)
 def _worked(
-    follows: Callable[..., object], forms: tuple[Form, ...], sides: tuple[Side, ...], form: Form
+    follows: Callable[..., object],
+    forms: tuple[Form, ...],
+    sides: tuple[Side, ...],
+    symbols: frozenset[Symbol],
+    form: Form,
 ) -> str | None:
     try:
-        key = written(follows(*(each.value(side) for each, side in zip(forms, sides, strict=True))))
+        values = (each.value(side) for each, side in zip(forms, sides, strict=True))
+        key = written(follows(*(in_symbols(value, symbols) for value in values)))
         read_answer(key, form)
     except WRONG_SHAPE:
         return None  # Nothing follows from these values: a row that does not exist, say.
@@ -256,8 +270,9 @@ def _read_back(cell: FrozenCell, answer: Answer) -> CellResult:
     """All that can be said without the key."""
     if answer.impossible:
         raise Unreadable(f"This was read as {answer.read_as}. {answer.impossible}")
-    may_be_rounded = any(is_short(side) for side in answer.judged if not isinstance(side, str))
-    message = _UNEQUAL if answer.contradicts_itself else _SHORT_DECIMAL if may_be_rounded else ""
+    may_be_rounded = any(is_short(side) for side in answer.judged if isinstance(side, tuple))
+    advice = _SHORT_DECIMAL if may_be_rounded else EXACT_FORMULA * answer.may_be_a_rounded_formula
+    message = _UNEQUAL if answer.contradicts_itself else advice
     return CellResult(cell.name, 0, cell.points, "read", "", answer.read_as, message)
 
 
@@ -267,5 +282,5 @@ def _side(key: str, form: Form) -> Side:
 
 def _distinct(sides: list[Side]) -> list[Side]:
     """At most six, so that a long chain cannot multiply the work."""
-    by_value = {s if isinstance(s, str) else tuple(n.value for n in s): s for s in sides}
+    by_value = {tuple(n.value for n in s) if isinstance(s, tuple) else s: s for s in sides}
     return list(by_value.values())[:6]

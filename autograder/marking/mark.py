@@ -54,8 +54,10 @@ def _not_read(unread: Sequence[Unread], items: Sequence[Item]) -> list[Finding]:
 
 def _not_found(code: Candidate, answers: Candidate, assignment: str) -> Iterator[Finding]:
     if not code.file and not answers.is_attempted:
-        yield Finding(Kind.MISSING, "no code and no answers were found", FOLDER, "student")
-    elif not code.file:
+        wanted = [f"no {what}" for what, each in ((CODE, code), (ANSWERS, answers)) if each.items]
+        details = f"{' and '.join(wanted)} {'were' if answers.items else 'was'} found"
+        yield Finding(Kind.MISSING, details, FOLDER, "student")
+    elif not code.file and code.items:
         yield Finding(Kind.NO_CODE, f"{assignment}.py was not found", CODE, "student")
     elif answers.items and not answers.is_attempted:
         yield Finding(Kind.NO_ANSWERS, "no question has been answered", ANSWERS, "student")

@@ -6,9 +6,11 @@ from typing import Literal
 from msgspec.structs import replace
 
 from autograder.marking.follow_through import CellMarker
+from autograder.marking.weights import weighted
 from autograder.model.findings import ANSWERS, PART_B, RELEASE, Finding, Kind
+from autograder.model.points import Points
 from autograder.model.release import Release, Sheet, Variant
-from autograder.model.result import Candidate, Item, Note, Points, Status, total
+from autograder.model.result import Candidate, Item, Note, Status, total
 from autograder.model.typed import SHEET_FILE, AnswerFile
 from autograder.text import comparable
 
@@ -56,6 +58,7 @@ def mark_on_sheet(
         for number, question in enumerate(sheet, 1):
             if only is None or question.name in only:
                 item = mark_question(release, question, part, answers)
+                item = weighted(item, question.worth)
                 items.append(replace(item, title=f"{part}{number}. {item.title}"))
     notes = [Note(answers.file, bad.line, bad.message) for bad in answers.bad_lines]
     findings = [
@@ -96,7 +99,7 @@ def mark_question(
 ) -> Item:
     marker = CellMarker(release, question)
     cells = tuple(marker.mark(cell, answers) for cell in question.cells)
-    score, statuses = sum(cell.score for cell in cells), {cell.status for cell in cells}
+    score, statuses = total(cells), {cell.status for cell in cells}
     first = next((c for c in cells if c.status not in ("right", "read")), cells[0])
     status: Status = "partial" if score else "wrong"
     if len(statuses) == 1:

@@ -10,7 +10,7 @@ import numpy as np
 
 from autograder.answers import exact
 from autograder.answers.exact import Unreadable
-from autograder.answers.forms import Form, read_answer
+from autograder.answers.forms import Form, as_text, read_answer
 from autograder.model.release import Frozen
 from autograder.model.result import Result
 
@@ -82,7 +82,9 @@ def rarity(fits: Sequence[Fit], picks: np.ndarray) -> tuple[np.ndarray, np.ndarr
 
 def _roughly(typed: str, form: Form) -> str | list[float]:
     side = read_answer(typed, form).judged[-1]
-    return side if isinstance(side, str) else [float(exact.approximate(n.value)) for n in side]
+    if not isinstance(side, tuple):
+        return as_text(side)
+    return [float(exact.approximate(number.value)) for number in side]
 
 
 def _matches(typed: str | list[float], keys: np.ndarray, form: Form) -> np.ndarray:

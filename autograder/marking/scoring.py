@@ -7,12 +7,13 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from autograder.marking.diagnosis.cause import OVERWRITES
+from autograder.marking.diagnosis.cause import OVERWRITES, OVERWRITES_ANY
 from autograder.marking.diagnosis.causes import Context, Diagnosis, diagnose
 from autograder.marking.diagnosis.results import wrong_parts
 from autograder.marking.reasons import explain
 from autograder.marking.showing import awkwardness, show_call
 from autograder.marking.trials import Runner, Trial
+from autograder.model.points import Points
 from autograder.model.result import CheckResult, Example, Item, Reason, Status
 from autograder.text import printable
 
@@ -53,8 +54,9 @@ def score(
     if changed and all(reason.mistake != OVERWRITES.name for reason in reasons):
         example = Example(show_call(runner.exercise.name, min(changed, key=awkwardness)), "", "")
         points = 0 if costly or OVERWRITES.name in context.charged else 1
-        reasons.append(Reason(OVERWRITES.hint, points, "", OVERWRITES.name, example))
-        statements.append(OVERWRITES.hint * points)
+        hint = OVERWRITES.hint if runner.exercise.is_numeric else OVERWRITES_ANY
+        reasons.append(Reason(hint, points, "", OVERWRITES.name, example))
+        statements.append(hint * points)
         slips.add(OVERWRITES.name)
     reasons = _with_a_quarter_kept(reasons, covered) if works else _with_none_kept(reasons, covered)
     earned = covered - sum(reason.points for reason in reasons)
@@ -111,7 +113,7 @@ def _with_none_kept(reasons: list[Reason], covered: int) -> list[Reason]:
 
 
 def _with_a_quarter_kept(reasons: list[Reason], covered: int) -> list[Reason]:
-    may_lose = max(covered - math.ceil(covered / 4), 1)
+    may_lose: Points = max(covered - math.ceil(covered / 4), 1)
     kept = []
     for reason in reasons:
         kept.append(replace(reason, points=min(reason.points, may_lose)))
@@ -119,7 +121,7 @@ def _with_a_quarter_kept(reasons: list[Reason], covered: int) -> list[Reason]:
     return kept
 
 
-def _status(trials: Sequence[Trial], earned: int, covered: int) -> Status:
+def _status(trials: Sequence[Trial], earned: Points, covered: int) -> Status:
     errors = [fault.error for trial in trials for _, fault in trial.misses]
     if earned == covered:
         return "right"

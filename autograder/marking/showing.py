@@ -1,17 +1,28 @@
 """Calls, values and errors, as a student reads them."""
 
+import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from autograder.sandbox.messages import CELL_START, Error, Problem
-from autograder.sandbox.values import unpack
+from autograder.sandbox.uses import use_in
+from autograder.sandbox.values import Use, unpack
 from autograder.text import printable
 
 _FEW_LINES = 300
+_MOST_SHOWN = 40
+_BRACKETS: dict[type, str] = {
+    list: "[%s]",
+    tuple: "(%s)",
+    set: "{%s}",
+    dict: "{%s}",
+    frozenset: "frozenset({%s})",
+}
 _ADVICE = {
     "EOFError": "Nobody can type while your code is marked, so do not use input().",
     "SystemExit": "Use return to give back a result. Do not call exit().",
@@ -32,11 +43,29 @@ _ADVICE = {
 
 def show_call(function: str, arguments: bytes) -> str:
     """Ready to paste into Python."""
-    shown = [
-        f"np.array({a.tolist()})" if isinstance(a, np.ndarray) else repr(a)
-        for a in unpack(arguments)
-    ]
-    return f"{function}({', '.join(shown)})"
+    given = unpack(arguments)
+    if use := use_in(given):
+        return _show_use(function, use, given[:-1])
+    return f"{function}({', '.join(map(as_code, given))})"
+
+
+def _show_use(exercise: str, use: Use, given: tuple[Any, ...]) -> str:
+    """Each argument by name, and then the author's lines."""
+    (function,) = ast.parse(use.source).body
+    assert isinstance(function, ast.FunctionDef)
+    if [node for node in ast.walk(function) if isinstance(node, ast.Return)] != function.body[-1:]:
+        return f"{use.source}\n{function.name}({', '.join([exercise, *map(as_code, given)])})"
+    names = (parameter.arg for parameter in function.args.args)
+    values = zip(names, [exercise, *map(as_code, given)], strict=False)
+    lines = [f"{name} = {value}" for name, value in values if name != value]
+    *body, last = map(ast.unparse, function.body)
+    return "\n".join([*lines, *body, last.removeprefix("return ")])
+
+
+def as_code(value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        return f"np.array({value.tolist()})"
+    return _in_brackets(value, as_code, None) or _exactly(value)
 
 
 @lru_cache(maxsize=8192)
@@ -85,8 +114,29 @@ def place(source: str, line: int) -> str:
 
 
 def _show(value: Any) -> str:
-    if isinstance(value, np.ndarray | list):
-        return f"[{', '.join(_show(item) for item in value[:40])}{', …' * (len(value) > 40)}]"
-    if isinstance(value, tuple):
-        return f"({', '.join(map(_show, value[:40]))})"
-    return repr(float(f"{value:.7g}")) if isinstance(value, float) else str(value)
+    if isinstance(value, np.ndarray):
+        return _show(value[: _MOST_SHOWN + 1].tolist())
+    if isinstance(value, float):
+        return repr(float(f"{value:.7g}"))
+    return _in_brackets(value, _show, _MOST_SHOWN) or _exactly(value)
+
+
+def _in_brackets(value: Any, show: Callable[[Any], str], most: int | None) -> str:
+    """Empty unless it is a collection that holds something."""
+    if type(value) not in _BRACKETS or not value:
+        return ""
+    if isinstance(value, dict):
+        items = [f"{show(key)}: {show(value[key])}" for key in islice(value, most)]
+    elif isinstance(value, set | frozenset):
+        items = sorted(map(show, value), key=lambda text: (len(text), text))[:most]
+    else:
+        items = list(map(show, value[:most]))
+    inside = ", ".join([*items, "…"] if len(value) > len(items) else items)
+    is_single = isinstance(value, tuple) and len(value) == 1
+    return _BRACKETS[type(value)] % (f"{inside}," if is_single else inside)
+
+
+def _exactly(value: Any) -> str:
+    if isinstance(value, int) and value.bit_length() > 10_000:
+        return hex(value)  # Python will not write so many decimal digits.
+    return repr(value.item() if isinstance(value, np.generic) else value)

@@ -20,7 +20,8 @@ class StandIns:
 
     def __init__(self, release: Release, session: Session) -> None:
         self.release, self.session = release, session
-        self.broken: list[str] = []
+        # Nobody loses points for a function that they were not asked to write.
+        self.broken: list[str] = [*release.frozen.not_asked] if release.is_staff else []
         self.slow: list[str] = []
         self.endless: list[str] = []
         self.misfits: list[str] = []  # Their types have cost a caller its point.
@@ -102,14 +103,19 @@ class StandIns:
         results = [own.replies[call].value for call in calls]
         for helper in sorted(shared.intersection(loaded.reached_from(name, names), loaded.helpers)):
             with self.session.experimenting():
-                replies = self.session.call(helper, calls, own.but(steps=STEPS).way)
+                whole = () if own.exercise.is_numeric else (*own.way.whole, helper)
+                replies = self.session.call(helper, calls, own.but(steps=STEPS, whole=whole).way)
             if any(results) and [reply.value for reply in replies] == results:
                 self.twins[helper] = name
 
     def _runner(self, exercise: Exercise, replaced: Sequence[str]) -> Runner:
         solution = self.release.assignment.solution
         stand_ins = {n: solution.get(self.twins.get(n, n), _unavailable) for n in replaced}
-        return Runner(self.release, exercise, self.session, Way(stand_ins, tuple(self.misfits)))
+        frozen = self.release.frozen
+        whole = [*frozen.carried_whole, *(() if exercise.is_numeric else frozen.not_asked)]
+        whole += [helper for helper, twin in self.twins.items() if twin in whole]
+        way = Way(stand_ins, tuple(self.misfits), whole=tuple(whole))
+        return Runner(self.release, exercise, self.session, way)
 
 
 def _unavailable(*arguments: Any, **keywords: Any) -> None:

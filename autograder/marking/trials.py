@@ -1,6 +1,7 @@
 """Runs one function on frozen cases, and records what happened on each."""
 
 import ast
+import inspect
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
@@ -12,7 +13,8 @@ from autograder.marking.comparing import Comparer, comparer_for, property_failur
 from autograder.model.release import Case, Exercise, FrozenCheck, Release
 from autograder.sandbox.messages import MAX_PRINTED, TOO_MANY_STEPS, Error, Reply
 from autograder.sandbox.session import Session, Way
-from autograder.sandbox.values import NotPlain, pack, unpack
+from autograder.sandbox.uses import compiled, use_in
+from autograder.sandbox.values import NotPlain, Other, like, numeric, pack, unpack
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,9 +103,11 @@ class Runner:
     def comparer(self) -> Comparer:
         return comparer_for(self.release, self.exercise.name)
 
-    @property
-    def parameters(self) -> list[str]:
-        return _parameters(self.release.frozen.stubs)[self.exercise.name]
+    def parameters(self, check: FrozenCheck) -> tuple[str, ...]:
+        """The names of the arguments in this check's calls."""
+        return _parameters(
+            self.release, self.exercise.name, (check.public + check.hidden)[0].inputs
+        )
 
     @property
     def changed(self) -> list[bytes]:
@@ -137,11 +141,14 @@ class Runner:
         if tuple([self.reply_to(call).value for call in case.calls]) == case.outputs:
             return None  # Bit for bit what the reference gave, and the reference passes.
         if check.is_property:
-            return judge_property(self.test_of(check), case.inputs, self.reply_to)
+            test, as_numbers = self.test_of(check), self.exercise.is_numeric
+            return judge_property(test, case.inputs, self.reply_to, case.outputs[0], as_numbers)
         if error := self.replies[case.inputs].error:
             return Fault("", case.inputs, error=error)
-        actual = _value(self.replies[case.inputs])
-        problem = self.comparer.difference(actual, unpack(case.outputs[0]), case.inputs)
+        actual, expected = _value(self.replies[case.inputs]), unpack(case.outputs[0])
+        # A worker does this itself, but it cannot be trusted to.
+        actual = numeric(actual) if self.exercise.is_numeric else like(expected, actual)
+        problem = self.comparer.difference(actual, expected, case.inputs)
         return Fault(problem, case.inputs, actual) if problem else None
 
     def are_alike(self, one: Fault, other: Fault) -> bool:
@@ -176,17 +183,19 @@ class Runner:
             self.replies |= {call: reply for call, reply in without.items() if not reply.error}
 
 
-def judge_property(test: Function, inputs: bytes, reply_to: Function) -> Fault | None:
+def judge_property(
+    test: Function, inputs: bytes, reply_to: Function, model: bytes, as_numbers: bool
+) -> Fault | None:
     made: list[bytes] = []
 
     def implementation(*arguments: Any) -> Any:
-        made.append(pack(arguments))
+        made.append(pack(arguments, as_numbers))
         if reply_to(made[-1]).error:
             raise _Raised
         return _value(reply_to(made[-1]))
 
     try:
-        failure: Failure | None = property_failure(test, implementation, unpack(inputs))
+        failure: Failure | None = property_failure(test, implementation, unpack(inputs), model)
     except _Raised:
         return Fault("", made[-1], error=reply_to(made[-1]).error)
     if failure is None:
@@ -198,10 +207,12 @@ def _value(reply: Reply) -> Any:
     try:
         return unpack(reply.value)
     except NotPlain:
-        return "something that is not plain data"
+        return Other("something that is not plain data")
 
 
 @cache
-def _parameters(stubs: str) -> dict[str, list[str]]:
-    functions = (node for node in ast.parse(stubs).body if isinstance(node, ast.FunctionDef))
-    return {function.name: [each.arg for each in function.args.args] for function in functions}
+def _parameters(release: Release, exercise: str, inputs: bytes) -> tuple[str, ...]:
+    if use := use_in(unpack(inputs)):
+        return tuple(inspect.signature(compiled(use)).parameters)[1:]
+    stub = release.stubs.definitions[exercise]
+    return tuple(each.arg for each in stub.args.args) if isinstance(stub, ast.FunctionDef) else ()

@@ -1,6 +1,5 @@
 """Loads an assignment by importing its two folders and collecting what they declare."""
 
-import ast
 import importlib
 import re
 import sys
@@ -8,19 +7,23 @@ import traceback
 import types
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
 from autograder import definitions
 from autograder.definitions.checks import Alignment, Check, Function
+from autograder.definitions.questions import Question
 from autograder.errors import UserError
-from autograder.model.settings import SETTINGS_FILE
+from autograder.model.settings import Settings
+from autograder.model.stubs import Stubs, placeholders
+from autograder.text import decode
 
 T = TypeVar("T")
 PUBLIC, SECRET = "assignments", "reference"
 COMMON = "common"  # Inside PUBLIC, for what several assignments share.
+_NOT_DECLARATIONS = ("styles", ".ipynb_checkpoints")
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class Assignment:
     public: tuple[Any, ...]
     secret: tuple[Any, ...]
     solution: dict[str, Function]
+    settings: Settings = field(default_factory=Settings)
 
     @property
     def public_folder(self) -> Path:
@@ -41,7 +45,20 @@ class Assignment:
     def secret_folder(self) -> Path:
         return self.root / SECRET / self.name
 
+    @property
+    def stubs_file(self) -> Path:
+        return self.public_folder / f"{self.name}.py"
+
+    @property
+    def solution_file(self) -> Path:
+        return self.secret_folder / "solution.py"
+
     def declared(self, kind: type[T]) -> list[T]:
+        """Apart from what the settings leave out."""
+        left_out = self.settings.leave_out
+        return [thing for thing in self.ever_declared(kind) if _item_of(thing) not in left_out]
+
+    def ever_declared(self, kind: type[T]) -> list[T]:
         return [thing for thing in (*self.public, *self.secret) if isinstance(thing, kind)]
 
     def checks(self, exercise: str) -> list[Check]:
@@ -62,33 +79,72 @@ class Assignment:
         folders = (self.root / PUBLIC / COMMON, self.public_folder)
         return {path.name for folder in folders for path in folder.rglob("*") if is_data(path)}
 
-    def stubs(self) -> str:
-        return (self.public_folder / f"{self.name}.py").read_text(encoding="utf-8")
+    @cached_property
+    def stubs(self) -> Stubs:
+        """As their author wrote them. An assignment of questions alone has none."""
+        return Stubs(_text(self.stubs_file))
+
+    def handout(self) -> str:
+        return _text(self.public_folder / "handout.md")
 
     def reference(self) -> str:
-        return (self.secret_folder / "solution.py").read_text(encoding="utf-8")
+        """As a student would hand it in. They have the given code, so they do not import it."""
+        return self.without_own_import(_text(self.solution_file))
+
+    def without_own_import(self, source: str) -> str:
+        own = rf"(?m)^from {PUBLIC}\.{self.name}\.{self.name} import (\([^)]*\)|.*)"
+        return re.sub(own, lambda found: "\n" * found[0].count("\n"), source)
 
     def styles(self) -> dict[str, str]:
         """Each other right solution. Where it leaves a function out, the reference's is used."""
         paths = sorted((self.secret_folder / "styles").glob("*.py"))
-        return {p.stem: f"{self.reference()}\n\n{p.read_text(encoding='utf-8')}" for p in paths}
+        return {p.stem: self.without_own_import(f"{self.reference()}\n\n{_text(p)}") for p in paths}
 
     def exercises(self) -> list[str]:
-        """The stubs' names, in order."""
-        body = ast.parse(self.stubs()).body
-        return [part.name for part in body if isinstance(part, ast.FunctionDef)]
+        return [name for name in self.every_exercise if name not in self.settings.leave_out]
+
+    @cached_property
+    def every_exercise(self) -> list[str]:
+        """Each definition that has a placeholder or a check. Any other is given to students."""
+        checked = {check.exercise for check in self.ever_declared(Check)}
+        definitions = self.stubs.definitions.items()
+        return [name for name, node in definitions if name in checked or placeholders(node)]
+
+    def python_files(self) -> list[Path]:
+        folders = (self.secret_folder, self.public_folder)
+        return [path for folder in folders for path in sorted(folder.rglob("[!.]*.py"))]
+
+    def place(self, path: Path, line: int) -> str:
+        return f"{path.relative_to(self.root).as_posix()}, line {line}"
+
+    def place_of(self, name: str) -> str:
+        """Where a check, a mistake, a question or a cell is written, for a message."""
+        for pattern in (rf"(?m)^(def|class) {re.escape(name)}\b", rf"[\"']{re.escape(name)}[\"']"):
+            for path in self.python_files():
+                if found := re.search(pattern, text := _text(path)):
+                    return self.place(path, text.count("\n", 0, found.start()) + 1)
+        return f"{SECRET}/{self.name}"
 
 
 def is_data(path: Path) -> bool:
-    return path.suffix not in (".py", ".md") and path.name != SETTINGS_FILE
+    return path.suffix not in (".py", ".md", ".toml")
 
 
-def load_assignment(root: Path, name: str) -> Assignment:
+def _item_of(thing: object) -> str:
+    return thing.name if isinstance(thing, Question) else getattr(thing, "exercise", "")
+
+
+def _text(path: Path) -> str:
+    return decode(path.read_bytes()) if path.exists() else ""
+
+
+def load_assignment(root: Path, name: str, settings: Settings | None = None) -> Assignment:
     with _importing_from(root), author_errors(root):
         public, secret = (_declarations(root, folder, name) for folder in (PUBLIC, SECRET))
         solution = sys.modules.get(f"{SECRET}.{name}.solution")
     secret = tuple(thing for thing in secret if not any(thing is other for other in public))
-    return Assignment(root, name, public, secret, dict(vars(solution)) if solution else {})
+    functions = dict(vars(solution)) if solution else {}
+    return Assignment(root, name, public, secret, functions, settings or Settings())
 
 
 @contextmanager
@@ -103,19 +159,20 @@ def author_errors(root: Path) -> Iterator[None]:
         if isinstance(error, SyntaxError):
             places.append((error.filename or "", error.lineno))
         own = [
-            f"{Path(file).relative_to(root)}, line {line}"
+            f"{Path(file).relative_to(root).as_posix()}, line {line}"
             for file, line in places
             if any(Path(file).is_relative_to(root / folder) for folder in (PUBLIC, SECRET))
         ]
         if not own:
             raise
-        raise UserError(f"{own[-1]}: {type(error).__name__}: {error}") from error
+        said = [f"{own[-1]}: {type(error).__name__}: {error}", *getattr(error, "__notes__", ())]
+        raise UserError("\n".join(said)) from error
 
 
 def _declarations(root: Path, folder: str, name: str) -> tuple[Any, ...]:
     found: dict[int, Any] = {}
-    for path in sorted((root / folder / name).rglob("*.py")):
-        if path.stem == name or path.parent.name == "styles":
+    for path in sorted((root / folder / name).rglob("[!.]*.py")):
+        if path == root / PUBLIC / name / f"{name}.py" or path.parent.name in _NOT_DECLARATIONS:
             continue  # These are submissions, not declarations.
         module = importlib.import_module(".".join(path.relative_to(root).with_suffix("").parts))
         for thing in vars(module).values():

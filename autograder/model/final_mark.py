@@ -5,7 +5,8 @@ from typing import ClassVar
 import msgspec
 
 from autograder.model.findings import Finding
-from autograder.model.result import Item, Note, Override, Points, Provenance
+from autograder.model.points import Points
+from autograder.model.result import Item, Note, Override, Provenance
 
 
 class FinalMark(msgspec.Struct, frozen=True, kw_only=True):
@@ -16,7 +17,7 @@ class FinalMark(msgspec.Struct, frozen=True, kw_only=True):
     assignment: str
     term: str
     score: Points | None  # None while it is pending.
-    max_score: int
+    max_score: Points  # The scale of the scores here. Each item keeps its own points.
     pending: str  # Why; empty if the mark is final.
     settle_with: str  # A line for overrides.csv that would make it final.
     flags: tuple[str, ...]  # The findings, in words.

@@ -2,7 +2,9 @@
 
 import hashlib
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
@@ -13,8 +15,12 @@ from autograder.answers.forms import Form, WordForm, read_answer
 from autograder.answers.sealed import Seal
 from autograder.errors import UserError
 from autograder.model.assignment import Assignment, load_assignment
+from autograder.model.points import Points, added, all_scaled, scaled
 from autograder.model.settings import Settings
 from autograder.model.stored import read_json
+from autograder.model.stubs import Stubs
+from autograder.sandbox.libraries import versions
+from autograder.sandbox.messages import Program
 from autograder.text import comparable
 
 FILE_NAME = "release.json"
@@ -61,6 +67,13 @@ class Exercise(_Stored, frozen=True):
     points: int
     checks: tuple[FrozenCheck, ...]
     mistakes: tuple[Hint, ...]
+    # Its arguments and results are all numbers, arrays, None and tuples. So a list is an array.
+    is_numeric: bool = True
+    set_points: Points | None = None  # By the settings. Its marks are scaled to this.
+
+    @property
+    def worth(self) -> Points:
+        return self.points if self.set_points is None else self.set_points
 
 
 # As a student would type it; or sealed; or, in the students' Part B, absent.
@@ -88,7 +101,7 @@ class FrozenCell(_Stored, frozen=True):
     def places_needed(self) -> int:
         """The decimal places that give the key exactly; 3 stands for any more than 2."""
         side = read_answer(str(self.key), self.form).sides[0]
-        values = [] if isinstance(side, str) else [number.value for number in side]
+        values = [number.value for number in side] if isinstance(side, tuple) else []
         fits = (p for p in range(3) if all(v.is_Rational and 10**p % v.q == 0 for v in values))
         return next(fits, 3)
 
@@ -102,10 +115,25 @@ class Variant(_Stored, frozen=True):
     statement: str
     cells: tuple[FrozenCell, ...]
     numbers: dict[str, Any] = {}
+    set_points: Points | None = None  # By the settings. Its marks are scaled to this.
 
     @property
     def points(self) -> int:
         return sum(cell.points for cell in self.cells)
+
+    @property
+    def worth(self) -> Points:
+        return self.points if self.set_points is None else self.set_points
+
+    @property
+    def cell_worths(self) -> dict[str, Points]:
+        worths = all_scaled([cell.points for cell in self.cells], self.points, self.worth)
+        return {cell.name: worth for cell, worth in zip(self.cells, worths, strict=True)}
+
+    @property
+    def is_lettered(self) -> bool:
+        """A `choice`, whose statement holds the whole question."""
+        return bool(getattr(self.cells[0].form, "texts", ()))
 
     def rests_on_a_choice(self, cell: FrozenCell) -> bool:
         """Is it a number worked from a cell that a student may round, or give either sign?"""
@@ -150,6 +178,28 @@ class Frozen(_Stored, frozen=True, kw_only=True):
     settings: Settings = Settings()
     seed: str | None = None
     practice: tuple[Variant, ...] = ()
+    not_asked: tuple[str, ...] = ()  # Functions that were left out, which others may still call.
+    settings_file: str = ""  # If --settings was given.
+
+    @property
+    def name(self) -> str:
+        """In a gradebook or an nbgrader course, where two labs may come from one assignment."""
+        return self.settings.name or self.assignment
+
+    @property
+    def total_points(self) -> Points:
+        return added(self.points_by_item().values())
+
+    @property
+    def out_of(self) -> Points:
+        return added([self.settings.out_of]) if self.settings.out_of else self.total_points
+
+    def on_scale(self, points: Points) -> Points:
+        return scaled(points, self.total_points, self.out_of) if self.settings.out_of else points
+
+    @property
+    def carried_whole(self) -> list[str]:
+        return [exercise.name for exercise in self.exercises if not exercise.is_numeric]
 
     @property
     def part_b(self) -> Sheet:
@@ -175,9 +225,9 @@ class Frozen(_Stored, frozen=True, kw_only=True):
         parts = (("A", self.part_a), ("B", self.part_b))
         return {f"{part}{n}": q for part, sheet in parts for n, q in enumerate(sheet, 1)}
 
-    def points_by_item(self) -> dict[str, int]:
+    def points_by_item(self) -> dict[str, Points]:
         items: list[Exercise | Variant] = [*self.exercises, *self.part_a, *self.part_b]
-        return {item.name: item.points for item in items}
+        return {item.name: item.worth for item in items}
 
     def cell_names(self) -> list[str]:
         return [cell.name for question in self.part_a + self.part_b for cell in question.cells]
@@ -194,6 +244,24 @@ class Release:
     def is_staff(self) -> bool:
         return self.frozen.seed is not None
 
+    @cached_property
+    def stubs(self) -> Stubs:
+        """As students have them."""
+        return Stubs(self.frozen.stubs)
+
+    @cached_property
+    def handed_out(self) -> str:
+        """The same, or nothing if they hold no code that a student's may rely on."""
+        names = [exercise.name for exercise in self.frozen.exercises]
+        return self.frozen.stubs if self.stubs.has_working_code(names) else ""
+
+    def program(
+        self, source: str, modules: Mapping[str, str] = {}, to_the_end: bool = False
+    ) -> Program:
+        names = tuple(exercise.name for exercise in self.frozen.exercises)
+        libraries = self.frozen.settings.libraries
+        return Program(source, names, dict(modules), to_the_end, libraries, self.handed_out)
+
 
 def read_frozen(path: Path) -> Frozen:
     return read_json(path, Frozen, {1: _from_format_1, 2: _from_format_2})
@@ -202,7 +270,8 @@ def read_frozen(path: Path) -> Frozen:
 def open_folder(folder: Path) -> Release:
     """Open `RELEASE/staff`, or a student's `checker`."""
     frozen = read_frozen(folder / FILE_NAME)
-    return Release(frozen, load_assignment(folder.resolve(), frozen.assignment))
+    versions(frozen.settings.libraries)  # Without one of them, right work would be marked wrong.
+    return Release(frozen, load_assignment(folder.resolve(), frozen.assignment, frozen.settings))
 
 
 def open_release(path: Path) -> Release:

@@ -1,15 +1,14 @@
 """The outcome of marking one submission."""
 
 from collections.abc import Iterable
-from decimal import ROUND_HALF_UP, Decimal
 from typing import ClassVar, Literal
 
 import msgspec
 
 from autograder.model.findings import ANSWERS, CODE, Finding
+from autograder.model.points import Points, added
 from autograder.model.typed import AnswerFile
 
-Points = int | float  # Only a TA or a late penalty gives part of a point.
 Status = Literal[
     "right",
     "partial",
@@ -26,7 +25,7 @@ Status = Literal[
 class CheckResult(msgspec.Struct, frozen=True):
     name: str
     claim: str
-    points: int
+    points: Points
     passed: bool
     passed_public: bool | None  # On the public cases alone; None for a hidden check.
     waived: bool = False  # It failed, but only by a slip that has cost points elsewhere.
@@ -44,7 +43,7 @@ class Reason(msgspec.Struct, frozen=True):
     """Why a function lost some of its points. With no points, it is a remark."""
 
     message: str
-    points: int = 0
+    points: Points = 0
     check: str = ""  # The first that it made fail.
     mistake: str | None = None
     example: Example | None = None
@@ -59,7 +58,7 @@ class Override(msgspec.Struct, frozen=True):
 class CellResult(msgspec.Struct, frozen=True):
     name: str
     score: Points
-    max_score: int
+    max_score: Points
     status: Status
     typed: str = ""
     read_as: str = ""
@@ -73,13 +72,13 @@ class Item(msgspec.Struct, frozen=True):
     id: str
     kind: Literal["code", "hand", "concept"]
     score: Points
-    max_score: int
+    max_score: Points
     status: Status
     mistake: str | None
     message: str
     title: str = ""
     part: Literal["code", "A", "B"] = "code"
-    later: int = 0  # Points that only the staff run can mark.
+    later: Points = 0  # Points that only the staff run can mark.
     line: int | None = None
     example: Example | None = None
     traceback: tuple[str, ...] = ()
@@ -104,22 +103,16 @@ class Item(msgspec.Struct, frozen=True):
         return "" if claim in reason.message else claim
 
     @property
+    def covered(self) -> Points:
+        return added([self.max_score, -self.later])
+
+    @property
     def handed_in_as(self) -> str:
         return CODE if self.part == "code" else ANSWERS
 
 
 def total(parts: Iterable[Item | CellResult]) -> Points:
-    return tidy(sum(part.score for part in parts))
-
-
-def tidy(points: Points) -> Points:
-    """7, not 7.0."""
-    return int(points) if points % 1 == 0 else points
-
-
-def rounded(points: Decimal) -> Points:
-    """To 2 places, with a half rounded up."""
-    return tidy(float(points.quantize(Decimal("0.01"), ROUND_HALF_UP)))
+    return added(part.score for part in parts)
 
 
 class Note(msgspec.Struct, frozen=True):
@@ -218,9 +211,9 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
         return total(self.items)
 
     @property
-    def later(self) -> int:
-        return sum(item.later for item in self.items)
+    def later(self) -> Points:
+        return added(item.later for item in self.items)
 
     @property
-    def covered(self) -> int:
-        return sum(item.max_score for item in self.items) - self.later
+    def covered(self) -> Points:
+        return added(item.covered for item in self.items)

@@ -7,6 +7,8 @@ import msgspec
 from msgspec.structs import replace
 
 from autograder.errors import UserError
+from autograder.model.points import Points, added
+from autograder.sandbox.libraries import ONLY_NUMPY
 from autograder.text import decode
 
 SETTINGS_FILE = "assignment.toml"
@@ -23,6 +25,14 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
 
     hand_in: Literal["github", "upload", "nbgrader"] = "github"
     student_id: _OneLine | None = None
+    name: Annotated[str, msgspec.Meta(pattern=r"\A[A-Za-z0-9][\w-]{0,59}\Z")] | None = None
+    libraries: tuple[Annotated[str, msgspec.Meta(pattern=r"\A\w[\w.-]*\Z")], ...] = ONLY_NUMPY
+    leave_out: tuple[str, ...] = ()
+    out_of: Annotated[float, msgspec.Meta(ge=0.01, le=1e6)] | None = None
+    points: dict[str, Annotated[float, msgspec.Meta(ge=0, le=1e6)]] = {}
+
+    def points_for(self, item: str) -> Points | None:
+        return added([self.points[item]]) if item in self.points else None
 
     @property
     def id_words(self) -> str:
@@ -37,7 +47,6 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
 def read_settings(path: Path) -> Settings:
     try:
         return msgspec.toml.decode(decode(path.read_bytes()), type=Settings)
-    except FileNotFoundError:
-        return Settings()
     except msgspec.DecodeError as error:
-        raise UserError(f"{path}: {error}. docs/instructor.md lists what it may hold.") from error
+        keys = ", ".join(key for key in Settings.__struct_fields__ if key != "points")
+        raise UserError(f"{path}: {error}. Above [points], it may set: {keys}.") from error

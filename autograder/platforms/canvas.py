@@ -118,7 +118,7 @@ def find_column(export: Export, frozen: Frozen, named: str, is_handed_in_here: b
                 f"--column should be one of: {printable(', '.join(headings.values()))}."
             )
         return found[0]
-    ours = [_words(frozen.assignment), _words(frozen.title)]
+    ours = [_words(frozen.name), _words(frozen.title)]
     equal = [at for at, title in titles.items() if _words(title) in ours]
     holding = [at for at, title in titles.items() if any(each in _words(title) for each in ours)]
     found = equal or holding or (list(titles) if is_handed_in_here else [])

@@ -8,8 +8,8 @@ from nbgrader.api import Gradebook, MissingEntry
 
 from autograder.gradebook.decisions import Decision
 from autograder.gradebook.record import Download, ManifestRow
+from autograder.model.points import Points, rounded, scaled
 from autograder.model.release import Frozen
-from autograder.model.result import Points, rounded
 from autograder.platforms.nbgrader_settings import course_folders, read_settings
 from autograder.submission.notebooks import TEST_PREFIX
 from autograder.submission.search import Place
@@ -25,16 +25,16 @@ def with_gradebook(
     with Gradebook(folders.db_url, folders.course_id or "default_course") as book:
         for row, place in places.items():
             try:
-                work = book.find_submission(frozen.assignment, row.path)
+                work = book.find_submission(frozen.name, row.path)
             except MissingEntry:
                 found[row] = place
                 continue
             for grade in (grade for notebook in work.notebooks for grade in notebook.grades):
                 if grade.manual_score is not None or grade.extra_credit:
                     item = grade.name.removeprefix(TEST_PREFIX)
-                    decisions.append(
-                        Decision(row.path, item, _points(grade.score), _REASON, _WHERE)
-                    )
+                    worth = frozen.points_by_item().get(item, 0)
+                    points = _points(scaled(grade.score, grade.max_score, worth))
+                    decisions.append(Decision(row.path, item, points, _REASON, _WHERE))
             late = work.total_seconds_late
             row = replace(
                 row,

@@ -33,7 +33,9 @@ from autograder.marking.mark import mark
 from autograder.marking.resemblance import KeyIndex
 from autograder.model.final_mark import FinalMark
 from autograder.model.findings import Kind
+from autograder.model.points import scaled
 from autograder.model.release import FILE_NAME, Release, open_release
+from autograder.platforms.nbgrader_points import PLACES, cell_points
 from autograder.reports.feedback import item_html, other_file
 from autograder.sandbox.confinement.forkserver import ForkServer
 from autograder.sandbox.launch import Launcher, Unconfined
@@ -58,11 +60,12 @@ class AutograderStep(NbGraderPreprocessor):  # type: ignore[misc]
         # nbgrader can load its settings twice, and then lists each step twice.
         if about["assignment"] in self.releases and not resources.get(done):
             resources[done] = True
-            folder = Path(self.releases[about["assignment"]])
-            stored = folder / "staff" / FILE_NAME
-            release = _release(folder, stored.exists() and stored.stat().st_mtime_ns)
-            nb = self.apply(nb, release, about["student"])
+            nb = self.apply(nb, self.release(about["assignment"]), about["student"])
         return nb, resources
+
+    def release(self, name: str) -> Release:
+        stored = Path(self.releases[name], "staff", FILE_NAME)
+        return _release(stored.parents[1], stored.exists() and stored.stat().st_mtime_ns)
 
     def apply(self, nb: NotebookNode, release: Release, student: str) -> NotebookNode:
         raise NotImplementedError
@@ -90,8 +93,9 @@ class Survey(AutograderStep):
         converter, from_filename = self.parent.parent, self.parent.from_filename
         for name in fnmatch.filter(self.releases, self.course.assignment_id):
             for student, folder in self.submissions(name).items():
+                stem = self.release(name).frozen.assignment
                 if fnmatch.fnmatchcase(student, self.course.student_id):
-                    converter.assignments[str(folder)] = [str(folder / f"{name}.ipynb")]
+                    converter.assignments[str(folder)] = [str(folder / f"{stem}.ipynb")]
 
         def from_any_file(path: str, resources: Resources) -> Any:
             about = resources["nbgrader"]
@@ -116,23 +120,22 @@ class Deliver(AutograderStep):
     """`fetch_feedback` asks for a page with the name of each notebook that was submitted."""
 
     def apply(self, nb: NotebookNode, release: Release, student: str) -> NotebookNode:
-        name = release.frozen.assignment
+        name, stem = release.frozen.name, release.frozen.assignment
         folder = Path(self.course.format_path(self.course.feedback_directory, student, name))
         folder.mkdir(parents=True, exist_ok=True)
         for path in self.submitted(name, student).glob("*.ipynb"):
             page = folder / f"{path.stem}.html"
-            if path.stem != name:
+            if path.stem != stem:
                 page.unlink(missing_ok=True)
-                page.symlink_to(f"{name}.html")
+                page.symlink_to(f"{stem}.html")
         return nb
 
 
 class Restore(AutograderStep):
     def apply(self, nb: NotebookNode, release: Release, student: str) -> NotebookNode:
-        name = release.frozen.assignment
-        path = Path(
-            self.course.format_path(self.course.release_directory, ".", name), f"{name}.ipynb"
-        )
+        name = release.frozen.name
+        folder = self.course.format_path(self.course.release_directory, ".", name)
+        path = Path(folder, f"{release.frozen.assignment}.ipynb")
         if not path.exists():
             raise UserError(f"{path} is missing. Run: nbgrader generate_assignment {name} --force")
         released: NotebookNode = nbformat.reads(path.read_text(encoding="utf-8"), 4)  # type: ignore[no-untyped-call]
@@ -148,7 +151,7 @@ class Mark(AutograderStep):
             if isinstance(step, ExecutePreprocessor):
                 step.enabled = False
         nb.metadata.kernelspec.name = _KERNEL
-        name = release.frozen.assignment
+        name = release.frozen.name
         work = read_submission(self.submitted(name, student), release)
         result = mark(release, work, Unconfined if self.unconfined else _confined())
         keys, sheets = _keys(release), _sheets(release, tuple(self.submissions(name)))
@@ -156,7 +159,7 @@ class Mark(AutograderStep):
         final = final_mark(sheets, member, {"": replace(result, fits=keys.fits(result))})
         unusual = (f for f in final.findings if f.kind not in _ORDINARY and not f.holds)
         flags = list(dict.fromkeys(finding.flag for finding in unusual))
-        if elsewhere := {other_file(final, item) for item in final.items} - {""}:
+        if elsewhere := {other_file(release.frozen, final, item) for item in final.items} - {""}:
             flags.insert(0, f"their work is in {listed(sorted(elsewhere))}, so that was marked")
         if flags:
             self.log.warning("Look at %s: %s", log_safe(student), log_safe("; ".join(flags), 2000))
@@ -217,12 +220,13 @@ def _outputs(release: Release, final: FinalMark, marks: dict[str, Any]) -> list[
     """nbgrader reads the score from the plain text, and shows the HTML."""
     name = marks["grade_id"].removeprefix(TEST_PREFIX)
     item = next((item for item in final.items if item.id == name), None)
-    if item is None or item.max_score != marks["points"]:
+    if item is None or cell_points(release.frozen)[name] != marks["points"]:
         raise UserError(
             f"The release and the notebook disagree about {name}. Run `autograder nbgrader` and "
             "`nbgrader generate_assignment --force` again."
         )
-    data = {"text/plain": f"{item.score}.0", "text/html": item_html(release.frozen, final, item)}
+    score = scaled(item.score, item.max_score, marks["points"], PLACES)
+    data = {"text/plain": str(float(score)), "text/html": item_html(release.frozen, final, item)}
     output = {
         "output_type": "execute_result",
         "execution_count": None,

@@ -15,7 +15,7 @@ from autograder.text import decode
 
 
 def download(submissions: Path, frozen: Frozen) -> Download | None:
-    course, name = submissions.resolve().parent, frozen.assignment
+    course, name = submissions.resolve().parent, frozen.name
     if submissions.resolve().name != "submitted" or not any(submissions.glob(f"*/{name}")):
         return None
     places: dict[ManifestRow, Place | None] = {}

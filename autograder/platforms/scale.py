@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
 
-from autograder.model.result import Points, rounded
+from autograder.model.points import Points, rounded
 
 
 @dataclass(frozen=True)
@@ -13,8 +13,8 @@ class Scale:
     most: Decimal
     decimal_mark: str
 
-    def written(self, score: Points, out_of: int) -> str:
-        scaled = rounded(Decimal(str(score)) * self.most / out_of)
+    def written(self, score: Points, out_of: Points) -> str:
+        scaled = rounded(Decimal(str(score)) * self.most / Decimal(str(out_of)))
         return f"{scaled:.2f}".replace(".", self.decimal_mark)
 
 

@@ -37,7 +37,7 @@ def write_grades(
         )
     else:
         column, scale = found, canvas.scale_of(export, found)
-    marks, changed, out_of = {}, [], sum(frozen.points_by_item().values())
+    marks, changed, out_of = {}, [], frozen.out_of
     for row in rows:
         score = row.raw_score if row.folder in on_canvas else row.score
         if row.person and score is not None:

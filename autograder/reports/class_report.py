@@ -1,6 +1,7 @@
 """`index.html`: what a TA must look at, and what the class needs taught again."""
 
 import statistics
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from autograder.answers.numbers import NEAR_MISSES
 from autograder.marking.diagnosis.cause import OVERWRITES
 from autograder.marking.diagnosis.relations import RESHAPED, ROUNDED
 from autograder.marking.follow_through import SIGN_MISMATCH
+from autograder.model.points import Points, scaled
 from autograder.model.release import Frozen
 from autograder.reports.feedback import STAFF_COPY
 from autograder.reports.html import templates
@@ -21,7 +23,7 @@ MISTAKES_SHOWN = 8  # In code, and again in questions.
 @dataclass(frozen=True)
 class _ItemFigures:
     name: str
-    points: int
+    points: Points
     mean: float
     full_share: float
 
@@ -35,7 +37,8 @@ def page(
     name = STAFF_COPY if keys_withheld else "feedback.html"
     marked = [row for row in rows if row.took_part]
     scores = [row.score or 0 for row in marked]
-    bands = Counter(min(int(score) // 10, 9) for score in scores)
+    edges = [scaled(tenths, 10, frozen.out_of) for tenths in range(11)]
+    bands = Counter(min(bisect(edges, score), 10) - 1 for score in scores)
     functions = {exercise.name for exercise in frozen.exercises}
     questions = set(frozen.points_by_item()) - functions
     return templates.get_template("index.html").render(
@@ -46,7 +49,7 @@ def page(
         scores=scores,
         mean=statistics.fmean(scores or [0]),
         median=statistics.median(scores or [0]),
-        bands=[(10 * band, 10 * band + 9 + (band == 9), bands[band]) for band in range(10)],
+        bands=[(edges[band], edges[band + 1], bands[band]) for band in range(10)],
         tallest=max(bands.values(), default=1),
         items=[_item_figures(*item, marked) for item in frozen.points_by_item().items()],
         mistakes={
@@ -70,7 +73,7 @@ def _commonest(
     return [(name, hints.get(name, ""), made[name]) for name in names]
 
 
-def _item_figures(name: str, points: int, rows: Sequence[Summary]) -> _ItemFigures:
+def _item_figures(name: str, points: Points, rows: Sequence[Summary]) -> _ItemFigures:
     scores = [row.scores.get(name, 0) for row in rows] or [0]
     return _ItemFigures(name, points, statistics.fmean(scores), scores.count(points) / len(scores))
 

@@ -22,7 +22,7 @@ def _mathematics(tex: str, options: dict[str, Any]) -> str:
 
 _markdown = (
     MarkdownIt("zero")
-    .enable(["table", "list", "emphasis", "backticks"])
+    .enable(["table", "list", "emphasis", "backticks", "fence", "escape"])
     .use(dollarmath_plugin, renderer=_mathematics)
 )
 

@@ -14,7 +14,7 @@ def grades(frozen: Frozen, rows: Sequence[Summary], roster_headings: Sequence[st
     extra = apart_from([*first, *late, *items], roster_headings)
     lines: list[list[object]] = [[*first, *late, *extra, *items]]
     for row in rows:
-        start = [row.student, row.score, sum(items.values()), "; ".join(row.flags), row.pending]
+        start = [row.student, row.score, frozen.out_of, "; ".join(row.flags), row.pending]
         start += [row.raw_score, row.days_late, row.late_penalty, row.platform_lateness]
         cells = row.person.cells if row.person else [""] * len(extra)
         lines.append([*start, *cells, *map(row.scores.get, items)])

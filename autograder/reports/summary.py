@@ -6,7 +6,7 @@ from autograder.gradebook.record import Standing
 from autograder.gradebook.roster import Person
 from autograder.model.final_mark import FinalMark
 from autograder.model.findings import Kind
-from autograder.model.result import Points
+from autograder.model.points import Points
 
 Change = tuple[str, Points | None, Points | None]  # An item or "total", before, and after.
 

@@ -12,7 +12,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, islice
-from types import FrameType
 from typing import Any
 
 from autograder.sandbox.changes import changes
@@ -25,10 +24,6 @@ _AROUND_A_VALUE = ("_.T", "_[::-1]", "_ - 1", "_ + 1", "-_", "np.array(_, float)
 _AROUND_A_RESULT = ("np.array(_)", "np.sqrt(_)", "np.abs(_)", "_ ** 2", "_[0]", "_[1]", "sorted(_)")
 _KEYWORDS = {"axis": (0, 1), "keepdims": (True,), "reverse": (True,), "rowvar": (False,)}
 _OFTEN_IMPORTED = ("math", "collections", "statistics", "operator", "itertools", "numpy")
-
-
-class TooManySteps(BaseException):
-    """Not an Exception, so that the student's own `except` does not catch it."""
 
 
 @dataclass(frozen=True)
@@ -70,26 +65,6 @@ def describe_edit(statement: Statement, number: int) -> Edit:
     line = 0 if isinstance(change.parent, ast.Module) and change.words else line
     words = change.words or f"change `{ast.unparse(change.old)}` to `{ast.unparse(_built(change))}`"
     return Edit(len(found), line, encodable(words[:300]))
-
-
-@contextmanager
-def at_most(steps: int) -> Iterator[None]:
-    """Stop after so many of the student's lines. Unlike a clock, that is the same everywhere."""
-
-    def count(frame: FrameType, event: str, value: object) -> Any:
-        nonlocal steps
-        if frame.f_code.co_filename != MAIN_FILE:
-            return None
-        steps -= 1
-        if steps < 0:
-            raise TooManySteps
-        return count
-
-    sys.settrace(count)
-    try:
-        yield
-    finally:
-        sys.settrace(None)
 
 
 @cache

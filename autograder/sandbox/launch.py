@@ -1,7 +1,9 @@
 """Starts a fresh Python for student code. This way works on every system, and confines nothing."""
 
+import json
 import os
 import queue
+import re
 import subprocess
 import sys
 import threading
@@ -11,7 +13,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Protocol
 
-from autograder.sandbox import limits
+from autograder.sandbox import libraries, limits
+from autograder.sandbox.messages import Program
 
 # Settings that Python or NumPy may need to start on this machine. Nothing else is passed on.
 _PASSED_ON = ("SYSTEMROOT", "PATH", "LD_LIBRARY_PATH", "NPY_DISABLE_CPU_FEATURES")
@@ -44,15 +47,15 @@ class Process(Protocol):
         """Kill it if need be, and return its exit status."""
 
 
-Launcher = Callable[[], Process]
+Launcher = Callable[[Program], Process]
 
 
 def start_python(module: str, folder: Path, **streams: Any) -> subprocess.Popen[bytes]:
-    """Run `module.main` with none of the caller's secrets, and the caller's own libraries."""
-    libraries = [str(Path(__file__).parents[2]), *(str(Path(p).absolute()) for p in sys.path if p)]
+    """Run `module.main` with the caller's libraries, and none of its secrets."""
+    path = [str(Path(__file__).parents[2]), *(str(Path(p).absolute()) for p in sys.path if p)]
     passed = {k: v for k, v in os.environ.items() if k in _PASSED_ON or k.startswith("OPENBLAS_")}
     return subprocess.Popen(
-        [sys.executable, "-S", "-P", "-c", _START, module, *libraries],
+        [sys.executable, "-S", "-P", "-c", _START, module, *path],
         cwd=folder,
         env=passed | _ENVIRONMENT | {"TMPDIR": str(folder)},
         start_new_session=True,  # Ctrl-C is for the judge, which then stops its workers.
@@ -61,7 +64,7 @@ def start_python(module: str, folder: Path, **streams: Any) -> subprocess.Popen[
 
 
 class Unconfined:
-    def __init__(self) -> None:
+    def __init__(self, program: Program) -> None:
         self._folder = TemporaryDirectory(prefix="autograder-", ignore_cleanup_errors=True)
         self.scratch = Path(self._folder.name)
         pipe = subprocess.PIPE
@@ -70,6 +73,10 @@ class Unconfined:
         self._chunks: queue.Queue[bytes] = queue.Queue(maxsize=256)
         # Windows cannot wait on a pipe with a time limit, but it can wait on a queue.
         threading.Thread(target=self._listen, daemon=True).start()
+        # A large library is slow to load whole, so only the parts that the code names are loaded.
+        code = " ".join([program.source, program.handed_out, *program.modules.values()])
+        words = set(re.findall(r"\w+", code)) if libraries.are_extra(program.libraries) else ()
+        self.write(json.dumps([program.libraries, list(words)]).encode() + b"\n")
 
     def write(self, data: bytes) -> None:
         threading.Thread(target=self._speak, args=[data], daemon=True).start()
@@ -113,8 +120,8 @@ def main(standard_library: list[str]) -> None:
     from autograder.sandbox import surroundings, worker
 
     incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    sys.path[:] = standard_library
-    surroundings.prepare()
+    allowed, words = json.loads(incoming.readline())
+    surroundings.prepare(allowed, standard_library, words)
     limits.limit_this_process(limits.address_space())
     silence_standard_streams()
     worker.serve(incoming, outgoing)

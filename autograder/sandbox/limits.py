@@ -5,11 +5,16 @@ import os
 import signal
 import sys
 import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from types import FrameType
+from typing import Any
 
 CALL_SECONDS = 3
 FUNCTION_SECONDS = 20
 SUBMISSION_SECONDS = 120
+AUTHORS_STEPS = 500_000
 MEMORY_MB = 256
 FILE_MB = 4
 SCRATCH_FILES = 100
@@ -42,6 +47,37 @@ class Stopwatch:
             return sum(int(file.read_bytes().split()[1]) for file in self._files) / 1e9
         except OSError:
             return 0  # Only Linux keeps this figure.
+
+
+class TooManySteps(BaseException):
+    """Not an Exception, so that the code's own `except` does not catch it."""
+
+
+@contextmanager
+def at_most(steps: int, counts: Callable[[str], bool]) -> Iterator[None]:
+    """Stop after so many lines, of the files that count. Unlike a clock, that never varies."""
+
+    def count(frame: FrameType, event: str, value: object) -> Any:
+        nonlocal steps
+        steps -= 1
+        if steps < 0:
+            raise TooManySteps
+        return count
+
+    def enter(frame: FrameType, event: str, value: object) -> Any:
+        return count(frame, event, value) if counts(frame.f_code.co_filename) else None
+
+    before = sys.gettrace()
+    sys.settrace(enter)
+    try:
+        yield
+    finally:
+        sys.settrace(before)
+
+
+def bounded() -> AbstractContextManager[None]:
+    """For an author's code in the judge, which may loop for ever on a student's arguments."""
+    return at_most(AUTHORS_STEPS, lambda file: "numpy" not in file)
 
 
 def address_space() -> int:

@@ -8,6 +8,7 @@ import sys
 import traceback
 from collections import ChainMap, defaultdict
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
@@ -27,16 +28,39 @@ def load(request: Load, names: dict[str, Any], before_each: Callable[[int], None
     program = request.program
     own = _OwnModules(program)
     own.install()
-    run = _Run(_plan(program.source, MAIN_FILE, program.functions), program.functions, names)
+    run = _Run(_plan(program.source, MAIN_FILE, program.functions), program, names)
+    handed_out = _give(program, names)
+    untouched = set()
+    for statement in (each for each in run.plan.statements if each.binds & handed_out.keys()):
+        if _text(statement.node) in handed_out.values():
+            untouched |= statement.binds
+            # A stub that came with some code in it is still a stub.
+            statement.is_stub |= not statement.binds.isdisjoint(program.functions)
     run.all(request.skip_lines, program.to_the_end, before_each)
     uses, own_files = _uses(run.plan), ("submission", *program.modules)
-    helpers = (name for name in uses if getattr(names.get(name), "__module__", "") in own_files)
+    own_code = (name for name in uses if getattr(names.get(name), "__module__", "") in own_files)
+    helpers = (name for name in own_code if name not in untouched)
     twice = {name: line for name, line in run.defined_twice().items() if name in uses}
     problems = run.problems + own.problems
     # Those that cost points come first, since only so many are reported.
     problems.sort(key=lambda problem: run.plan.needed.isdisjoint(problem.names))
     reported = tuple(problems[:_MOST_PROBLEMS])
     return Loaded(run.written, run.stubs, reported, uses, (*helpers,), twice, run.has_set_aside)
+
+
+def _give(program: Program, names: dict[str, Any]) -> dict[str, str]:
+    """Run the given code, in case the student's file has lost it. Returns every definition."""
+    body = ast.parse(program.handed_out).body
+    for node in body:
+        if getattr(node, "name", "") not in program.functions:
+            with suppress(Exception):  # Such as a line that loads data, to try the functions on.
+                exec(compile(ast.Module([node], []), "<given code>", "exec"), names)
+    return {node.name: _text(node) for node in body if hasattr(node, "name")}
+
+
+def _text(stub: ast.stmt) -> str:
+    """nbgrader adds brackets to the placeholder."""
+    return ast.unparse(stub).replace("NotImplementedError()", "NotImplementedError")
 
 
 def definition_of(program: Program, name: str) -> Statement | None:
@@ -71,8 +95,8 @@ def describe(error: BaseException) -> Error:
 class _Run:
     """Runs one file from the top, as Python would, except that scratch work spoils nothing."""
 
-    def __init__(self, plan: Plan, wanted: Collection[str], names: dict[str, Any]) -> None:
-        self.plan, self.wanted, self.names = plan, wanted, names
+    def __init__(self, plan: Plan, program: Program, names: dict[str, Any]) -> None:
+        self.plan, self.wanted, self.names = plan, program.functions, names
         self.written: dict[str, int] = {}
         self.stubs: dict[str, int] = {}
         self.has_set_aside = False
@@ -83,7 +107,9 @@ class _Run:
             self.problems.append(
                 Problem(error, (broken.name[:_LONGEST_NAME],), broken.first, broken.last)
             )
-        names.update(np=np, display=_display)  # The stubs and Jupyter give these to everybody.
+        names["display"] = _display  # Jupyter gives this to everybody, and the stubs give `np`.
+        if "numpy" in program.libraries:
+            names["np"] = np
 
     def all(
         self, skip_lines: Collection[int], to_the_end: bool, before_each: Callable[[int], None]
@@ -182,7 +208,7 @@ class _OwnModules:
         name, sources = module.__name__, self.program.modules
         others = [self.program.source, *(sources[other] for other in sources if other != name)]
         wanted = frozenset(re.findall(r"\w+", " ".join(others))).union(self.program.functions)
-        run = _Run(_plan(sources[name], f"<{name}>", wanted), self.program.functions, vars(module))
+        run = _Run(_plan(sources[name], f"<{name}>", wanted), self.program, vars(module))
         run.all((), True, lambda line: None)
         self.problems += [msgspec.structs.replace(each, module=name) for each in run.problems]
 

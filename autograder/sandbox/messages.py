@@ -6,8 +6,11 @@ from typing import Literal
 
 import msgspec
 
+from autograder.sandbox.libraries import ONLY_NUMPY
+
 MAX_MESSAGE_BYTES = 250_000
 MAX_PRINTED = 2000
+MAX_VALUE_BYTES = MAX_MESSAGE_BYTES - 10 * MAX_PRINTED
 MAX_EDITS = 1000
 TOO_MANY_STEPS = "TooManySteps"  # The error of a call that runs past `Calls.steps`.
 HEADER_BYTES = 4
@@ -35,6 +38,9 @@ class Program(_Message, frozen=True):
     functions: tuple[str, ...]
     modules: dict[str, str] = {}  # The source of the student's own, by their dotted names.
     to_the_end: bool = False  # Let lines below the last function change what it reads.
+    libraries: tuple[str, ...] = ONLY_NUMPY
+    # The file as it was handed out, if that holds any working code.
+    handed_out: str = ""
 
 
 class Load(_Message, frozen=True):
@@ -89,6 +95,7 @@ class Calls(_Message, frozen=True):
     usual_types: tuple[str, ...] = ()  # Stand-ins that do not copy the student's own types.
     edits: dict[str, int] = {}  # For each function that is edited meanwhile, the edit's number.
     steps: int | None = None  # The most lines that one call may run.
+    whole: tuple[str, ...] = ()  # Those of these functions that are not of numbers alone.
 
 
 class WhichEdit(_Message, frozen=True):

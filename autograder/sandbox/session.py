@@ -1,7 +1,6 @@
 """The judge's side: calls a student's functions, and survives whatever they do."""
 
 import inspect
-import math
 import os
 import signal
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -11,10 +10,10 @@ from functools import cache
 from typing import Any, Self
 
 import msgspec
-import numpy as np
 from msgspec.structs import replace
 
 from autograder.sandbox import limits
+from autograder.sandbox.answering import answer_for
 from autograder.sandbox.launch import Launcher, Process
 from autograder.sandbox.messages import (
     HEADER_BYTES,
@@ -33,13 +32,9 @@ from autograder.sandbox.messages import (
     WhichEdit,
     frame,
 )
-from autograder.sandbox.values import pack, stacked, unpack
 
 _StandIns = Mapping[str, Callable[..., Any]]
 
-_MAX_ASK_BYTES = 20_000  # Bounds the work that a stand-in can be made to do.
-_MAX_WHOLE = 2000  # A label or an index can set the size of an array.
-_MAX_BROADCAST = 1_000_000
 _LOAD_ATTEMPTS = 10
 _START_SECONDS = 120
 _QUICK_LOAD_SECONDS = 1
@@ -48,9 +43,6 @@ _GARBLED = Error("Stopped", "It interfered with the checker, so it was stopped."
 _CANNOT_ANSWER = frame(Reply(error=Error("Error", "could not answer this call")))
 # The worker then tries the student's own function, unless that has had to be stopped.
 _DO_NOT_TRY = frame(Reply(error=Error("Error", "could not answer this call", stopped="time")))
-# A class works on the same frozen inputs, so it asks the same small questions again and again.
-_remembered: dict[tuple[Callable[..., Any], bytes], bytes] = {}
-_MAX_REMEMBERED, _MAX_REMEMBERED_BYTES = 20_000, 160
 _decoder = msgspec.msgpack.Decoder(ToJudge)
 
 
@@ -62,6 +54,7 @@ class Way:
     usual_types: tuple[str, ...] = ()
     edits: dict[str, int] = field(default_factory=dict)
     steps: int | None = None
+    whole: tuple[str, ...] = ()
 
 
 class WorkerDidNotStart(RuntimeError):
@@ -109,13 +102,15 @@ class Session:
         self.asked, self.unanswered = set(), set()
         try:
             names = {name: _parameters(f) for name, f in way.stand_ins.items()}
-            request = Calls(function, (*arguments,), names, way.usual_types, way.edits, way.steps)
+            request = Calls(
+                function, (*arguments,), names, way.usual_types, way.edits, way.steps, way.whole
+            )
             process = self._send(request)
             end = self.seconds + limits.FUNCTION_SECONDS
             while len(replies) < len(arguments):
                 deadline = min(end, self.seconds + limits.CALL_SECONDS)
                 while isinstance(message := self._receive(deadline), Ask):
-                    process.write(self._answer(message, way.stand_ins))
+                    process.write(self._answer(message, way))
                 if not isinstance(message, Reply):
                     raise _Stopped(_GARBLED)
                 replies.append(message)
@@ -163,7 +158,7 @@ class Session:
     def _start(self) -> Loaded:
         """Load the file. A top-level statement that stops the worker is left out next time."""
         while len(self._skipped) < _LOAD_ATTEMPTS:
-            self._process, self._buffer = self._launch(), bytearray()
+            self._process, self._buffer = self._launch(self._program), bytearray()
             self._stopwatch = limits.Stopwatch(self._process.pid)
             self._greet()
             if isinstance(outcome := self._load(), Loaded):
@@ -227,13 +222,13 @@ class Session:
             raise _Stopped(message.error)
         return message
 
-    def _answer(self, ask: Ask, stand_ins: _StandIns) -> bytes:
+    def _answer(self, ask: Ask, way: Way) -> bytes:
         # A worker must wait for each answer. Otherwise unread ones could pile up here.
-        if self._buffer or ask.function not in stand_ins:
+        if self._buffer or ask.function not in way.stand_ins:
             raise _Stopped(_GARBLED)
         self.asked.add(ask.function)
-        is_small = len(ask.arguments) <= _MAX_ASK_BYTES
-        if is_small and (answer := _stand_in(stand_ins[ask.function], ask.arguments)):
+        function, as_numbers = way.stand_ins[ask.function], ask.function not in way.whole
+        if answer := answer_for(function, ask.arguments, as_numbers):
             return answer
         self.unanswered.add(ask.function)
         return _DO_NOT_TRY if ask.function in self._had_to_stop else _CANNOT_ANSWER
@@ -246,36 +241,6 @@ class Session:
 @cache
 def _parameters(function: Callable[..., Any]) -> tuple[str, ...]:
     return tuple(inspect.signature(function).parameters)
-
-
-def _stand_in(function: Callable[..., Any], arguments: bytes) -> bytes | None:
-    if answer := _remembered.get((function, arguments)):
-        return answer
-    try:
-        with np.errstate(all="ignore"):
-            answer = frame(Reply(pack(function(*_bounded(arguments)))))
-    except Exception:
-        return None  # The exception's own text could quote the reference solution.
-    if len(arguments) + len(answer) <= _MAX_REMEMBERED_BYTES and len(_remembered) < _MAX_REMEMBERED:
-        _remembered[function, arguments] = answer
-    return answer
-
-
-def _bounded(arguments: bytes) -> list[Any]:
-    values = [stacked(value) for value in unpack(arguments)]
-    if not all(map(_is_small, values)):
-        raise ValueError("not small numbers")
-    arrays = [value for value in values if isinstance(value, np.ndarray)]
-    if any(a.ndim == 3 for a in arrays) and math.prod(a.size for a in arrays) > _MAX_BROADCAST:
-        raise ValueError("too large once broadcast")
-    return values
-
-
-def _is_small(value: Any) -> bool:
-    if isinstance(value, np.ndarray):  # An empty one can still have a long side.
-        is_whole = value.dtype.kind == "i"
-        return value.size > 0 and value.ndim <= 3 and not (is_whole and value.max() > _MAX_WHOLE)
-    return isinstance(value, float) or (isinstance(value, int) and abs(value) <= _MAX_WHOLE)
 
 
 def _death(status: int) -> Error:

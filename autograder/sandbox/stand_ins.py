@@ -80,7 +80,7 @@ def _by_position(
         for added in list(signature().parameters.values())[len(parameters) :]:
             value = given.arguments.get(added.name, added.default)
             if value is not added.default and not np.array_equal(value, added.default):
-                return ["an option that only the student knows"]  # The judge will refuse this.
+                return [object()]  # Only the student knows this option, so the judge refuses.
         given.apply_defaults()
         return [*given.args, *given.kwargs.values()][: len(parameters)]
 

@@ -45,14 +45,17 @@ def statements(source: str) -> Iterator[Parsed | Broken]:
 
 
 def is_stub(statement: ast.stmt) -> bool:
-    """Is this a function with nothing in it but a docstring and a placeholder?"""
+    """Is this a function that holds only a docstring and a placeholder, or a class of those?"""
 
     def is_placeholder(line: ast.stmt) -> bool:
         if isinstance(line, ast.Raise):
             return "NotImplementedError" in ast.dump(line)
         is_text = isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant)
-        return is_text or isinstance(line, ast.Pass)
+        is_method = isinstance(statement, ast.ClassDef) and is_stub(line)
+        return is_text or is_method or isinstance(line, ast.Pass)
 
+    if isinstance(statement, ast.ClassDef):  # `class Empty(Exception): pass` is finished.
+        return any(map(is_stub, statement.body)) and all(map(is_placeholder, statement.body))
     return isinstance(statement, ast.FunctionDef) and all(map(is_placeholder, statement.body))
 
 

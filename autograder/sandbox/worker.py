@@ -13,12 +13,12 @@ import msgspec
 import numpy as np
 import numpy.random  # Loaded once here, not by each worker.
 
-from autograder.sandbox.edits import at_most, describe_edit, edited
-from autograder.sandbox.loading import definition_of, describe, load
+from autograder.sandbox.edits import describe_edit, edited
+from autograder.sandbox.limits import at_most
+from autograder.sandbox.loading import MAIN_FILE, definition_of, describe, load
 from autograder.sandbox.messages import (
     HEADER_BYTES,
-    MAX_MESSAGE_BYTES,
-    MAX_PRINTED,
+    MAX_VALUE_BYTES,
     Ask,
     Calls,
     Edit,
@@ -32,7 +32,8 @@ from autograder.sandbox.messages import (
 )
 from autograder.sandbox.stand_ins import Unanswered, in_the_style_of, standing_in
 from autograder.sandbox.surroundings import Printed
-from autograder.sandbox.values import pack, snapshot, unpack
+from autograder.sandbox.uses import invoke, use_in
+from autograder.sandbox.values import Other, pack, snapshot, unpack
 
 _decoder = msgspec.msgpack.Decoder(ToWorker)
 
@@ -82,7 +83,7 @@ class _Worker:
             self.reply_to.cache_clear()
         with ExitStack() as stack:
             for name, parameters in request.stand_ins.items():
-                ask = self.asker(name, copies_types=name not in request.usual_types)
+                ask = self.asker(name, request)
                 stack.enter_context(standing_in(self.names, name, parameters, ask))
             try:
                 for name, number in request.edits.items():
@@ -102,16 +103,19 @@ class _Worker:
 
     def call(self, request: Calls, packed: bytes) -> Reply:
         arguments = unpack(packed)
-        before = snapshot(arguments)
+        as_numbers = request.function not in request.whole
+        before = snapshot(arguments, as_numbers)
         try:
-            with at_most(request.steps) if request.steps else nullcontext():
-                result = self.names[request.function](*arguments)
-            value = pack(result)
+            with at_most(request.steps, _is_students) if request.steps else nullcontext():
+                result = invoke(self.names[request.function], arguments)
+            value = pack(result, as_numbers)
             if result is not None and not request.steps:
                 self.last_results[request.function] = result
-            if len(value) > MAX_MESSAGE_BYTES - 10 * MAX_PRINTED:
-                value = pack(object())
-            return Reply(value, None, snapshot(arguments) != before, self.printed.take())
+            if len(value) > MAX_VALUE_BYTES:
+                value = pack(Other("something very large"))
+            # A use may change them itself, or call a function that is meant to.
+            is_changed = not use_in(arguments) and snapshot(arguments, as_numbers) != before
+            return Reply(value, None, is_changed, self.printed.take())
         except BaseException as error:
             return Reply(error=describe(error), printed=self.printed.take())
 
@@ -119,16 +123,22 @@ class _Worker:
         self.send(Ask(name, arguments))
         return self.receive()
 
-    def asker(self, name: str, copies_types: bool) -> Callable[..., Any]:
+    def asker(self, name: str, request: Calls) -> Callable[..., Any]:
         def ask_the_judge(*arguments: object) -> Any:
-            reply = self.reply_to(name, pack(arguments))
+            reply = self.reply_to(name, pack(arguments, as_numbers=name not in request.whole))
             if reply.error:
                 refusal = RuntimeError if reply.error.stopped else Unanswered
                 raise refusal(f"{name} {reply.error.text}")
-            own = self.last_results.get(name) if copies_types else None
+            if name in request.whole:
+                return unpack(reply.value)
+            own = None if name in request.usual_types else self.last_results.get(name)
             return in_the_style_of(own, unpack(reply.value))
 
         return ask_the_judge
+
+
+def _is_students(file: str) -> bool:
+    return file == MAIN_FILE
 
 
 def serve(incoming: BinaryIO, outgoing: BinaryIO) -> None:

@@ -22,7 +22,9 @@ def main(folder: Path) -> int:
     parser.add_argument("--github", action="store_true", help="used by the push workflow")
     options = parser.parse_args()
     release = own_release()
-    if options.student is not None:
+    if options.student is not None and not release.frozen.pools:
+        print("This assignment has no Part B, so it does not need your id.\n")
+    elif options.student is not None:
         claim_sheet(folder, release.frozen, options.student)
         print(f"Your Part B questions are in {SHEET_FILE}.\n")
     only = {item_named(release.frozen, options.task)} if options.task else None
@@ -36,9 +38,13 @@ def main(folder: Path) -> int:
 
 def item_named(frozen: Frozen, task: str) -> str:
     """The function or question that a student means by its name, its number or one of its cells."""
-    items = {exercise.name: exercise.name for exercise in frozen.exercises}
+    items = {exercise.name.casefold(): exercise.name for exercise in frozen.exercises}
     for label, question in frozen.labelled().items():
-        names = [label.casefold(), question.name, *(cell.name for cell in question.cells)]
+        names = [
+            label.casefold(),
+            question.name.casefold(),
+            *(cell.name for cell in question.cells),
+        ]
         items |= dict.fromkeys(names, question.name)
     if task.casefold() in items:
         return items[task.casefold()]

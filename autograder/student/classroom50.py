@@ -15,15 +15,16 @@ from autograder.submission.files import read_submission
 
 def main(checkout: Path) -> int:
     release = own_release()
-    with best_launcher() as launch:
+    with best_launcher(release.frozen.settings.libraries) as launch:
         result = mark_own(release, read_submission(checkout, release), launch=launch)
     _replace(checkout / "release-body.md", push.summary(result, release.frozen).encode())
     _replace(checkout / "result.json", as_json(_contract(result), indent=2))
-    print(progress.points_line(result))
+    print(progress.points_line(result, release.frozen))
     return 0
 
 
 def _contract(result: Result) -> dict[str, object]:
+    """It takes only whole numbers of points."""
     given = os.environ
     return {
         "schema": "classroom50/result/v1",
@@ -36,14 +37,14 @@ def _contract(result: Result) -> dict[str, object]:
         "release": given["RELEASE_URL"],
         "review": given.get("REVIEW_URL") or given["COMMIT_URL"],
         "datetime": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
-        "score": result.score,
-        "max-score": result.covered,
+        "score": round(result.score),
+        "max-score": round(result.covered),
         "tests": [
             {
                 "test-name": item.id,
                 "passed": progress.is_done(item),
-                "score": item.score,
-                "max-score": item.max_score - item.later,
+                "score": round(item.score),
+                "max-score": round(item.covered),
             }
             for item in result.items
         ],

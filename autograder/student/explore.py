@@ -32,7 +32,10 @@ def drawings(
 ) -> Iterator[tuple[Picture, bytes | None, str]]:
     """Each picture, with its image or None, and a word about it."""
     for picture in release.assignment.declared(Picture):
-        waiting = [n for n in picture.needs if statuses[n] not in ("right", "partial", "wrong")]
+        if not all(name in statuses or name in functions for name in picture.needs):
+            continue  # It needs a function that this assignment leaves out.
+        marked = [name for name in picture.needs if name in statuses]
+        waiting = [name for name in marked if statuses[name] not in ("right", "partial", "wrong")]
         if waiting:
             yield picture, None, f"skipped for now. It will appear when {waiting[0]} works."
             continue
@@ -47,7 +50,7 @@ def drawings(
                 f"skipped, because of an error in {' or '.join(picture.needs)}: {said}",
             )
         else:
-            doubts = [name for name in picture.needs if statuses[name] != "right"]
+            doubts = [name for name in marked if statuses[name] != "right"]
             yield (
                 picture,
                 image,

@@ -10,6 +10,10 @@ _SIGNS = {
     "cdot": "·",
     "lambda": "λ",
     "le": "≤",
+    "ge": "≥",
+    "pi": "π",
+    "ln": "ln",
+    "log": "log",
     "left": "",
     "right": "",
 }
@@ -44,6 +48,7 @@ def _formula(tex: str) -> str:
             r"\\frac\{([^{}]*)\}\{([^{}]*)\}", lambda m: f"{_tight(m[1])}/{_tight(m[2])}", simpler
         )
         simpler = re.sub(r"\^\{([^{}]*)\}", lambda m: f"^{_tight(m[1])}", simpler)
+        simpler = re.sub(r"(?<=ln)\{([^{}]*)\}", r"\1", simpler)
         if simpler == tex:
             return re.sub(r"(?<![\w/])(-?\d+/\d+) = \1(?!\d)", r"\1", tex)  # 5/4 = 5/4
         tex = simpler

@@ -26,16 +26,24 @@ def blocking_notes(result: Result) -> list[Note]:
     return [note for note in result.notes if not (code_is_right and note.file == result.code_file)]
 
 
-def points_line(result: Result) -> str:
-    return (
-        f"You have {result.score} of the {result.covered} points that this check covers. The other "
-        f"{result.later} are marked after the deadline, when staff also try new inputs."
-    )
+def points_line(result: Result, frozen: Frozen) -> str:
+    line = f"You have {result.score} of the {result.covered} points that this check covers. "
+    if result.later:
+        line += f"The other {result.later} are marked after the deadline"
+        line += ", when staff also try new inputs." if frozen.exercises else "."
+    else:
+        line += "After the deadline, staff mark it again"
+        line += ", with new inputs." if frozen.exercises else "."
+    if frozen.out_of != frozen.total_points:
+        line += f" Your mark is then scaled to be out of {frozen.out_of}."
+    return line
 
 
 def overview(result: Result, frozen: Frozen) -> str:
     lines = []
     for part, heading in _PARTS.items():
+        if all(item.part != part for item in result.items):
+            continue
         lines += ["", heading]
         if part == "B" and not result.sheet_of:
             lines.append(f"  {route.get_sheet(frozen)}")
@@ -44,7 +52,7 @@ def overview(result: Result, frozen: Frozen) -> str:
             lines += [_item_line(item), *(_cell_line(cell) for cell in item.cells if cell.typed)]
     if result.notes:
         lines += ["", "Problems in your files", *(wrap(n.text, "  ") for n in result.notes)]
-    lines += ["", wrap(points_line(result)), "", next_step(result, frozen)]
+    lines += ["", wrap(points_line(result, frozen)), "", next_step(result, frozen)]
     if is_finished(result):
         lines.append(wrap(route.hand_in(frozen)))
     return "\n".join(lines[1:])
@@ -93,8 +101,8 @@ def detail(item: Item) -> str:
         named = f" (We call this mistake {reason.mistake}.)" if reason.mistake else ""
         lines.append(wrap(reason.message + named, "  "))
         if example := reason.example:
-            shown = [("Call", call) for call in example.call.split("\n")]
-            shown += [("Expected", example.expected), ("You gave", example.actual)]
+            calls = example.call.replace("\n", "\n" + " " * 14)
+            shown = [("Call", calls), ("Expected", example.expected), ("You gave", example.actual)]
             lines += [f"    {label + ':':10}{text}" for label, text in shown if text]
         lines += [f"    {line}" for line in reason.traceback]
     if item.printed:
@@ -117,9 +125,8 @@ def wrap(text: str, indent: str = "", hang: int = 0) -> str:
 
 
 def _item_line(item: Item) -> str:
-    covered = item.max_score - item.later
-    points = f"{item.score}/{covered}" if covered else ""
-    later = f" (+{item.later} later)" if covered and item.later else ""
+    points = f"{item.score}/{item.covered}" if item.covered else ""
+    later = f" (+{item.later} later)" if item.covered and item.later else ""
     return f"  {item.title:42} {item.status:14} {points}{later}".rstrip()
 
 

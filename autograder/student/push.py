@@ -20,7 +20,7 @@ def report(result: Result, frozen: Frozen, summary_file: Path) -> None:
     for file_name, line, title, message in _problems(result)[:_MAX_ANNOTATIONS]:
         place = f"file={_property(file_name)},line={line}," if line else ""
         print(f"::error {place}title={_property(title)}::{_data(message[:_MAX_DETAIL])}")
-    print(progress.points_line(result))
+    print(progress.points_line(result, frozen))
     print(f"::notice title=Autograding complete::Points {result.score}/{result.covered}")
     totals = {"totalPoints": result.score, "maxPoints": result.covered}
     print(f"::notice title=Autograding report::{json.dumps(totals, separators=(',', ':'))}")
@@ -28,12 +28,16 @@ def report(result: Result, frozen: Frozen, summary_file: Path) -> None:
 
 def summary(result: Result, frozen: Frozen) -> str:
     """Markdown in which all of a student's text is inside code blocks."""
-    lines = [f"## Points {result.score}/{result.covered}", "", progress.points_line(result), ""]
+    lines = [
+        f"## Points {result.score}/{result.covered}",
+        "",
+        progress.points_line(result, frozen),
+        "",
+    ]
     lines.append(_fenced(progress.next_step(result, frozen)))
     lines += ["| Task | Status | Points | For staff to mark |", "|---|---|--:|--:|"]
     for item in result.items:
-        covered = item.max_score - item.later
-        points = f"{item.score}/{covered}" if covered else ""
+        points = f"{item.score}/{item.covered}" if item.covered else ""
         lines.append(f"| {item.title} | {item.status} | {points} | {item.later or ''} |")
     lines += ["", *(_fenced(note.text) for note in result.notes[:10])]
     for item in result.items:

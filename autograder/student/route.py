@@ -17,15 +17,16 @@ def get_sheet(frozen: Frozen) -> str:
 
 def hand_in(frozen: Frozen) -> str:
     name = frozen.assignment
+    files = [f"{name}.py"] * bool(frozen.exercises) + [ANSWERS_FILE] * bool(frozen.cell_names())
+    own = ", with any .py files of your own that your code imports" if frozen.exercises else ""
     return {
         "github": "Commit and push your work.",
         "upload": (
-            f"Upload {name}.py and {ANSWERS_FILE} to your course's website, with any .py files of "
-            "your own that your code imports. Each time you hand in again, upload ALL of these "
-            "files again, because only your last attempt is marked."
+            f"Upload {' and '.join(files)} to your course's website{own}. Each time you hand in "
+            "again, upload ALL of these files again, because only your last attempt is marked."
         ),
         "nbgrader": (
-            f"Only the notebook {name}.ipynb is handed in, so copy your code and your answers into "
-            "it. Then save it, and submit it from the Assignments list in Jupyter."
+            f"Only the notebook {name}.ipynb is handed in, so copy your work into it. Then save "
+            "it, and submit it from the Assignments list in Jupyter."
         ),
     }[frozen.settings.hand_in]

@@ -17,15 +17,19 @@ NUMBER_RULE = "For each number, give an exact value, or a decimal to at least 2 
 
 def question_markdown(question: Variant, label: str) -> str:
     rows = [
-        f"| `{cell.name}` | {cell.prompt} | {cell.form.how_to_write()} | {cell.points} |"
-        for cell in question.cells
+        f"| `{cell.name}` | {_in_a_table(cell.prompt)} | {cell.form.how_to_write()} | {worth} |"
+        for cell, worth in zip(question.cells, question.cell_worths.values(), strict=True)
     ]
-    if question.cells[0].form.options[:1] == ("a",):
+    if question.is_lettered:
         ask = f"Write one letter after `{question.cells[0].name}:`."
     else:
         ask = "\n".join(["| Name | Question | Write | Points |", "|---|---|---|:-:|", *rows])
-    heading = f"### {label}. {question.title} ({plural(question.points, 'point')})"
+    heading = f"### {label}. {question.title} ({plural(question.worth, 'point')})"
     return f"{heading}\n\n{question.statement}\n\n{ask}\n"
+
+
+def _in_a_table(text: str) -> str:
+    return " ".join(text.split()).replace("|", "\\|")
 
 
 def part_markdown(questions: Sheet, part: str) -> str:
@@ -44,15 +48,18 @@ def answer_lines(question: Variant, answers: Mapping[str, str]) -> list[str]:
 
 
 def header_lines(frozen: Frozen, student: str) -> list[str]:
-    return [f"format: {AnswerFile.FORMAT}", f"release: {frozen.id}", f"student: {student}"]
+    lines = [f"format: {AnswerFile.FORMAT}", f"release: {frozen.id}"]
+    return [*lines, f"student: {student}"] if frozen.pools else lines
 
 
 def answers_text(frozen: Frozen, student: str = "", answers: Mapping[str, str] = {}) -> str:
+    where = ["Part A is in README.md."] if frozen.part_a else []
+    where += [f"For Part B, run: {GET_SHEET}"] if frozen.pools else []
     lines = [
         f"# {frozen.title}, {frozen.term}. Write each answer after its name and colon.",
         f"# {NUMBER_RULE}",
-        f"# Part A is in README.md. For Part B, run: {GET_SHEET}",
-        f"# Your id is {frozen.settings.id_words}.",
+        f"# {' '.join(where)}",
+        *([f"# Your id is {frozen.settings.id_words}."] if frozen.pools else []),
         "",
         *header_lines(frozen, student),
     ]

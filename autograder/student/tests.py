@@ -14,7 +14,7 @@ from autograder.marking.showing import show_call, show_error, show_lines, show_v
 from autograder.marking.trials import Fault, judge_property
 from autograder.model.result import Item, Result
 from autograder.sandbox.launch import Unconfined
-from autograder.sandbox.messages import Program, Reply
+from autograder.sandbox.messages import Reply
 from autograder.sandbox.session import Session, Way
 from autograder.sandbox.values import pack
 from autograder.student import progress, route
@@ -34,7 +34,7 @@ __all__ = [
 
 RELEASE = own_release()
 CHECKS = [(e.name, check.name) for e in RELEASE.frozen.exercises for check in e.checks]
-PROPERTIES = RELEASE.assignment.declared(Check)
+PROPERTIES = [check for check in RELEASE.assignment.declared(Check) if check.test]
 QUESTIONS = [question.name for question in RELEASE.frozen.part_a + RELEASE.frozen.part_b]
 _LIVE = hypothesis.settings(
     max_examples=40,
@@ -61,8 +61,7 @@ def script(work: Submission, result: Result) -> Script:
 
 @pytest.fixture(scope="session")
 def session(script: Script) -> Iterator[Session]:
-    names = tuple(exercise.name for exercise in RELEASE.frozen.exercises)
-    with Session(Unconfined, Program(script.source, names, script.modules)) as opened:
+    with Session(Unconfined, RELEASE.program(script.source, script.modules)) as opened:
         yield opened
 
 
@@ -87,13 +86,16 @@ def test_live(result: Result, script: Script, session: Session, check: Check) ->
     if item.status in ("not attempted", "timed out", "crashed"):
         pytest.fail(progress.detail(item), pytrace=False)
 
+    (exercise,) = (each for each in RELEASE.frozen.exercises if each.name == check.exercise)
+    (model,) = (each.public[0].outputs[0] for each in exercise.checks if each.name == check.name)
+
     @functools.cache
     def reply_to(call: bytes) -> Reply:
-        return session.call(check.exercise, [call], Way())[0]
+        return session.call(check.exercise, [call], Way(whole=(*RELEASE.frozen.carried_whole,)))[0]
 
     def fault_on(inputs: tuple[object, ...]) -> Fault | None:
         assert check.test
-        return judge_property(check.test, pack(inputs), reply_to)
+        return judge_property(check.test, pack(inputs), reply_to, model, exercise.is_numeric)
 
     try:
         smallest = hypothesis.find(

@@ -49,7 +49,8 @@ def as_submission(contents: Contents, frozen: Frozen) -> Submission:
             parts[path] = _parts(path, decode(contents.files[path]), frozen)
         except NotANotebook as error:
             unread.append(Unread(path, str(error)))
-    scripts, answer_files = _scripts(parts, frozen), _answer_files(parts, contents, frozen)
+    scripts = _scripts(parts, frozen) if frozen.exercises else []
+    answer_files = _answer_files(parts, contents, frozen) if frozen.cell_names() else []
     files = [each.file for each in scripts[MAX_CANDIDATES:]]
     files += [each.file for each in answer_files[MAX_CANDIDATES:]]
     unread += [Unread(file, f"only {MAX_CANDIDATES} versions are marked") for file in files]
@@ -78,7 +79,7 @@ def _parts(path: str, text: str, frozen: Frozen) -> Parts:
 def _scripts(parts: dict[str, Parts], frozen: Frozen) -> list[Script]:
     """The files that may define an exercise. Whether they do is for the sandbox to say."""
     names = "|".join(exercise.name for exercise in frozen.exercises)
-    defines = re.compile(rf"\bdef\s+({names})\b|\b({names}) *= *lambda\b")
+    defines = re.compile(rf"\b(def|class)\s+({names})\b|\b({names}) *= *lambda\b")
     sources = {path: each.code for path, each in parts.items() if path.endswith(".py")}
     found: list[Script] = []
     for path, each in parts.items():

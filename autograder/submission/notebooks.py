@@ -19,7 +19,7 @@ ANSWERS_MAGIC = "%%answers"
 TEST_PREFIX = "check-"  # Starts the id of the cell that checks an item.
 _WRAPPERS = ("%%time", "%%capture", "%%prun", "%%writefile")  # Their body is still Python.
 _ANNOTATED = re.compile(r"\s*\w+ *: *(int|float|bool|str|list|tuple|dict|set|\w+\.\w+)\S* *=")
-_STARTS_CODE = re.compile(r"(?m)^(def \w+ *\(|import \w|from \S+ import )")
+_STARTS_CODE = re.compile(r"(?m)^(def \w+ *\(|class \w+ *[(:]|import \w|from \S+ import )")
 _STRING = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
 # How nbconvert writes a magic: its name, and its last argument.
 _CALLED_MAGIC = re.compile(
@@ -85,7 +85,7 @@ def split_cells(cells: Iterable[NotebookCell], names: Collection[str]) -> Parts:
     for number, cell in enumerate(cells, 1):
         text, is_code = cell.text, cell.cell_type == "code"
         if not is_code:
-            text = re.sub(r"(?m)^```.*|\A#+ (?=def |import |from |%%)", "", text)
+            text = re.sub(r"(?m)^```.*|\A#+ (?=def |class |import |from |%%)", "", text)
         magic = next(iter(_lines_of_code(text)), "")
         if written := re.fullmatch(r"%%writefile +(\w+\.py)", magic):
             files[written[1]] = text

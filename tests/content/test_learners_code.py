@@ -98,6 +98,6 @@ def test_a_tree_of_lists_is_right_and_works_wherever_a_tree_is_used(live):
     }
     (picture,) = (each for each in assignment.declared(Picture) if each.name == "staircase")
     assert draw(picture, functions) == draw(picture, assignment.solution)
-    (advice,) = re.findall(r"`(isinstance\(tree.*?\))`", assignment.stubs())
+    (advice,) = re.findall(r"`(isinstance\(tree.*?\))`", assignment.stubs.source)
     trees = ([0, 1.5, 2, 3], (0, 1.5, 2, 3), np.int64(2))
     assert [eval(advice, {"tree": tree}) for tree in trees] == [True, True, False]

@@ -1,1 +1,1 @@
-"""Proves the content of the course: right work scores 100, and wrong work is caught."""
+"""Proves the content of the course: right work earns every point, and wrong work is caught."""

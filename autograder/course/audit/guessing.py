@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from autograder.answers import exact
-from autograder.answers.forms import Form, read_answer
+from autograder.answers.forms import Form, FormulaForm, read_answer
 from autograder.marking.follow_through import CellMarker
 from autograder.model.release import Frozen, FrozenCell, Pool, Release, Variant
 from autograder.model.typed import AnswerFile, Entry
@@ -97,9 +97,10 @@ def _inventions(cells: list[FrozenCell]) -> list[str]:
     form = cells[0].form
     found = _commonest(([str(cell.key)] for cell in cells), form, 2)
     found += _commonest(([str(slip.key) for slip in cell.slips] for cell in cells), form, 1)
-    if form.is_numeric:
+    if form.is_numeric or isinstance(form, FormulaForm):
+        start = found[0] if form.is_numeric else f"({found[0]})"
         factors = ("1/4", "1/2", "2", "4")
-        found += [_rounded(f"{found[0]}*({factor})", form, 2) for factor in factors]
+        found += [_rounded(f"{start}*({factor})", form, 2) for factor in factors]
     return list(dict.fromkeys(found))
 
 
@@ -117,6 +118,6 @@ def _commonest(keys: Iterable[Iterable[str]], form: Form, count: int) -> list[st
 @lru_cache(maxsize=4096)
 def _rounded(key: str, form: Form, places: int) -> str:
     side = read_answer(key, form).sides[0]
-    if isinstance(side, str):
-        return side
+    if not isinstance(side, tuple):
+        return side if isinstance(side, str) else key
     return form.show([f"{float(exact.approximate(n.value)):.{places}f}" for n in side])

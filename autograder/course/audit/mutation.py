@@ -11,11 +11,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from autograder.course.audit.solutions import Bench
-from autograder.course.audit.verify import Audit
+from autograder.course.audit.verify import FITS_TOGETHER, Audit
+from autograder.course.lint import faults
 from autograder.course.release.build import draw
 from autograder.errors import UserError
 from autograder.model.assignment import Assignment
 from autograder.model.release import Release
+from autograder.model.stubs import Stubs
 from autograder.sandbox.changes import changes
 from autograder.sandbox.confinement.forkserver import best_launcher
 from autograder.sandbox.launch import Launcher
@@ -31,8 +33,11 @@ class Mutant:
 
 
 def verify(assignment: Assignment, seed: str) -> Iterator[Audit]:
+    if found := faults.find(assignment):
+        yield Audit(FITS_TOGETHER, found)
+        return
     frozen, _ = draw(assignment, "verify", seed, pool_size=1, with_figures=False)
-    with best_launcher() as launch:
+    with best_launcher(frozen.settings.libraries) as launch:
         yield from survey(Release(frozen, assignment), launch)
 
 
@@ -56,12 +61,19 @@ def survey(release: Release, launch: Launcher) -> Iterator[Audit]:
 
 
 def mutants(source: str, function: str) -> Iterator[Mutant]:
-    module = ast.parse(source)
-    (target,) = (n for n in module.body if isinstance(n, ast.FunctionDef) and n.name == function)
-    arguments = [argument.arg for argument in target.args.args]
-    body = target.body[1:] if ast.get_docstring(target) else target.body
+    target = Stubs(source).definitions.get(function)
+    if target is None:
+        return
+    parts = target.body if isinstance(target, ast.ClassDef) else [target]
+    functions = [part for part in parts if isinstance(part, ast.FunctionDef)]
+    nodes = (
+        (node, [each.arg for each in part.args.args if each.arg != "self"])
+        for part in functions
+        for statement in part.body[bool(ast.get_docstring(part)) :]
+        for node in ast.walk(statement)
+    )
     seen = set()
-    for node in (node for statement in body for node in ast.walk(statement)):
+    for node, arguments in nodes:
         for changed in changes(node, arguments):
             # Seeding the copy's memo puts the changed node where the old one stood.
             mutated = ast.unparse(copy.deepcopy(target, {id(node): changed}))

@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
-from itertools import dropwhile
 
 from msgspec.structs import replace
 
@@ -13,11 +12,22 @@ from autograder.marking.trials import Runner
 from autograder.model.release import Exercise, FrozenCheck, Release
 from autograder.model.result import Item
 from autograder.sandbox.launch import Launcher
-from autograder.sandbox.messages import Program
 from autograder.sandbox.session import Session, Way
 from autograder.submission.files import Script
 
-_NO_WORK = ("0", "1", "None", "given", "given[0]", "given[1]", "given[-1]", "given[0][-1]")
+_NO_WORK = (
+    "0",
+    "1",
+    "None",
+    "''",
+    "[]",
+    "{}",
+    "given",
+    "given[0]",
+    "given[1]",
+    "given[-1]",
+    "given[0][-1]",
+)
 
 
 @dataclass(frozen=True)
@@ -31,9 +41,9 @@ class Bench:
 
     def passes(self, source: str, exercise: Exercise) -> bool:
         """Much quicker than marking, which would also diagnose a failure."""
-        names = tuple(each.name for each in self.release.frozen.exercises)
-        with Session(self.launch, Program(source, names, {}, False)) as session:
-            runner = Runner(self.release, exercise, session, Way())
+        with Session(self.launch, self.release.program(source)) as session:
+            way = Way(whole=tuple(self.release.frozen.carried_whole))
+            runner = Runner(self.release, exercise, session, way)
             checks = (runner.outcomes(c, c.public + c.hidden) for c in exercise.checks)
             return not any(fault for each in checks for _, fault in each) and not runner.changed
 
@@ -62,40 +72,55 @@ def no_work_faults(bench: Bench) -> Iterator[str]:
     frozen = bench.release.frozen
     sources = {"the stub": frozen.stubs}
     for body in (f"return {value}" for value in _NO_WORK):
-        sources[body] = ""
-        for exercise in frozen.exercises:
-            sources[body] = specimens.with_body(sources[body], exercise.name, body)
+        sources[f"`{body}`"] = "".join(
+            specimens.with_body("", e.name, body) for e in frozen.exercises
+        )
     sources["a table of the public cases"] = specimens.look_up_table(frozen)
     for name, source in sources.items():
-        yield from (f"{name}: {_describe(i)}" for i in bench.mark(source).values() if i.score)
+        for item in (item for item in bench.mark(source).values() if item.score):
+            passed = [check.name for check in item.checks if check.passed] or ["its main check"]
+            yield (
+                f"{item.id} earns {item.score}/{item.max_score} for {name}. Let {passed[0]} draw "
+                "more kinds of input, with more varied results."
+            )
 
 
 def mistake_faults(staff: Bench, public: Bench, with_callers: bool = True) -> Iterator[str]:
     assignment = staff.release.assignment
     hints = {(e.name, m.name): m.hint for e in staff.release.frozen.exercises for m in e.mistakes}
     for mistake in assignment.declared(Mistake):
-        label = f"{mistake.function.__name__} in {mistake.exercise}"
+        own = mistake.function.__name__
+        label = f"{assignment.place_of(own)}: {own}"
         source = specimens.with_mistake(assignment, assignment.reference(), mistake)
-        later = list(dropwhile(mistake.exercise.__ne__, assignment.exercises()))
+        later = assignment.exercises()[assignment.exercises().index(mistake.exercise) :]
         items = staff.mark(source, later if with_callers else later[:1])
         item = items.pop(mistake.exercise, None)
         if item is None:
             continue
         first = next((check for check in item.checks if not check.passed), None)
         if not hints[mistake.exercise, mistake.name]:
-            yield f"{label}: it has no hint"
-        if first is None or first.name != mistake.caught_by:
-            yield f"{label}: meant for {mistake.caught_by}, but caught by {first and first.name}"
+            yield f"{label}: it has no hint. Give it a docstring."
+        if first is None:
+            yield f"{label}: no check catches it. Let {mistake.caught_by} draw inputs that show it."
+        elif first.name != mistake.caught_by:
+            yield f'{label}: another check catches it first. Write caught_by="{first.name}".'
         elif item.mistake != mistake.name:
-            yield f"{label}: named {item.mistake}"
+            named = f"taken for {item.mistake}" if item.mistake else "not named"
+            yield (
+                f"{label}: it is {named}. It must give a wrong result, unlike any other "
+                f"mistake's, on 3 different inputs. A student would read: {item.message}"
+            )
         elif sum(bool(reason.check) for reason in item.reasons) > 1:
             yield f"{label}: charged as more than one slip. {item.message}"
         elif first.passed_public is not None:
             on_push = public.mark(source, {mistake.exercise})[mistake.exercise]
             if on_push.mistake != mistake.name:
                 yield f"{label}: named {on_push.mistake} in the student's check"
+        is_class = isinstance(mistake.function, type)  # The judge cannot answer for one.
         yield from (
-            f"{label}: also costs {_describe(i)}" for i in items.values() if i.status != "right"
+            f"{label}: also costs {_describe(i)}"
+            for i in items.values()
+            if i.status != "right" and not is_class
         )
 
 

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 
-from autograder.answers.forms import match_sides, read_answer
-from autograder.answers.numbers import Match
-from autograder.marking.follow_through import keys_that_follow
+from autograder.marking.follow_through import keys_that_follow, leads_to_its_key
 from autograder.marking.parts import mark_question
 from autograder.model.release import Release, Variant
 from autograder.model.result import Item
@@ -18,8 +16,6 @@ def faults(staff: Release, public: Release) -> Iterator[str]:
         yield from _question(public, sealed, question)
     for question in (question for pool in frozen.pools for question in pool):
         yield from _question(staff, question, question)
-        if [c.name for c in question.cells if c.name not in frozen.cell_names()]:
-            yield f"{question.name}: its cells must have the same names in every variant"
 
 
 def _question(release: Release, question: Variant, keyed: Variant) -> Iterator[str]:
@@ -32,17 +28,14 @@ def _question(release: Release, question: Variant, keyed: Variant) -> Iterator[s
         yield f"{question.name}: its own keys are not accepted. {item.message}"
     for at, cell in enumerate(keyed.cells):
         if not cell.working:
-            yield f"{cell.name}: it has no worked solution"
+            yield f"{cell.name}: it has no worked solution. Give its `working`."
         if cell.places_needed > 1 and cell.points < 2:
-            yield f"{cell.name}: it may be rounded, so it needs 2 points to allow a part mark"
+            yield f"{cell.name}: it may be rounded, so give it `points=2`, to allow a part mark"
         for slip in cell.slips:
             typed = {name: keys[name] for name in cell.uses} | {cell.name: str(slip.key)}
             if marked(typed).cells[at].mistake != slip.name:
                 yield f"{cell.name}: the slip {slip.name} is not named"
     if release.is_staff:
         for cell, worked in keys_that_follow(release, keyed):
-            answers = [read_answer(key, cell.form) for key in worked]
-            if not any(
-                min(match_sides(a, str(cell.key), cell.form)) is Match.RIGHT for a in answers
-            ):
+            if not leads_to_its_key(cell, worked):
                 yield f"{cell.name}: `follows` does not give the key from the earlier keys"

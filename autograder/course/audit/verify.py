@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from autograder.course.audit import guessing, solutions, stubs, variants
+from autograder.course.lint import faults as lint
 from autograder.course.release.build import draw
 from autograder.course.release.pools import POOL_SIZE
 from autograder.course.release.public import as_students_have_it
@@ -11,6 +12,9 @@ from autograder.definitions.checks import Mistake
 from autograder.model.assignment import Assignment, author_errors
 from autograder.model.release import Release
 from autograder.sandbox.confinement.forkserver import best_launcher
+from autograder.text import plural
+
+FITS_TOGETHER = "the files fit together, and the stubs' examples are right"
 
 
 @dataclass(frozen=True)
@@ -20,26 +24,32 @@ class Audit:
 
 
 def verify(assignment: Assignment, seed: str, pool_size: int = POOL_SIZE) -> Iterator[Audit]:
+    found = lint.find(assignment)
+    yield Audit(FITS_TOGETHER, found)
+    if found:
+        return
     frozen, _ = draw(assignment, "verify", seed, pool_size=pool_size, with_figures=False)
     staff = Release(frozen, assignment)
     public = as_students_have_it(staff)
-    mistakes = assignment.declared(Mistake)
+    mistakes, styles = assignment.declared(Mistake), len(assignment.styles())
     names = {mistake.name for mistake in mistakes}
     cells = [cell for q in frozen.variants for cell in q.cells]
     slips = {slip.name for cell in cells for slip in cell.slips if not cell.form.options}
-    with best_launcher() as launch:
+    with best_launcher(frozen.settings.libraries) as launch:
         both = solutions.Bench(staff, launch), solutions.Bench(public, launch)
-        styles = len(assignment.styles())
-        audits = {
-            "stubs match the reference, and their examples are right": stubs.faults(assignment),
-            f"the reference and {styles} other right solutions "
+        of_code = {
+            "stubs match the reference, and have examples": stubs.faults(assignment),
+            f"the reference and {plural(styles, 'other right solution')} "
             "earn full marks": solutions.right_solution_faults(*both),
             "stubs, constants and look-up tables earn nothing": solutions.no_work_faults(both[0]),
             f"{len(names)} known mistakes, written {len(mistakes)} ways, are caught, named and "
             "charged once": solutions.mistake_faults(*both),
+        }
+        of_questions = {
             f"in {pool_size} variants of each question, every key is accepted and {len(slips)} "
             "slips are named": variants.faults(staff, public),
         }
+        audits = (of_code if frozen.exercises else {}) | (of_questions if cells else {})
         for claim, faults in audits.items():
             with author_errors(assignment.root):
                 yield Audit(claim, list(dict.fromkeys(faults)))

@@ -1,4 +1,4 @@
-"""`autograder release`: draw what is new, keep what was drawn, and write it out."""
+"""`autograder release`: draw what is new, keep what was drawn, write it out, and prove it."""
 
 import hashlib
 import secrets
@@ -8,16 +8,21 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
+from autograder.course.lint import faults
 from autograder.course.load import ENGINE
-from autograder.course.release import folders, guards, pools
+from autograder.course.release import folders, guards, handout, pools, proof
 from autograder.course.release.cases import freeze_exercise
+from autograder.course.release.cells import refuse_bad_names, refuse_uneven_pools
 from autograder.course.release.leaks import refuse_leaks
+from autograder.course.release.public import sealed
 from autograder.definitions.figures import Picture
 from autograder.definitions.typeset import listed
 from autograder.errors import UserError
 from autograder.model.assignment import Assignment, author_errors, load_assignment
-from autograder.model.release import FILE_NAME, TOLERANCE, Frozen, Tolerance, read_frozen
-from autograder.model.settings import SETTINGS_FILE, read_settings
+from autograder.model.release import FILE_NAME, TOLERANCE, Frozen, Sheet, Tolerance, read_frozen
+from autograder.model.settings import Settings
 from autograder.output import files_in, made_files, updating
 from autograder.parallel import run_all
 
@@ -30,9 +35,11 @@ def release(
     out: Path,
     seed: int | None = None,
     warn: Callable[[str], None] = print,
+    settings_file: str = "",
 ) -> Frozen:
     if not term.strip() or not term.isprintable():
         raise UserError("Give the term a name on one line, such as 2027-spring.")
+    faults.refuse(faults.find(assignment))
     with updating(out, "release") as update:
         new = update.new
         stored = out / "staff" / FILE_NAME
@@ -40,21 +47,29 @@ def release(
             raise UserError(f"{stored} is missing. Restore it, or students' numbers would change.")
         earlier = read_frozen(stored) if stored.exists() else None
         secret = _choose_seed(assignment.name, term, seed, earlier, out)
-        if earlier and assignment.root.is_relative_to(ENGINE):
-            _refuse_to_undo_edits(assignment, out / "staff")
-        frozen, figures = draw(assignment, term, secret, earlier)
+        unseen = guards.new_work(assignment, earlier) if earlier else []
         if earlier:
+            guards.refuse_other_settings(assignment, earlier, settings_file)
+            if assignment.root.is_relative_to(ENGINE):
+                _refuse_to_undo_edits(assignment, out / "staff")
+            assignment = guards.without(unseen, assignment, earlier) if unseen else assignment
+        frozen, figures = draw(assignment, term, secret, earlier)
+        frozen = replace(frozen, settings_file=settings_file)
+        if earlier:
+            guards.refuse_other_questions(earlier, frozen)
+            guards.refuse_other_tasks(assignment, earlier, frozen)
             guards.refuse_other_data(assignment, out / "staff", earlier, frozen)
         folders.write_staff(new / "staff", assignment, frozen)
         folders.write_student(new / "student", assignment, frozen, figures)
-        folders.write_classroom50(new / "classroom50", new / "student")
-        ours = made_files(out)
-        added = {name: path for name, path in _public_files(out).items() if name not in ours}
-        refuse_leaks(added | _public_files(new), assignment, frozen)
-    if earlier and (unseen := guards.new_work(earlier, frozen)):
+        with proof.running(new):
+            folders.write_classroom50(new / "classroom50", new / "student", frozen)
+            ours = made_files(out)
+            added = {name: path for name, path in _public_files(out).items() if name not in ours}
+            refuse_leaks(added | _public_files(new), assignment, frozen)
+    if unseen:
         warn(
-            f"Take care: this adds {listed(unseen)}. Students who already have a copy cannot see "
-            "that, and would lose its points. Hand out the new files, or undo it and release again."
+            f"Left out: {listed(unseen)}. Students' copies do not ask for that, so they would lose "
+            f"its points. The rest keeps the points that it was released with. {guards.START_AGAIN}"
         )
     return frozen
 
@@ -68,34 +83,41 @@ def draw(
     with_figures: bool = True,
 ) -> tuple[Frozen, dict[str, bytes]]:
     """The frozen release, and the handout's figures."""
-    guards.refuse_misplaced(assignment)
-    settings = read_settings(assignment.public_folder / SETTINGS_FILE)
+    settings, lesson = assignment.settings, handout.lesson(assignment)
     # The term is mixed in so that one seed, used twice, still gives two terms different numbers.
     salted = f"{seed}:{assignment.name}:{term}"
-    pictures = [p.name for p in assignment.declared(Picture)] if with_figures else []
     size = len(earlier.pools[0]) if earlier and earlier.pools else pool_size
     tolerance = earlier.tolerance if earlier else TOLERANCE
-    jobs: list[tuple[str, Any]] = [
-        *(("figure", name) for name in pictures),
-        *(("exercise", name) for name in assignment.exercises()),
-        *(("variants", place) for place in range(size)),
-    ]
+    # One of each question comes first, so that a fault in it is found before the slow work.
     with author_errors(assignment.root):
         practice = pools.draw_practice(assignment, f"{salted}:practice", earlier)
         taken = pools.numbers_in(practice)
         part_a = pools.draw_sheet(assignment, "A", salted, earlier.part_a if earlier else (), taken)
-    drawn: dict[str, list[Any]] = {"figure": [], "exercise": [], "variants": []}
-    drawer = _Drawer(assignment.root, assignment.name, salted, earlier, taken, tolerance)
+        drawer = _Drawer(
+            assignment.root, assignment.name, settings, salted, earlier, taken, tolerance
+        )
+        first = drawer.sheet(assignment, 0)
+    refuse_bad_names(assignment, [*part_a, *first])
+    for question in part_a:
+        sealed(question, "")
+    pictures = [p.name for p in assignment.declared(Picture) if with_figures and p.name in lesson]
+    jobs: list[tuple[str, Any]] = [
+        *(("figure", name) for name in pictures),
+        *(("exercise", name) for name in assignment.exercises()),
+        *(("variants", place) for place in range(1, size) if first),
+    ]
+    drawn: dict[str, list[Any]] = {"figure": [], "exercise": [], "variants": [first]}
     for (kind, _), outcome in zip(jobs, run_all(drawer, jobs), strict=True):
         drawn[kind].append(outcome)
-    handout = (assignment.public_folder / "handout.md").read_text(encoding="utf-8")
+    title = assignment.handout().partition("\n")[0].strip("# ")
+    own = ":".join(["id", salted, *filter(None, [settings.name]), *settings.leave_out])
     frozen = Frozen(
         format=Frozen.FORMAT,
-        id=hashlib.sha256(f"id:{salted}".encode()).hexdigest()[:12],
+        id=earlier.id if earlier else hashlib.sha256(own.encode()).hexdigest()[:12],
         assignment=assignment.name,
-        title=handout.partition("\n")[0].lstrip("# "),
+        title=f"{title} ({settings.name})" if settings.name else title,
         term=term,
-        stubs=assignment.stubs(),
+        stubs=handout.stubs(assignment),
         tolerance=tolerance,
         exercises=tuple(drawn["exercise"]),
         part_a=part_a,
@@ -104,11 +126,11 @@ def draw(
         settings=settings,
         seed=seed,
         practice=practice,
+        not_asked=handout.not_asked(assignment),
     )
-    guards.refuse_bad_totals(frozen)
-    guards.refuse_bad_names(frozen)
-    if earlier:
-        guards.refuse_unfair_changes(earlier, frozen)
+    refuse_uneven_pools(assignment, frozen.pools)
+    if not frozen.total_points:
+        raise UserError(f"{assignment.name} has no points. Give some to a function or a question.")
     return frozen, dict(zip(pictures, drawn["figure"], strict=True))
 
 
@@ -116,6 +138,7 @@ def draw(
 class _Drawer:
     root: Path
     name: str
+    settings: Settings
     seed: str
     earlier: Frozen | None
     taken: set[str]  # By the practice bank.
@@ -123,7 +146,12 @@ class _Drawer:
 
     @cached_property
     def assignment(self) -> Assignment:
-        return load_assignment(self.root, self.name)
+        return load_assignment(self.root, self.name, self.settings)
+
+    def sheet(self, assignment: Assignment, place: int) -> Sheet:
+        """One more variant for each pool."""
+        kept = tuple(pool[place] for pool in self.earlier.pools) if self.earlier else ()
+        return pools.draw_sheet(assignment, "B", f"{self.seed}:B", kept, self.taken, place)
 
     def __call__(self, job: tuple[str, Any]) -> Any:
         (kind, which), earlier, assignment = job, self.earlier, self.assignment
@@ -131,9 +159,8 @@ class _Drawer:
             if kind == "exercise":
                 old = {exercise.name: exercise for exercise in earlier.exercises} if earlier else {}
                 return freeze_exercise(assignment, which, self.seed, self.tolerance, old.get(which))
-            if kind == "variants":  # One more for each pool.
-                kept = tuple(pool[which] for pool in earlier.pools) if earlier else ()
-                return pools.draw_sheet(assignment, "B", f"{self.seed}:B", kept, self.taken, which)
+            if kind == "variants":
+                return self.sheet(assignment, which)
             from autograder.student.explore import draw  # Matplotlib is slow to load.
 
             (picture,) = (p for p in assignment.declared(Picture) if p.name == which)

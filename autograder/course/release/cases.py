@@ -1,30 +1,26 @@
 """Draws each check's inputs once, with witnesses for the known mistakes, and freezes them."""
 
-import copy
 import hashlib
-import inspect
 import random
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
 
 import hypothesis
 import msgspec
 from hypothesis.errors import NoSuchExample, Unsatisfiable
 
 from autograder.course.release.ladder import draw_ladder
-from autograder.definitions.checks import Check, Function, Mistake
+from autograder.course.release.reference import Reference
+from autograder.definitions.checks import Check, Mistake
 from autograder.definitions.inputs import Arguments, strategy
-from autograder.errors import UserError
 from autograder.marking.comparing import Comparer
 from autograder.marking.diagnosis.cause import SEVERAL
 from autograder.marking.diagnosis.known import breaks, wrong_output
 from autograder.model.assignment import Assignment
 from autograder.model.release import RAISED, Case, Exercise, FrozenCheck, Hint, Tolerance
-from autograder.sandbox.values import pack, plain, unpack
+from autograder.sandbox.values import Other, pack, parts_of, unpack
 
 # For each tier, public and hidden.
 VALUE_CASES = 14
@@ -41,11 +37,14 @@ _SETTINGS = hypothesis.settings(
 
 @dataclass(frozen=True)
 class _Job:
-    check: Check
-    reference: Function
+    reference: Reference
     mistakes: list[Mistake]
     comparer: Comparer
     seed: int
+
+    @property
+    def check(self) -> Check:
+        return self.reference.check
 
     def wrong_output(self, mistake: Mistake, inputs: bytes, expected: bytes) -> bytes | None:
         return wrong_output(mistake.function, self.comparer, inputs, expected)
@@ -54,27 +53,25 @@ class _Job:
         return self.wrong_output(mistake, inputs, pack(None)) == RAISED
 
     def exposes(self, mistake: Mistake, inputs: bytes) -> bool:
+        expected = next(iter(self.reference.calls(inputs).values()))
         if self.check.test is None:
-            expected = pack(self.reference(*unpack(inputs)))
             return self.wrong_output(mistake, inputs, expected) is not None
-        return breaks(mistake.function, self.check.test, inputs)
+        return breaks(mistake.function, self.check.test, inputs, expected)
 
 
 def freeze_exercise(
     assignment: Assignment, name: str, seed: str, tolerance: Tolerance, earlier: Exercise | None
 ) -> Exercise:
     """Inputs in `earlier` are kept. Outputs are always worked out afresh."""
-    if name not in assignment.solution or not assignment.checks(name):
-        raise UserError(f"The stub {name} needs a function in solution.py and at least one check.")
     mistakes = [m for m in assignment.declared(Mistake) if m.exercise == name]
     comparer = Comparer(tolerance, assignment.aligner(name))
-    kept = {check.name: check for check in earlier.checks} if earlier else {}
+    kept = {c.name: c for c in earlier.checks if _is_whole(c)} if earlier else {}
     checks: list[FrozenCheck] = []
     with warnings.catch_warnings(action="ignore"):  # Mistakes divide by zero, and worse.
         for check in assignment.checks(name):
             digest = hashlib.sha256(f"{seed}:{name}:{check.name}".encode()).digest()
             job = _Job(
-                check, assignment.solution[name], mistakes, comparer, int.from_bytes(digest[:16])
+                Reference(assignment, check), mistakes, comparer, int.from_bytes(digest[:16])
             )
             frozen = _freeze_check(job, assignment.is_public(check), kept.get(check.name))
             checks.append(_with_ladder(job, frozen, kept.get(check.name), is_first=not checks))
@@ -84,18 +81,36 @@ def freeze_exercise(
         sum(check.points for check in checks),
         tuple(_without_repeats(checks)),
         tuple(Hint(m.name, m.hint or hints.get(m.name, ""), m.trivial) for m in mistakes),
+        all(map(_is_numeric, checks)),
+        assignment.settings.points_for(name),
     )
+
+
+def _is_whole(check: FrozenCheck) -> bool:
+    """Format 1 stored words about an argument that it could not carry."""
+    parts = (part for case in check.hidden for part in parts_of(unpack(case.inputs)))
+    return not any(isinstance(part, Other) for part in parts)
+
+
+def _is_numeric(check: FrozenCheck) -> bool:
+    cases = check.public + check.hidden + check.public_ladder + check.hidden_ladder
+    packed = (each for case in cases for each in case.calls + case.outputs)
+    return all(pack(unpack(each), as_numbers=True) == each for each in packed)
 
 
 def _freeze_check(job: _Job, is_public: bool, earlier: FrozenCheck | None) -> FrozenCheck:
     check = job.check
     count = VALUE_CASES if check.test is None else PROPERTY_CASES
     if earlier:
-        public, hidden = ([c.inputs for c in tier] for tier in (earlier.public, earlier.hidden))
+        public, hidden = (
+            [job.reference.again(c.inputs) for c in tier]
+            for tier in (earlier.public, earlier.hidden)
+        )
     else:
         public, hidden = _draw(job, job.seed, count) if is_public else [], []
         hidden = _draw(job, job.seed + 1, count if is_public else 2 * count)
-    _refuse_misfits(job, public + hidden, are_released=earlier is not None)
+    for inputs in public + hidden:
+        job.reference.refuse_a_misfit(inputs, is_released=earlier is not None)
     if not is_public:
         public, hidden = [], public + hidden
     shown = public if is_public else hidden
@@ -113,11 +128,11 @@ def _with_ladder(
 ) -> FrozenCheck:
     if earlier and earlier.hidden_ladder:
         tiers = [
-            [(case.inputs, case.is_textbook) for case in tier]
+            [(job.reference.again(case.inputs), case.is_textbook) for case in tier]
             for tier in (earlier.public_ladder, earlier.hidden_ladder)
         ]
     else:
-        drawn = draw_ladder(job.check.inputs, job.seed, is_first and not check.is_property)
+        drawn = draw_ladder(job.reference.draw, job.seed, is_first and not check.is_property)
         taken = {case.inputs for case in check.hidden}
         new = [each for each in drawn.items() if each[0] not in taken]
         tiers = [new[::2], new[1::2]] if check.public else [[], new]
@@ -131,35 +146,20 @@ def _rungs(job: _Job, drawn: list[tuple[bytes, bool]]) -> Iterator[Case]:
             yield msgspec.structs.replace(_case(job, inputs), is_textbook=is_textbook)
 
 
-def _refuse_misfits(job: _Job, drawn: list[bytes], are_released: bool) -> None:
-    function = partial(job.check.test, job.reference) if job.check.test else job.reference
-    signature = inspect.signature(function)
-    advice = "Rename it to draw new ones." if are_released else "Return a tuple of the arguments."
-    for inputs in map(unpack, drawn):
-        try:
-            if not isinstance(inputs, tuple):
-                raise TypeError("they are not a tuple")
-            signature.bind(*inputs)
-        except TypeError as error:
-            raise UserError(
-                f"The inputs of the check {job.check.name} do not fit: {error}. {advice}"
-            ) from error
-
-
 def _draw(job: _Job, seed: int, count: int) -> list[bytes]:
     """Hypothesis starts small and repeats itself, so draw extra and keep a spread of sizes."""
     drawn: set[bytes] = set()
 
     @hypothesis.seed(seed)
     @hypothesis.settings(_SETTINGS, max_examples=3 * count, phases=[hypothesis.Phase.generate])
-    @hypothesis.given(strategy(job.check.inputs, _salt(seed)))
+    @hypothesis.given(strategy(job.reference.draw, _salt(seed)))
     def collect(inputs: Arguments) -> None:
-        drawn.add(_whole(inputs, job, "draws"))
+        drawn.add(job.reference.packed(inputs, "draws"))
 
     try:
         collect()
     except Unsatisfiable:
-        raise UserError(f"The check {job.check.name} rejects all of its own inputs.") from None
+        raise job.reference.fault("rejects all of its own inputs. Loosen its `assume`.") from None
     return random.Random(seed).sample(sorted(drawn), min(count, len(drawn)))
 
 
@@ -189,7 +189,7 @@ def _find(job: _Job, attempt: int, is_wanted: Callable[[bytes], bool]) -> list[b
     phases = [hypothesis.Phase.generate, hypothesis.Phase.shrink][: 1 if attempt else 2]
     try:
         witness = hypothesis.find(
-            strategy(job.check.inputs, _salt(job.seed + 2 * attempt)),
+            strategy(job.reference.draw, _salt(job.seed + 2 * attempt)),
             lambda inputs: is_wanted(pack(inputs)),
             settings=hypothesis.settings(_SETTINGS, max_examples=300, phases=phases),
             random=random.Random(job.seed + attempt),
@@ -200,38 +200,11 @@ def _find(job: _Job, attempt: int, is_wanted: Callable[[bytes], bool]) -> list[b
 
 
 def _case(job: _Job, inputs: bytes) -> Case:
-    if job.check.test is None:
-        expected = _whole(job.reference(*unpack(inputs)), job, "makes the reference return")
-        outputs = (job.wrong_output(mistake, inputs, expected) for mistake in job.mistakes)
-        wrong = {at: output for at, output in enumerate(outputs) if output is not None}
-        return Case(inputs, (inputs,), (expected,), wrong)
-    calls: dict[bytes, bytes] = {}
-
-    def reference(*arguments: Any) -> Any:
-        call = _whole(arguments, job, "passes")
-        calls[call] = _whole(
-            job.reference(*copy.deepcopy(arguments)), job, "makes the reference return"
-        )
-        return unpack(calls[call])
-
-    try:
-        job.check.test(reference, *unpack(inputs))
-    except AssertionError as failure:
-        raise UserError(f"The reference fails the check {job.check.name}: {failure}") from failure
-    return Case(inputs, tuple(calls), tuple(calls.values()))
-
-
-def _whole(value: object, job: _Job, verb: str) -> bytes:
-    """Packed, unless packing would put words about some part in place of that part."""
-    waiting = [plain(value)]
-    while waiting:
-        if isinstance(part := waiting.pop(), str):
-            raise UserError(
-                f"The check {job.check.name} {verb} {part}, which cannot be marked exactly. Use "
-                "numbers, arrays, None and tuples of these."
-            )
-        waiting += part if isinstance(part, tuple) else ()
-    return pack(value)
+    calls = job.reference.calls(inputs)
+    mistakes = [] if job.check.test else job.mistakes
+    outputs = (job.wrong_output(mistake, inputs, calls[inputs]) for mistake in mistakes)
+    wrong = {at: output for at, output in enumerate(outputs) if output is not None}
+    return Case(inputs, tuple(calls), tuple(calls.values()), wrong)
 
 
 def _without_repeats(checks: list[FrozenCheck]) -> list[FrozenCheck]:

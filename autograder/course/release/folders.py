@@ -1,6 +1,5 @@
 """Writes the three folders of a release."""
 
-import re
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,12 +7,14 @@ from pathlib import Path
 import jinja2
 
 from autograder.course.load import ENGINE
+from autograder.course.release.handout import lesson
 from autograder.course.release.public import public_form
-from autograder.definitions.figures import Picture
+from autograder.definitions.typeset import listed
 from autograder.model.assignment import COMMON, PUBLIC, SECRET, Assignment, is_data
 from autograder.model.release import FILE_NAME, Frozen, Variant
 from autograder.model.stored import as_json
 from autograder.output import files_in, write
+from autograder.sandbox.libraries import in_words, versions
 from autograder.student import practice, route, sheet
 
 # All that students get of the engine.
@@ -36,17 +37,23 @@ _templates = jinja2.Environment(
 
 
 def fill(template: str, **values: object) -> str:
-    defaults = {"confined": False, "number_rule": sheet.NUMBER_RULE, "route": route}
+    defaults = {
+        "confined": False,
+        "number_rule": sheet.NUMBER_RULE,
+        "route": route,
+        "in_words": in_words,
+        "listed": listed,
+        "requirements": _requirements,
+    }
     return _templates.get_template(f"{template}.j2").render(defaults | values)
 
 
-def lesson(assignment: Assignment) -> str:
-    """The handout without its title, and with each figure's description as its alt text."""
-    text = (assignment.public_folder / "handout.md").read_text(encoding="utf-8")
-    for picture in assignment.declared(Picture):
-        link = f"(figures/{picture.name}.png)"
-        text = text.replace(f"![]{link}", f"![{picture.description}]{link}")
-    return re.sub(r"\A# .*", "## The idea", text)
+def _requirements(frozen: Frozen) -> list[str]:
+    """Any version with the same first number, since a student's Python may be older than ours."""
+    majors = {
+        name: int(v.partition(".")[0]) for name, v in versions(frozen.settings.libraries).items()
+    }
+    return [f"{name}>={major},<{major + 1}" for name, major in majors.items()]
 
 
 def data_files(assignment: Assignment) -> list[Path]:
@@ -59,6 +66,8 @@ def write_staff(folder: Path, assignment: Assignment, frozen: Frozen) -> None:
     write(folder / FILE_NAME, as_json(frozen))
     for inner in (f"{PUBLIC}/{COMMON}", *(f"{top}/{assignment.name}" for top in (PUBLIC, SECRET))):
         _copy(assignment.root / inner, folder / inner)
+    if requirements := _requirements(frozen):
+        write(folder / "requirements.txt", "".join(f"{line}\n" for line in requirements))
     part_a = (_worked(question, f"A{n}") for n, question in enumerate(frozen.part_a, 1))
     write(folder / "worked" / "part-a.md", "\n".join(part_a))
     part_b = (_worked(q, f"B{n}") for n, pool in enumerate(frozen.pools, 1) for q in pool)
@@ -70,16 +79,24 @@ def write_student(
 ) -> None:
     public = public_form(frozen)
     part_a = sheet.part_markdown(public.part_a, "A")
-    write(
-        folder / "README.md",
-        fill("README.md", frozen=public, lesson=lesson(assignment), part_a=part_a),
+    is_wanted = {
+        "check": True,
+        "practice": frozen.practice,
+        "explore": figures and frozen.exercises,
+    }
+    scripts = [module for module in _SCRIPTS if is_wanted[module]]
+    readme = fill(
+        "README.md", frozen=public, lesson=lesson(assignment), part_a=part_a, scripts=scripts
     )
-    write(folder / f"{public.assignment}.py", public.stubs)
-    write(folder / "answers.txt", sheet.answers_text(public))
-    for module, purpose in _SCRIPTS.items():
-        write(folder / f"{module}.py", fill("script.py", module=module, purpose=purpose))
+    write(folder / "README.md", readme.rstrip("\n") + "\n")
+    if public.exercises:
+        write(folder / f"{public.assignment}.py", public.stubs)
+    if public.cell_names():
+        write(folder / "answers.txt", sheet.answers_text(public))
+    for module in scripts:
+        write(folder / f"{module}.py", fill("script.py", module=module, purpose=_SCRIPTS[module]))
     for name in ("requirements.txt", "test_work.py", "pytest.ini", ".gitignore"):
-        write(folder / name, fill(name.removeprefix(".")))
+        write(folder / name, fill(name.removeprefix("."), frozen=public))
     _copy(_TEMPLATES / "devcontainer.json", folder / ".devcontainer/devcontainer.json")
     if frozen.settings.hand_in == "github":
         _copy(_TEMPLATES / "check.yml", folder / ".github/workflows/check.yml")
@@ -90,7 +107,7 @@ def write_student(
 
     checker = folder / "checker"
     write(checker / FILE_NAME, as_json(public))
-    write(checker / "requirements.txt", fill("checker-requirements.txt"))
+    write(checker / "requirements.txt", fill("checker-requirements.txt", frozen=public))
     write(
         checker / practice.BANK_FILE,
         as_json(practice.Bank(practice.Bank.FORMAT, frozen.title, frozen.practice)),
@@ -99,14 +116,24 @@ def write_student(
         _copy(ENGINE / inner, checker / "autograder" / inner)
     for inner in (COMMON, assignment.name):
         _copy(assignment.root / PUBLIC / inner, checker / PUBLIC / inner)
-    for name in ("handout.md", f"{assignment.name}.py"):  # A student might edit the wrong copy.
-        (checker / PUBLIC / assignment.name / name).unlink()
+    # A student might edit the wrong copy of the stubs. It stays only if there is code to import.
+    own = checker / PUBLIC / assignment.name
+    for path in (own / "handout.md", own / assignment.stubs_file.name):
+        path.unlink(missing_ok=True)
+    if assignment.stubs.has_working_code(assignment.every_exercise):
+        write(
+            own / assignment.stubs_file.name,
+            f"# The checker's copy. Do not edit it.\n{assignment.stubs.source}",
+        )
 
 
-def write_classroom50(folder: Path, student: Path) -> None:
+def write_classroom50(folder: Path, student: Path, frozen: Frozen) -> None:
     write(folder / "autograder.py", fill("classroom50.py"))
     _copy(student / "checker", folder / "checker")
-    write(folder / "checker/requirements.txt", fill("checker-requirements.txt", confined=True))
+    write(
+        folder / "checker/requirements.txt",
+        fill("checker-requirements.txt", frozen=frozen, confined=True),
+    )
     (folder / "checker" / practice.BANK_FILE).unlink()
     # Only the bundle needs these.
     (student / "checker/autograder/student/classroom50.py").unlink()

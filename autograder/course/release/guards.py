@@ -1,69 +1,89 @@
-"""Refuses an author's slips that would give away a key, or cost students marks."""
+"""Students' copies do not update. So after a change, their work must still mean what it did."""
 
-import re
-from collections import Counter
+import dataclasses
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from autograder.course.release.folders import data_files
-from autograder.definitions.checks import Check, Mistake
 from autograder.definitions.questions import Question
 from autograder.errors import UserError
-from autograder.model.assignment import PUBLIC, SECRET, Assignment
-from autograder.model.release import Frozen, Variant
-from autograder.model.typed import HEADERS
+from autograder.marking.comparing import Comparer
+from autograder.model.assignment import Assignment
+from autograder.model.release import Exercise, Frozen, Variant
+from autograder.model.stubs import Stubs
+from autograder.sandbox.values import unpack
 from autograder.text import decode
 
-TOTAL_POINTS = 100
-MOST_IN_PART_A = 10
-_START_AGAIN = "If no student has this release yet, release into a new folder instead."
+START_AGAIN = "If no student has this release yet, release into a new folder instead."
 
 
-def refuse_misplaced(assignment: Assignment) -> None:
-    for thing in assignment.public:
-        if isinstance(thing, Question | Mistake):
-            raise UserError(
-                f"{thing.name} is under {PUBLIC}/, which students get. Move it to {SECRET}/."
-            )
-    exercises = assignment.exercises()
-    for thing in (*assignment.public, *assignment.secret):
-        if isinstance(thing, Check | Mistake) and thing.exercise not in exercises:
-            raise UserError(f"{thing.name} is for {thing.exercise}, but no stub has that name.")
+def refuse_other_settings(assignment: Assignment, earlier: Frozen, settings_file: str) -> None:
+    if earlier.settings_file and not settings_file:
+        raise UserError(
+            f"This was released with --settings {earlier.settings_file}. Give it again."
+        )
+    if gone := set(earlier.settings.libraries) - set(assignment.settings.libraries):
+        raise UserError(
+            f"Students were told that they may import {min(gone)}, so put it back in `libraries`. "
+            f"{START_AGAIN}"
+        )
+    if (assignment.settings.name or assignment.name) != earlier.name:
+        raise UserError(
+            f"This was released as {earlier.name}, so put that `name` back. {START_AGAIN}"
+        )
 
 
-def refuse_bad_names(frozen: Frozen) -> None:
-    items = [e.name for e in frozen.exercises] + [q.name for q in frozen.part_a + frozen.part_b]
-    for names in (items, frozen.cell_names()):
-        if repeated := [name for name, count in Counter(names).items() if count > 1]:
-            raise UserError(f"The name {repeated[0]} is used twice in {frozen.assignment}.")
-    for name in frozen.cell_names():
-        if name in HEADERS or not re.fullmatch("[a-z][a-z0-9_]{0,59}", name):
-            raise UserError(
-                f"A cell cannot be called {name!r}. Start with a letter, use only a to z, digits "
-                f"and _, and avoid {', '.join(HEADERS)}."
-            )
+def new_work(assignment: Assignment, earlier: Frozen) -> list[str]:
+    """The functions and questions that students' copies do not ask for."""
+    questions = [q.name for q in assignment.declared(Question) if q.part != "practice"]
+    old = earlier.points_by_item()
+    known = {*assignment.every_exercise, *(q.name for q in assignment.ever_declared(Question))}
+    new = [name for name in (*assignment.exercises(), *questions) if name not in old]
+    if new and (gone := old.keys() - known):
+        raise _replaced(min(new), min(gone))
+    return new
 
 
-def refuse_bad_totals(frozen: Frozen) -> None:
-    part_a = sum(question.points for question in frozen.part_a)
-    if part_a > MOST_IN_PART_A:
-        raise UserError(f"Part A has {part_a} points. It can be guessed at, so the most is 10.")
-    code = sum(exercise.points for exercise in frozen.exercises)
-    for sheet in zip(*frozen.pools, strict=True) if frozen.pools else [()]:
-        if (total := code + part_a + sum(q.points for q in sheet)) != TOTAL_POINTS:
-            raise UserError(
-                f"{frozen.assignment} has {total} points ({code} for code, {part_a} in Part A). "
-                f"Change some checks or cells so that it has {TOTAL_POINTS}."
-            )
+def without(work: list[str], assignment: Assignment, earlier: Frozen) -> Assignment:
+    """The rest keeps its points, which its author may have lowered to make room."""
+    settings = assignment.settings
+    points = {**earlier.points_by_item(), **settings.points}
+    kept = replace(settings, leave_out=(*settings.leave_out, *work), points=points)
+    return dataclasses.replace(assignment, settings=kept)
 
 
-def refuse_unfair_changes(earlier: Frozen, now: Frozen) -> None:
-    """Students' copies do not update, so their work must still mean what it did."""
-    _refuse_renaming([e.name for e in earlier.exercises], [e.name for e in now.exercises])
-    _refuse_renaming(earlier.cell_names(), now.cell_names())
+def refuse_other_questions(earlier: Frozen, now: Frozen) -> None:
+    old, new = set(earlier.cell_names()), set(now.cell_names())
+    if new - old and old - new:
+        raise _replaced(min(new - old), min(old - new))
+    if new - old:
+        raise UserError(
+            f"Students' copies of this release do not ask for {min(new - old)}, so they would lose "
+            f"its points. Take that cell out. {START_AGAIN}"
+        )
+    for one, other in ((earlier, now), (now, earlier)):
+        if moved := {q.name for q in one.part_a} & {q.name for q in other.part_b}:
+            raise UserError(f"{min(moved)} has changed part. Put it back. {START_AGAIN}")
     released = _by_place(earlier)
     for place, question in _by_place(now).items():
         if place in released:
             _refuse_another_question(released[place], question)
+
+
+def refuse_other_tasks(assignment: Assignment, earlier: Frozen, now: Frozen) -> None:
+    released = {exercise.name: exercise for exercise in earlier.exercises}
+    for exercise in now.exercises:
+        comparer = Comparer(now.tolerance, assignment.aligner(exercise.name))
+        is_reworded = _task(earlier, exercise.name) != _task(now, exercise.name)
+        if is_reworded and _asks_more(released[exercise.name], exercise, comparer):
+            line = assignment.stubs.definitions[exercise.name].lineno
+            raise UserError(
+                f"{assignment.place(assignment.stubs_file, line)}: the stub {exercise.name} or the "
+                "given code has changed, and so have its checks or its results. Students would be "
+                "marked on a task that they never saw. If the marking was wrong for the stub as they "
+                f"have it, release that mend by itself. {START_AGAIN}"
+            )
 
 
 def refuse_other_data(assignment: Assignment, staff: Path, earlier: Frozen, now: Frozen) -> None:
@@ -76,14 +96,27 @@ def refuse_other_data(assignment: Assignment, staff: Path, earlier: Frozen, now:
             raise UserError(
                 f"{path.name} has changed, and so has a key. Students would be marked on data "
                 "that they never saw. If the two changes are unrelated, release them one at a "
-                f"time. {_START_AGAIN}"
+                f"time. {START_AGAIN}"
             )
 
 
-def new_work(earlier: Frozen, now: Frozen) -> list[str]:
-    """The functions and cells that a copy of the earlier release does not ask for."""
-    old, new = ([*(e.name for e in f.exercises), *f.cell_names()] for f in (earlier, now))
-    return [name for name in new if name not in old]
+def _task(frozen: Frozen, exercise: str) -> list[str]:
+    stubs = Stubs(frozen.stubs)
+    given = stubs.given([each.name for each in frozen.exercises])
+    return [stubs.text_of(node) for node in (*given, stubs.definitions[exercise])]
+
+
+def _asks_more(old: Exercise, new: Exercise, comparer: Comparer) -> bool:
+    cases = {check.name: check.public + check.hidden for check in old.checks}
+    outputs = {case.calls: case.outputs for each in cases.values() for case in each}
+    for check in new.checks:
+        if check.name not in cases:
+            return True
+        for case in check.public + check.hidden:
+            calls = zip(case.calls, case.outputs, outputs.get(case.calls, ()), strict=False)
+            if any(comparer.difference(unpack(was), unpack(now), call) for call, now, was in calls):
+                return True
+    return False
 
 
 def _by_place(frozen: Frozen) -> dict[tuple[str, int], Variant]:
@@ -105,14 +138,12 @@ def _refuse_another_question(old: Variant, new: Variant) -> None:
             raise UserError(
                 f"In {new.name}, the question has changed, and so has the key of {cell.name}. "
                 "Students would be marked on a question that they never saw. If the key was wrong "
-                f"for the question as they have it, release that mend by itself. {_START_AGAIN}"
+                f"for the question as they have it, release that mend by itself. {START_AGAIN}"
             )
 
 
-def _refuse_renaming(old: list[str], new: list[str]) -> None:
-    gone, added = set(old) - set(new), set(new) - set(old)
-    if gone and added:
-        raise UserError(
-            f"{min(added)} has replaced {min(gone)}, so students would lose their work on it. Put "
-            f"the old name back. {_START_AGAIN}"
-        )
+def _replaced(new: str, old: str) -> UserError:
+    return UserError(
+        f"{new} has replaced {old}, so students would lose their work on it. Put the old name "
+        f"back. {START_AGAIN}"
+    )

@@ -12,6 +12,7 @@ from autograder.marking.showing import show_call
 from autograder.model.assignment import Assignment
 from autograder.model.release import FILE_NAME, Frozen
 from autograder.student.practice import BANK_FILE
+from autograder.text import decode
 
 # Anything shorter could be there by chance.
 _LEAST_BODY = 18
@@ -26,8 +27,11 @@ def refuse_leaks(files: Mapping[str, Path], assignment: Assignment, frozen: Froz
     clean: set[bytes] = set()
     for name, path in files.items():
         data = path.read_bytes()
-        if data not in clean and (found := next(secrets.found_in(data, path.name), None)):
-            raise UserError(f"Nothing was released: {name} would be public, and it holds {found}.")
+        if data not in clean and (found := next(secrets.found_in(data, path), None)):
+            raise UserError(
+                f"Nothing was released: {name} would be public, and it holds {found}. "
+                "Take that out, or reword it."
+            )
         clean.add(data)
 
 
@@ -55,12 +59,17 @@ class _Secrets:
             self.workings.add(cell.working)
         self.workings = {working for working in self.workings if len(working) >= _LEAST_WORKING}
 
-    def found_in(self, data: bytes, name: str) -> Iterator[str]:
-        text = data.decode(errors="replace")
+    def found_in(self, data: bytes, path: Path) -> Iterator[str]:
+        text, name = data.decode(errors="replace"), path.name
         if self.seed.search(text):
             yield "the seed"
         squeezed = _squeezed(text)
-        yield from (f"code from {source}" for code, source in self.code.items() if code in squeezed)
+        # By chance, the engine can hold a short line such as `return sorted(set(rows))`.
+        least = _LEAST_STATEMENT if "/checker/autograder/" in path.as_posix() else 0
+        found = (
+            source for code, source in self.code.items() if code in squeezed and len(code) >= least
+        )
+        yield from (f"code from {source}" for source in found)
         encoded = set(re.findall(rb"[A-Za-z0-9+/]{12,}=*", data))
         if any(base64.b64encode(case) in encoded for case in self.packed) or (
             name != FILE_NAME and any(case in data for case in self.packed)
@@ -86,21 +95,28 @@ class _Secrets:
 
 
 def _code_fragments(assignment: Assignment) -> Iterator[tuple[str, str]]:
-    """Bodies and long statements of the solution, the other right solutions and the mistakes."""
-    for path in assignment.secret_folder.rglob("*.py"):
-        source = path.read_text(encoding="utf-8")
-        if path.stem != "solution" and path.parent.name != "styles" and "@mistake" not in source:
-            continue
-        lines = source.split("\n")
-        for function in (
-            node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)
-        ):
-            body = function.body[1:] if ast.get_docstring(function) else function.body
-            parts = [_squeezed("".join(lines[s.lineno - 1 : s.end_lineno])) for s in body]
-            where = f"{path.relative_to(assignment.root).as_posix()} ({function.name})"
-            if len("".join(parts)) >= _LEAST_BODY:
-                yield "".join(parts), where
-            yield from ((part, where) for part in parts if len(part) >= _LEAST_STATEMENT)
+    """Of the right solutions and the mistakes; but not the code that students are given."""
+    given = {fragment for fragment, _ in _fragments(assignment.stubs.source)}
+    for path in assignment.secret_folder.rglob("[!.]*.py"):
+        source = decode(path.read_bytes())
+        if path.stem == "solution" or path.parent.name == "styles" or "@mistake" in source:
+            where = path.relative_to(assignment.root).as_posix()
+            found = _fragments(source)
+            yield from ((each, f"{where} ({name})") for each, name in found if each not in given)
+
+
+def _fragments(source: str) -> Iterator[tuple[str, str]]:
+    """The body and the long statements of each function or method, with its name."""
+    lines, top = source.split("\n"), ast.parse(source).body
+    methods = [part for node in top if isinstance(node, ast.ClassDef) for part in node.body]
+    for function in (node for node in (*top, *methods) if isinstance(node, ast.FunctionDef)):
+        if any(re.match(r"values\(.*given=", ast.unparse(d)) for d in function.decorator_list):
+            continue  # Students are shown how their code is used.
+        body = function.body[1:] if ast.get_docstring(function) else function.body
+        parts = [_squeezed("".join(lines[s.lineno - 1 : s.end_lineno])) for s in body]
+        if len("".join(parts)) >= _LEAST_BODY:
+            yield "".join(parts), function.name
+        yield from ((part, function.name) for part in parts if len(part) >= _LEAST_STATEMENT)
 
 
 def _squeezed(text: str) -> str:

@@ -10,15 +10,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from autograder.course.release.folders import data_files, fill, lesson
+from autograder.course.release.folders import data_files, fill
+from autograder.course.release.handout import ASKS, lesson
+from autograder.model.points import Points
 from autograder.model.release import Release, Variant
 from autograder.model.stored import as_json
+from autograder.model.stubs import Stubs, first_line, placeholders
 from autograder.output import files_in
+from autograder.platforms.nbgrader_points import cell_points
 from autograder.student import route, sheet
 from autograder.submission.notebooks import ANSWERS_MAGIC, TEST_PREFIX
 
 _Json = dict[str, Any]
-PLACEHOLDER = "    raise NotImplementedError"
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ class Work:
     code: str
     student: str = ""
     answers: Mapping[str, str] = field(default_factory=dict)
-    placeholder: str = PLACEHOLDER  # What stands in each stub.
+    around_placeholders: tuple[str, str] | None = None  # nbgrader's comments, before and after.
 
 
 def notebook(release: Release, student_folder: Path, work: Work) -> bytes:
@@ -55,46 +58,42 @@ def companions(release: Release, student_folder: Path) -> dict[str, bytes]:
 
 def _cells(release: Release, student_folder: Path, work: Work) -> Iterator[_Json]:
     frozen = release.frozen
-    module = ast.parse(work.code)
-    functions = {
-        node.name: ast.get_source_segment(work.code, node) or ""
-        for node in module.body
-        if isinstance(node, ast.FunctionDef)
-    }
-    rules = (ast.get_docstring(ast.parse(frozen.stubs)) or "").partition("\n\n")[2]
+    code, points = Stubs(work.code), cell_points(frozen)
+    waiting = [exercise.name for exercise in frozen.exercises]
+    rules = (ast.get_docstring(release.stubs.tree) or "").partition("\n\n")[2]
     settings = frozen.settings.in_a_notebook()
     # The checker is the release's own, and an old one cannot install libraries.
     installs = (student_folder / "checker/autograder/student/libraries.py").exists()
     values = {"frozen": frozen, "settings": settings, "rules": rules, "installs": installs}
     yield _locked("markdown", "start", fill("notebook-start.md", **values))
     yield _locked("code", "setup", fill("notebook-setup.py", **values))
-    others = [node for node in module.body if not isinstance(node, ast.FunctionDef | ast.Expr)]
-    yield _cell("code", "imports", "\n".join(map(ast.unparse, others)))
+    if waiting:
+        yield _cell("code", "imports", code.without(waiting))
 
-    points = {exercise.name: exercise.points for exercise in frozen.exercises}
     markdown = _with_images(lesson(release.assignment), student_folder)
     sections = re.split(r"(?m)^(?=## )", markdown)[1:]
     for number, section in enumerate(sections, 1):
         yield _locked("markdown", f"lesson-{number}", section)
         # Each stub follows the section that says "Write `name`"; any others come last.
-        asked = "".join(re.findall(r"(?m)^Write `[^.]*\.", section))
-        for name in [n for n in points if f"`{n}`" in asked or number == len(sections)]:
-            source = functions[name].replace(PLACEHOLDER, work.placeholder)
-            yield _cell("code", f"code-{name}", source, solution=True)
-            yield _test(name, points.pop(name))
-    yield _locked(
-        "markdown",
-        "figures-text",
-        "## Your own figures\n\nThis draws the figures above with your functions.",
-    )
-    yield _locked("code", "figures", "explore()")
+        asked = "".join(ASKS.findall(section))
+        for name in [n for n in waiting if f"`{n}`" in asked or number == len(sections)]:
+            yield _code_cell(code, name, work)
+            yield _test(name, points[name])
+            waiting.remove(name)
+    if (student_folder / "explore.py").exists():
+        text = "## Your own figures\n\nThis draws the figures above with your functions."
+        yield _locked("markdown", "figures-text", text)
+        yield _locked("code", "figures", "explore()")
     yield _locked("markdown", "points", fill("marks.md", frozen=frozen))
 
-    yield _locked("markdown", "part-a", "## Part A\n\nEveryone has these numbers.")
+    if frozen.part_a:
+        yield _locked("markdown", "part-a", "## Part A\n\nEveryone has these numbers.")
     for number, question in enumerate(frozen.part_a, 1):
         text = sheet.question_markdown(question, f"A{number}")
         yield _locked("markdown", f"ask-{question.name}", text)
-        yield from _answer_and_test(question, work)
+        yield from _answer_and_test(question, work, points[question.name])
+    if not frozen.pools:
+        return
     yield _locked(
         "markdown",
         "part-b",
@@ -107,17 +106,30 @@ def _cells(release: Release, student_folder: Path, work: Work) -> Iterator[_Json
     )
     for question in frozen.sheet_for(work.student):
         yield _locked("code", f"ask-{question.name}", f'question("{question.name}")')
-        yield from _answer_and_test(question, work)
+        yield from _answer_and_test(question, work, points[question.name])
 
 
-def _answer_and_test(question: Variant, work: Work) -> Iterator[_Json]:
+def _code_cell(code: Stubs, name: str, work: Work) -> _Json:
+    node = code.definitions[name]
+    lines, found = code.source.split("\n"), placeholders(node)
+    for each in found if work.around_placeholders else ():
+        before, after = (" " * each.col_offset + text for text in work.around_placeholders or ())
+        lines[each.lineno - 1] = f"{before}\n{lines[each.lineno - 1]}"
+        lines[(each.end_lineno or 0) - 1] += f"\n{after}"
+    source = "\n".join(lines[first_line(node) - 1 : node.end_lineno])
+    # nbgrader would empty a solution cell that has no such comments.
+    marks = {"solution": True} if found or not work.around_placeholders else {}
+    return _cell("code", f"code-{name}", source, **marks)
+
+
+def _answer_and_test(question: Variant, work: Work, points: Points) -> Iterator[_Json]:
     # Not a solution cell: nbgrader would replace its lines with a Python stub.
     lines = [ANSWERS_MAGIC, *sheet.answer_lines(question, work.answers)]
     yield _cell("code", f"answers-{question.name}", "\n".join(lines))
-    yield _test(question.name, question.points)
+    yield _test(question.name, points)
 
 
-def _test(item: str, points: int) -> _Json:
+def _test(item: str, points: Points) -> _Json:
     # nbgrader gives full marks to a cell that ends quietly, so without our step it must raise.
     source = fill("notebook-test.py", item=item).strip()
     return _cell("code", f"{TEST_PREFIX}{item}", source, grade=True, locked=True, points=points)

@@ -2,24 +2,26 @@
 
 import random
 import re
-from collections.abc import Iterable, Set
-from itertools import combinations
+from collections import Counter
+from collections.abc import Iterable, Iterator, Set
+from contextlib import contextmanager, suppress
 from typing import Any
 
-import msgspec
+from msgspec.structs import replace
 
-from autograder.answers import exact
-from autograder.answers.exact import Unreadable
-from autograder.answers.forms import Form, match_sides, read_answer
-from autograder.answers.numbers import Match
-from autograder.definitions.questions import Cell, Numbers, Part, Question, Redraw, written
+from autograder.course.release.cells import BadCell, freeze_cells
+from autograder.definitions.questions import Cell, Numbers, Part, Question, Redraw
 from autograder.errors import UserError
 from autograder.model.assignment import Assignment
-from autograder.model.release import Frozen, FrozenCell, FrozenSlip, Sheet, Variant
+from autograder.model.release import Frozen, Sheet, Variant
 
 POOL_SIZE = 200
 PRACTICE_VARIANTS = 8
 _MAX_ATTEMPTS = 5000
+
+
+class NoVariant(BadCell):
+    pass
 
 
 def questions_in(assignment: Assignment, *parts: Part) -> list[Question]:
@@ -32,17 +34,25 @@ def draw_sheet(
     assignment: Assignment, part: Part, seed: str, earlier: Sheet, avoid: Set[str], place: int = 0
 ) -> Sheet:
     kept = {question.name: question.numbers for question in earlier}
-    sheet = tuple(
-        draw_question(question, f"{seed}:{question.name}", kept.get(question.name), avoid, place)
-        for question in questions_in(assignment, part)
-    )
+    sheet: Sheet = ()
+    for question in questions_in(assignment, part):
+        with _located(assignment):
+            own = f"{seed}:{question.name}"
+            variant = draw_question(question, own, kept.get(question.name), avoid, place)
+        sheet += (replace(variant, set_points=assignment.settings.points_for(question.name)),)
     was_in = {cell.name: question.name for question in earlier for cell in question.cells}
-    for question in sheet:
-        if old := {was_in.get(cell.name, question.name) for cell in question.cells} - {
-            question.name
-        }:
-            raise _renamed(old, f"the question {question.name}")
+    for variant in sheet:
+        if old := {was_in[c.name] for c in variant.cells if c.name in was_in} - {variant.name}:
+            raise _renamed(old, f"the question {variant.name}")
     return sheet
+
+
+@contextmanager
+def _located(assignment: Assignment) -> Iterator[None]:
+    try:
+        yield
+    except BadCell as error:
+        raise UserError(f"{assignment.place_of(error.name)}: {error}") from error
 
 
 def _renamed(old: set[str], new: str) -> UserError:
@@ -61,15 +71,30 @@ def draw_practice(assignment: Assignment, seed: str, earlier: Frozen | None) -> 
     bank = []
     for question in (q for q in questions_in(assignment, "A", "B", "practice") if q.practise):
         kept = [q.numbers for q in (earlier.practice if earlier else ()) if q.name == question.name]
-        for n in range(PRACTICE_VARIANTS if question.kind == "hand" else 1):
-            stored = kept[n] if n < len(kept) else None
-            bank.append(draw_question(question, f"{seed}:{question.name}:{n}", stored, taken))
-            taken |= numbers_in(bank[-1:])
+        with _located(assignment):
+            variants = _spare_variants(question, seed, kept, taken)
+        taken |= numbers_in(variants)
+        bank += variants
     return tuple(bank)
 
 
+def _spare_variants(
+    question: Question, seed: str, kept: list[dict[str, Any]], taken: set[str]
+) -> list[Variant]:
+    """The tutor shows its keys, so it takes at most half of the variants of a marked question."""
+    share = 1 if question.part == "practice" else 2
+    found: list[Variant] = []
+    with suppress(NoVariant):
+        for n in range(share * PRACTICE_VARIANTS if question.kind == "hand" else 1):
+            stored, avoid = kept[n] if n < len(kept) else None, taken | numbers_in(found)
+            found.append(draw_question(question, f"{seed}:{question.name}:{n}", stored, avoid))
+    if not found and question.part == "practice":
+        draw_question(question, seed)  # To say why.
+    return found[: max(len(found) // share, len(kept))]
+
+
 def numbers_in(questions: Iterable[Variant]) -> set[str]:
-    """The parts that could give a key away: a table, or else each text that has its own numbers."""
+    """The parts that could give a key away: a table, or else the whole and its numbered texts."""
     parts = set()
     for question in questions:
         if table := re.findall(r"(?m)^\|.*", question.statement):
@@ -78,6 +103,7 @@ def numbers_in(questions: Iterable[Variant]) -> set[str]:
             texts = [question.statement, *re.findall("`.*?`", question.statement)]
             texts += [cell.prompt for cell in question.cells]
             parts |= {text for text in texts if len(re.findall(r"\d+", text)) >= 2}
+            parts.add("\n".join(texts))
     return parts
 
 
@@ -87,59 +113,39 @@ def draw_question(
     stored: dict[str, Any] | None = None,
     avoid: Set[str] = frozenset(),
     place: int | None = None,
+    patience: int = 1,
 ) -> Variant:
-    rng = random.Random(f"{seed}:{place}")
-    for attempt in range(_MAX_ATTEMPTS):
+    rng, refusals = random.Random(f"{seed}:{place}"), Counter[str]()
+    for attempt in range(patience * _MAX_ATTEMPTS):
         # The practice bank may have taken all the numbers that give the value whose turn it is.
         turn = (seed, place) if place is not None and 2 * attempt < _MAX_ATTEMPTS else None
         numbers = Numbers(rng, stored, turn)
         try:
-            statement, cells = question.build(numbers)
-            variant = Variant(
-                question.name,
-                question.title,
-                question.kind,
-                statement,
-                tuple(_freeze_cell(cell, numbers) for cell in cells),
-                numbers.drawn,
-            )
-            numbers.require(avoid.isdisjoint(numbers_in([variant])))
-        except Redraw:
+            variant = _built(question, numbers)
+            numbers.require(avoid.isdisjoint(numbers_in([variant])), "its numbers were taken")
+        except Redraw as redraw:
+            refusals[str(redraw) or "a `numbers.require` was not met"] += 1
+            if not numbers.drawn:
+                break  # It would be the same every time.
             continue
-        except Unreadable as error:
-            raise UserError(f"A key of {question.name} cannot be read: {error}") from error
         if stored and (gone := set(stored) - numbers.used) and (new := numbers.used - set(stored)):
             raise _renamed(gone, f"in {question.name}, the draw {min(new)}")
         return variant
-    raise UserError(
-        f"No fair variant of {question.name} came up in {_MAX_ATTEMPTS} draws. Draw from wider "
-        "ranges, and check that each slip can differ from the key and from the other slips."
+    raise NoVariant(
+        question.name,
+        f"No fair variant of {question.name} came up. Most often, {refusals.most_common(1)[0][0]}. "
+        "Draw from wider ranges, or loosen that. Each slip must differ from the key and the other "
+        "slips by 0.025 or more.",
     )
 
 
-def _freeze_cell(cell: Cell, numbers: Numbers) -> FrozenCell:
-    form = cell.form
-    key = written(cell.key)
-    if impossible := read_answer(key, form).impossible:
-        raise UserError(f"The key of {cell.name} is {key}, but students are told: {impossible}")
-    slips = [FrozenSlip(slip.name, slip.hint, written(v)) for slip, v in cell.slips.items()]
-    keys = [key, *(str(slip.key) for slip in slips)]
-    alike = {b for a, b in combinations(range(len(keys)), 2) if _alike(keys[a], keys[b], form)}
-    numbers.require(not alike)
-    made = FrozenCell(cell.name, cell.prompt, form, cell.points, key, cell.working, uses=cell.uses)
-    # A slip added after release may clash with the students' numbers. Then it goes unnamed.
-    distinct = tuple(slip for at, slip in enumerate(slips, 1) if at not in alike)
-    return msgspec.structs.replace(made, slips=distinct, any_example=cell.accepts is not None)
-
-
-def _alike(one: str, other: str, form: Form) -> bool:
-    """Could one typed answer be taken for both?"""
-    a, b = read_answer(one, form), read_answer(other, form)
-    if isinstance(a.sides[0], str) or isinstance(b.sides[0], str):
-        return min(match_sides(a, other, form)) is Match.RIGHT
-    pairs = [
-        (float(exact.approximate(x.value)), float(exact.approximate(y.value)))
-        for x, y in zip(a.sides[0], b.sides[0], strict=True)
-    ]
-    signs = (1, -1) if form.takes_either_sign else (1,)
-    return any(all(abs(x - sign * y) < 0.025 for x, y in pairs) for sign in signs)
+def _built(question: Question, numbers: Numbers) -> Variant:
+    match question.build(numbers):
+        case [str(statement), [*cells]] if cells and all(isinstance(c, Cell) for c in cells):
+            frozen = freeze_cells(cells, numbers)
+            return Variant(
+                question.name, question.title, question.kind, statement, frozen, numbers.drawn
+            )
+    raise BadCell(
+        question.name, f'{question.name} must end in `return "The statement.", [Cell(...)]`.'
+    )

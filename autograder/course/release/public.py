@@ -20,7 +20,7 @@ def public_form(staff: Frozen) -> Frozen:
         stubs=staff.stubs,
         tolerance=staff.tolerance,
         exercises=tuple(map(_public_exercise, staff.exercises)),
-        part_a=tuple(_sealed(question, staff.id) for question in staff.part_a),
+        part_a=tuple(sealed(question, staff.id) for question in staff.part_a),
         pools=tuple(tuple(map(_statement, pool)) for pool in staff.pools),
         picks_once=staff.picks_once,
         settings=staff.settings,
@@ -34,21 +34,37 @@ def as_students_have_it(staff: Release) -> Release:
 
 def _public_exercise(exercise: Exercise) -> Exercise:
     checks = tuple(replace(c, hidden=(), hidden_ladder=()) for c in exercise.checks if c.public)
-    return Exercise(exercise.name, exercise.points, checks, exercise.mistakes)
+    return Exercise(
+        exercise.name,
+        exercise.points,
+        checks,
+        exercise.mistakes,
+        exercise.is_numeric,
+        exercise.set_points,
+    )
 
 
 def _statement(question: Variant) -> Variant:
     cells = tuple(FrozenCell(c.name, c.prompt, c.form, c.points) for c in question.cells)
-    return Variant(question.name, question.title, question.kind, question.statement, cells)
+    return Variant(
+        question.name,
+        question.title,
+        question.kind,
+        question.statement,
+        cells,
+        set_points=question.set_points,
+    )
 
 
-def _sealed(question: Variant, release_id: str) -> Variant:
+def sealed(question: Variant, release_id: str) -> Variant:
     public, cells = _statement(question), []
     for cell, shown in zip(question.cells, public.cells, strict=True):
         salt = f"{release_id}:{cell.name}:"
         try:
             if cell.any_example or question.rests_on_a_choice(cell):
-                raise ValueError("it asks for an example, or rests on a rounded value or a sign")
+                raise ValueError(
+                    "it asks for an example, or follows from a rounded value or a sign"
+                )
             key = seal(str(cell.key), cell.form, salt)
             slips = [
                 FrozenSlip(s.name, s.hint, seal(str(s.key), cell.form, salt + s.name))

@@ -13,6 +13,10 @@ OVERWRITES = Hint(
     "Your function changes an array that it was given, so the caller loses their data. "
     "Make a new array instead: `x = x - y` makes one, but `x -= y` and `x[i] = ...` do not.",
 )
+OVERWRITES_ANY = (
+    "Your function changes something that it was given, so the caller loses their data. "
+    "Make a copy first, and change that."
+)
 
 
 @dataclass(frozen=True, eq=False)

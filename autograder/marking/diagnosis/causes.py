@@ -89,7 +89,7 @@ def _cause(
     unused = remedies.unused_arguments(runner, trial) if is_main else []
     named = known.own_mistake(runner, trial, trials)
     if named and len(unused) > 1:  # So much is left out that this is more than a slip.
-        return replace(named, slip="", shows_work=runner.parameters[0] not in unused)
+        return replace(named, slip="", shows_work=runner.parameters(trial.check)[0] not in unused)
     if named:
         return named
     if trivial := results.no_work(runner, trial) if is_main else None:

@@ -11,11 +11,14 @@ from typing import Any, Literal
 import numpy as np
 
 from autograder.definitions.checks import Function, Mistake, Symptom
+from autograder.definitions.inputs import Arguments
 from autograder.marking.comparing import WRONG_SHAPE, Comparer, comparer_for, property_failure
 from autograder.marking.diagnosis.cause import SEVERAL, Cause
 from autograder.marking.diagnosis.right_code import called_from, right_solutions, with_one_replaced
 from autograder.marking.trials import Fault, Miss, Runner, Trial
 from autograder.model.release import RAISED, Case, FrozenCheck, Hint, Release
+from autograder.sandbox.limits import TooManySteps, bounded
+from autograder.sandbox.uses import invoke
 from autograder.sandbox.values import pack, unpack
 
 Agreement = Literal["both right", "same value", "both raise", "one raises", "differ"]
@@ -31,25 +34,28 @@ class Suspect:
 
 def wrong_output(wrong: Function, comparer: Comparer, inputs: bytes, right: bytes) -> bytes | None:
     try:
-        with warnings.catch_warnings(action="ignore"):  # Mistakes divide by zero, and worse.
-            output = pack(wrong(*unpack(inputs)))
-    except Exception:
+        output = pack(_run(wrong, unpack(inputs)), comparer.as_numbers)
+    except (Exception, TooManySteps):
         return RAISED
     return output if comparer.difference(unpack(output), unpack(right), inputs) else None
 
 
 @lru_cache(maxsize=4096)
-def breaks(wrong: Function, test: Function, inputs: bytes) -> bool:
+def breaks(wrong: Function, test: Function, inputs: bytes, model: bytes) -> bool:
     """Does a known mistake fail a property on these inputs?"""
 
     def with_plain_data(*arguments: Any) -> Any:
-        return unpack(pack(wrong(*copy.deepcopy(arguments))))
+        return unpack(pack(_run(wrong, copy.deepcopy(arguments))))
 
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return bool(property_failure(test, with_plain_data, unpack(inputs)))
-    except Exception:
+        return bool(property_failure(test, with_plain_data, unpack(inputs), model))
+    except (Exception, TooManySteps):
         return True
+
+
+def _run(wrong: Function, arguments: Arguments) -> Any:
+    with warnings.catch_warnings(action="ignore"), bounded():  # It may divide by zero, or worse.
+        return invoke(wrong, arguments)
 
 
 def own_mistake(runner: Runner, trial: Trial, trials: Sequence[Trial]) -> Cause | None:
@@ -125,8 +131,8 @@ def as_cause(suspect: Suspect, runner: Runner) -> Cause:
     def explains(check: FrozenCheck, miss: Miss) -> bool:
         if not check.is_property:
             return suspect.output(miss.case) is not None
-        wrong = suspect.function
-        return wrong is None or breaks(wrong, runner.test_of(check), miss.case.inputs)
+        wrong, case = suspect.function, miss.case
+        return wrong is None or breaks(wrong, runner.test_of(check), case.inputs, case.outputs[0])
 
     def shows_on(miss: Miss) -> bool:
         agreement = _agreement(*miss, suspect.output(miss.case), runner.comparer)
@@ -195,7 +201,10 @@ def own_suspects(release: Release, name: str) -> list[Suspect]:
     def suspect(at: int, hint: Hint) -> Suspect:
         if release.is_staff:
             return _run_here(hint, written[at], comparer_for(release, name))
-        return Suspect(hint, lambda case: case.mistakes.get(at), None)
+        return Suspect(hint, lambda case: stored(case.mistakes.get(at)), None)
+
+    def stored(output: bytes | None) -> bytes | None:
+        return output and pack(unpack(output), exercise.is_numeric)
 
     return [suspect(at, hint) for at, hint in enumerate(exercise.mistakes)]
 

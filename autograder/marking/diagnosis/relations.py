@@ -1,6 +1,6 @@
 """The plain ways in which a wrong result can be related to the right one."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import permutations, product
 from typing import Any
@@ -9,7 +9,7 @@ import numpy as np
 
 from autograder.definitions.inputs import Arguments
 from autograder.model.release import Hint
-from autograder.sandbox.values import stacked
+from autograder.sandbox.values import Other, numeric, pack, parts_of, stacked
 
 RESHAPED = Hint("wrong-shape", "has the right numbers, but not their shape. Compare the brackets.")
 ROUNDED = Hint("rounded-result", "is rounded. Return it with all its digits.")
@@ -21,9 +21,14 @@ class Relation:
     holds: Callable[[Any, Any, Arguments], object]  # Of the result, the right one and the call.
     name: str | None = None
     least_share: float = 1  # For a sign: of the wrong results, before it is worth saying.
+    is_of_numbers: bool = True  # It sees a list as an array, and never holds of text or a dict.
 
 
-UNCHANGED = Relation("", lambda got, right, _: same(got, right))
+def _of_anything(words: str, holds: Callable[[Any, Any], object], share: float = 1) -> Relation:
+    return Relation(words, lambda got, right, _: holds(got, right), None, share, False)
+
+
+UNCHANGED = _of_anything("", lambda got, right: same(got, right))
 _SHUFFLED = Relation(
     "has the right numbers, in the wrong order.",
     lambda got, right, _: not isinstance(right, tuple) and same(np.sort(got), np.sort(right)),
@@ -31,11 +36,25 @@ _SHUFFLED = Relation(
 )
 
 
+def as_numbers(value: Any) -> Any:
+    """Raises TypeError for anything but numbers, arrays, None and tuples of these."""
+    numbers = numeric(value)
+    if any(isinstance(part, Other) for part in parts_of(numbers)):
+        raise TypeError("not numbers")
+    return numbers
+
+
 def same(one: Any, other: Any) -> bool:
-    if isinstance(other, tuple):
-        return len(one) == len(other) and all(map(same, one, other))
-    one = stacked(one)
-    return np.shape(one) == np.shape(other) and np.allclose(one, other, rtol=1e-6, atol=1e-9)
+    if isinstance(other, tuple | list):
+        return len(one) == len(other) and not isinstance(one, str) and all(map(same, one, other))
+    if isinstance(other, dict):
+        return one.keys() == other.keys() and all(same(one[key], other[key]) for key in other)
+    wanted, got = numeric(other), stacked(numeric(one))
+    if not isinstance(wanted, np.ndarray | int | float) or isinstance(got, Other | tuple):
+        return pack(one) == pack(other)
+    if not _are_amounts(wanted):
+        return np.array_equal(np.round(got, 6), wanted)
+    return np.shape(got) == np.shape(wanted) and np.allclose(got, wanted, rtol=1e-6, atol=1e-9)
 
 
 def slips(parameters: Sequence[str], call: Arguments) -> Iterator[Relation]:
@@ -68,9 +87,9 @@ def slips(parameters: Sequence[str], call: Arguments) -> Iterator[Relation]:
     for size, size_of in _sizes(parameters, call).items():
         yield from _scalings(size, size_of)
     yield _SHUFFLED
-    yield Relation(
+    yield _of_anything(
         "has the right parts, but in the wrong order. Check the order in the docstring.",
-        lambda got, right, _: (
+        lambda got, right: (
             isinstance(right, tuple) and any(same(got, each) for each in permutations(right[:4]))
         ),
     )
@@ -81,6 +100,32 @@ def slips(parameters: Sequence[str], call: Arguments) -> Iterator[Relation]:
             if isinstance(right, tuple)
             else isinstance(got, tuple) and any(same(part, right) for part in got[:2])
         ),
+    )
+    yield from _slips_in_text_and_collections()
+
+
+def _slips_in_text_and_collections() -> Iterator[Relation]:
+    def packed(things: Iterable[Any]) -> list[bytes]:
+        return sorted(map(pack, things))
+
+    yield _of_anything(
+        "is right, except for its capital letters.", lambda got, right: got.lower() == right.lower()
+    )
+    yield _of_anything(
+        "is right, except for its spaces.",
+        lambda got, right: "".join(got.split()) == "".join(right.split()),
+    )
+    yield _of_anything(
+        "is the right one in reverse order.",
+        lambda got, right: isinstance(right, str | list) and same(got, right[::-1]),
+    )
+    yield _of_anything(
+        "has the right things, in the wrong order.",
+        lambda got, right: type(got) is type(right) is list and packed(got) == packed(right),
+    )
+    yield _of_anything(
+        "has the right things, but they should be in a set.",
+        lambda got, right: isinstance(right, set | frozenset) and packed(got) == packed(right),
     )
 
 
@@ -132,8 +177,12 @@ def signs(parameters: Sequence[str]) -> Iterator[Relation]:
             f"is just `{code}`.", lambda got, _, call: same(got, getattr(call[at], method)(axis))
         )
 
-    yield of("is None. Is a `return` missing?", lambda got, right: got is None)
-    yield of("is not made of numbers.", lambda got, right: isinstance(got, str))
+    yield _of_anything("is None. Is a `return` missing?", lambda got, right: got is None, 1 / 3)
+    yield _of_anything(
+        "is not made of numbers.",
+        lambda got, right: isinstance(numeric(got), Other) and as_numbers(right) is not None,
+        1 / 3,
+    )
     yield of("holds nan (not a number).", lambda got, right: np.isnan(got).any())
     yield of(
         "is a single number, where an array is wanted.",
@@ -166,20 +215,22 @@ def _are_amounts(value: Any) -> bool:
 
 
 def numbers_in(value: Any) -> list[Any]:
-    if isinstance(value, tuple):
-        return [number for part in value for number in numbers_in(part)]
-    return list(np.ravel(value))
+    parts = (
+        part for part in parts_of(value) if isinstance(numeric(part), np.ndarray | int | float)
+    )
+    return [n for part in parts if not isinstance(part, list) for n in np.ravel(part)]
 
 
 def echoes(parameters: Sequence[str], first: object) -> Iterator[Relation]:
     """These take no work. `first` is any one result."""
 
-    def echo(code: str, at: int, entry: int | slice) -> Relation:
-        return Relation(
-            f"is always just `{code}`.", lambda got, _, call: same(got, call[at][entry])
-        )
+    def echo(code: str, at: int, entry: int | None) -> Relation:
+        def holds(got: Any, right: Any, call: Arguments) -> bool:
+            return same(got, call[at] if entry is None else call[at][entry])
 
-    yield Relation("is always the same.", lambda got, right, _: same(got, first))
+        return Relation(f"is always just `{code}`.", holds, is_of_numbers=False)
+
+    yield _of_anything("is always the same.", lambda got, right: same(got, first))
     for at, name in enumerate(parameters):
-        yield echo(name, at, slice(None))
+        yield echo(name, at, None)
         yield from (echo(f"{name}[{entry}]", at, entry) for entry in (0, 1, -1))

@@ -57,15 +57,17 @@ def unused_arguments(runner: Runner, trial: Trial) -> list[str]:
             changed.reply_to(call).value == r for call, r in zip(calls, results, strict=True)
         )
 
-    if trial.check.is_property or len(set(results)) < SEVERAL:
+    if trial.check.is_property or not runner.exercise.is_numeric or len(set(results)) < SEVERAL:
         return []
-    return [name for at, name in enumerate(runner.parameters) if is_unused(at)]
+    return [name for at, name in enumerate(runner.parameters(trial.check)) if is_unused(at)]
 
 
 def other_arguments(runner: Runner, trial: Trial, trials: Sequence[Trial]) -> Cause | None:
     """If it gives the right result for `k - 1`, say, then it treats `k` as 1 more than it is."""
+    if runner.prepare or not runner.exercise.is_numeric:
+        return None
     calls = [unpack(case.calls[0]) for each in trials for case, _ in each.scored]
-    ways = {} if runner.prepare else dict(_preparations(runner.parameters, calls))
+    ways = dict(_preparations(runner.parameters(trial.check), calls))
     if not (
         found := _search({w: runner.but(prepare=ways[w]) for w in ways}.items(), trial, trials)
     ):
@@ -156,7 +158,9 @@ def _disturbed(value: Any) -> Any:
         other = 2 * np.roll(value, 1) + 1
         other.flat[:1] = 0  # A new order and new names alone would leave a count unchanged.
         return other
-    return None if isinstance(value, tuple) or value is None else 1 if value > 1 else value + 1
+    if not isinstance(value, int | float):
+        return None
+    return 1 if value > 1 else value + 1
 
 
 def _preparations(

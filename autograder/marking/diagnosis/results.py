@@ -50,14 +50,16 @@ def no_work(runner: Runner, trial: Trial) -> Cause | None:
     pairs = [_pair(runner, *each) for each in trial.outcomes if _has_a_value(each.fault)]
     if trial.check.is_property or len(pairs) < SEVERAL:
         return None
-    found = _first(relations.echoes(runner.parameters, pairs[0].got), pairs, _WHOLE)
+    found = _first(relations.echoes(runner.parameters(trial.check), pairs[0].got), pairs, _WHOLE)
     return Cause(f"The result {found.words}", is_trivial=True) if found else None
 
 
 def related(runner: Runner, trial: Trial) -> Cause | None:
     """The right result, but transposed, say; on every case of the check that gives a result."""
     pairs = [_pair(runner, *each) for each in trial.scored if _has_a_value(each.fault)]
-    if not _is_evidence(trial, pairs) or not (found := _relations(runner, pairs)):
+    if not _is_evidence(trial, pairs) or not (
+        found := _relations(runner.parameters(trial.check), pairs)
+    ):
         return None
 
     return _as_cause(runner, found)
@@ -87,7 +89,9 @@ def related_to_a_mistake(runner: Runner, trial: Trial) -> Cause | None:
             continue
         usable = [each for each in outputs if _has_a_value(each[1]) and each[2] != RAISED]
         pairs = [_pair(runner, *each) for each in usable]
-        if _is_evidence(trial, pairs) and (found := _relations(runner, pairs)):
+        if _is_evidence(trial, pairs) and (
+            found := _relations(runner.parameters(trial.check), pairs)
+        ):
             matches.append((len(found), suspect, found))
     fewest = min((count for count, *_ in matches), default=0)
     best = [(suspect, found) for count, suspect, found in matches if count == fewest]
@@ -121,7 +125,7 @@ def signs(runner: Runner, trial: Trial) -> Iterator[str]:
     pairs = [_pair(runner, *miss) for miss in trial.misses if not miss.fault.error]
     for at in wrong if size > 1 else [_WHOLE]:
         off = [pair for pair in pairs if not _holds(UNCHANGED, pair, at)]
-        for sign in relations.signs(runner.parameters):
+        for sign in relations.signs(runner.parameters(trial.check)):
             count = sum(_holds(sign, pair, at) for pair in off)
             if count >= max(SEVERAL, len(off) * sign.least_share):
                 subject = "the result" if at is _WHOLE else f"`result[{at}]`"
@@ -145,9 +149,9 @@ def _pair(runner: Runner, case: Case, fault: Fault | None, wanted: bytes | None 
     return _Pair(got, target, unpack(case.inputs))
 
 
-def _relations(runner: Runner, pairs: Sequence[_Pair]) -> _Found:
+def _relations(parameters: Sequence[str], pairs: Sequence[_Pair]) -> _Found:
     """One for the whole result, or one for each wrong part; or none."""
-    slips = [UNCHANGED, *relations.slips(runner.parameters, pairs[0].call)]
+    slips = [UNCHANGED, *relations.slips(parameters, pairs[0].call)]
     sizes = {len(pair.wanted) if isinstance(pair.wanted, tuple) else 0 for pair in pairs}
     size = sizes.pop() if len(sizes) == 1 else 0
     has_parts = all(isinstance(p.got, tuple | np.ndarray) and len(p.got) == size for p in pairs)
@@ -175,6 +179,8 @@ def _holds(relation: Relation, pair: _Pair, at: int | None) -> bool:
     try:
         with np.errstate(all="ignore"):
             got, wanted = pair[:2] if at is _WHOLE else (pair.got[at], pair.wanted[at])
+            if relation.is_of_numbers:
+                got, wanted = relations.as_numbers(got), relations.as_numbers(wanted)
             return wanted is not None and bool(relation.holds(got, wanted, pair.call))
     except WRONG_SHAPE:
         return False

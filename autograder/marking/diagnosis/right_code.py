@@ -1,6 +1,7 @@
 """The author's right solutions, as namespaces in which one function can be made wrong."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from types import CodeType, FunctionType
 from typing import Any
@@ -15,8 +16,9 @@ def right_solutions(release: Release) -> list[Namespace]:
     """The reference, and then the styles, which may call earlier functions where it does not."""
     solutions: list[Namespace] = [release.assignment.solution]
     for name, source in release.assignment.styles().items():
-        solutions.append({"__name__": name, "print": lambda *values, **options: None})
-        exec(source, solutions[-1])
+        solutions.append(solutions[0] | {"__name__": name, "print": lambda *values, **more: None})
+        with suppress(NameError):  # It may build on given code that the reference does not import.
+            exec(source, solutions[-1])
     return solutions
 
 

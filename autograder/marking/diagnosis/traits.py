@@ -5,15 +5,16 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
 from autograder.definitions.inputs import Arguments
 from autograder.marking.diagnosis.cause import Cause
 from autograder.marking.trials import Fault, Runner, Trial
-from autograder.sandbox.values import unpack
+from autograder.sandbox.values import pack, unpack
 
-Trait = Callable[[np.ndarray], object]
+Trait = Callable[[Any], object]
 
 # The most that it may be likely, by chance alone, that no wrong case has the trait.
 _CHANCE = 1e-5
@@ -63,6 +64,18 @@ _OF_AN_ARRAY: dict[str, Trait] = {
     "holds only numbers between -10 and 10": lambda a: np.all(np.abs(a) < 10),
     "holds only numbers between -100 and 100": lambda a: np.all(np.abs(a) < 100),
 }
+_OF_A_COLLECTION: dict[str, Trait] = {
+    "is not empty": len,
+    "holds more than one thing": lambda things: len(things) > 1,
+    "holds nothing twice": lambda things: len(set(map(pack, things))) == len(things),
+}
+_OF_A_TEXT: dict[str, Trait] = {
+    "is not empty": len,
+    "has no capital letter": lambda text: text == text.lower(),
+    "has no space in it": lambda text: not any(map(str.isspace, text)),
+    "has only single spaces, between its words": lambda text: text == " ".join(text.split()),
+    "has only letters and spaces": lambda text: all(map(str.isalpha, text.split())),
+}
 
 
 def textbook_traits(arguments: Arguments) -> int:
@@ -75,7 +88,7 @@ def textbook_traits(arguments: Arguments) -> int:
 
 def never_with(runner: Runner, trial: Trial, is_meant: Callable[[Fault], bool]) -> str:
     """The widest trait that no case with such a fault has, if chance cannot explain that."""
-    names = tuple(runner.parameters)
+    names = runner.parameters(trial.check)
     others, spoilt = [], set[str]()
     for case, fault in trial.outcomes:
         if fault and is_meant(fault):
@@ -90,12 +103,13 @@ def never_with(runner: Runner, trial: Trial, is_meant: Callable[[Fault], bool]) 
 
 
 def right_when(runner: Runner, trial: Trial, trials: Sequence[Trial], works: bool) -> Cause | None:
-    names, best = tuple(runner.parameters), never_with(runner, trial, lambda fault: True)
+    names, best = runner.parameters(trial.check), never_with(runner, trial, lambda fault: True)
     if not best:
         return None
     # A check may mix two kinds of input, which differ in more than the kind that matters.
+    alike = [each for each in trials if runner.parameters(each.check) == names]
     others = [
-        each for each in trials if each.check is not trial.check and not each.check.is_property
+        each for each in alike if each.check is not trial.check and not each.check.is_property
     ]
     outside = [
         bool(fault)
@@ -105,11 +119,14 @@ def right_when(runner: Runner, trial: Trial, trials: Sequence[Trial], works: boo
     ]
     if 2 * sum(outside) < len(outside):
         return None
-    is_all = all(best not in _traits(m.fault.call, names) for each in trials for m in each.misses)
+    calls = [miss.fault.call for each in trials for miss in each.misses]
+    is_all = len(alike) == len(trials) and all(best not in _traits(each, names) for each in calls)
     return Cause(
         f"In {'our calls' if is_all else 'this check'}, it is right when {best}, "
         "and goes wrong only when that is not so.",
-        lambda check, miss: best not in _traits(miss.fault.call, names),
+        lambda check, miss: (
+            runner.parameters(check) == names and best not in _traits(miss.fault.call, names)
+        ),
         slip=best if works else "",
     )
 
@@ -123,7 +140,7 @@ def _traits(call: bytes, names: tuple[str, ...]) -> tuple[str, ...]:
         if len(tables[one]) == len(tables[other]):
             found.append(f"`{one}` has as many rows as `{other}`")
     for count, value in given.items():
-        for name, table in tables.items() if isinstance(value, int) else ():
+        for name, table in tables.items() if type(value) is int else ():
             for side, size in zip(("rows", "columns"), table.shape, strict=True):
                 how = "equals" if value == size else "is less than" if value < size else "exceeds"
                 found.append(f"`{count}` {how} the number of {side} in `{name}`")
@@ -131,12 +148,18 @@ def _traits(call: bytes, names: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _traits_of(value: object) -> Iterator[str]:
-    if isinstance(value, int):
+    if isinstance(value, bool):
+        kinds: dict[str, Trait] = {f"is {value}": lambda truth: True}
+    elif isinstance(value, int):
         kinds = _OF_A_COUNT
-    elif not isinstance(value, np.ndarray) or not value.size:
+    elif isinstance(value, str):
+        kinds = _OF_A_TEXT
+    elif isinstance(value, list | set | dict):
+        kinds = _OF_A_COLLECTION
+    elif not isinstance(value, np.ndarray) or not value.size or value.dtype.kind not in "fi":
         kinds = {}
     elif value.ndim == 1:
         kinds = (_OF_A_WHOLE_ROW if value.dtype.kind == "i" else {}) | _OF_A_ROW | _OF_AN_ARRAY
     else:
         kinds = _OF_A_TABLE | _OF_AN_ARRAY
-    return (words for words, has in kinds.items() if has(np.asarray(value)))
+    return (words for words, has in kinds.items() if has(value))

@@ -1,7 +1,8 @@
-"""Confined workers, forked from a process that has NumPy loaded and has never held a secret."""
+"""Confined workers, forked from a process that has loaded the libraries, and no secret."""
 
 import gc
 import importlib
+import json
 import os
 import signal
 import socket
@@ -13,8 +14,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
 from autograder.errors import UserError
-from autograder.sandbox import limits
+from autograder.sandbox import libraries, limits
 from autograder.sandbox.launch import Launcher, Unconfined, silence_standard_streams, start_python
+from autograder.sandbox.libraries import ONLY_NUMPY
+from autograder.sandbox.messages import Program
 
 # Loading these once saves each worker the time. `np.unique` loads numpy.ma.
 _OFTEN_IMPORTED = ("numpy.ma", "fractions", "heapq", "resource", "statistics")
@@ -34,12 +37,17 @@ class CannotConfine(UserError):
 class ForkServer:
     """Runs one worker at a time. It ends when it is closed, or when its owner dies."""
 
-    def __init__(self, temporary: Path) -> None:
+    def __init__(self, temporary: Path, allowed: tuple[str, ...] = ONLY_NUMPY) -> None:
         if sys.platform != "linux":
             raise CannotConfine(_ADVICE.format("it does not run Linux"))
         self.scratch = Path(mkdtemp(dir=temporary))
+        self._start(allowed)
+
+    def _start(self, allowed: tuple[str, ...]) -> None:
+        self._allowed = allowed
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
+            self._control.send(json.dumps(allowed).encode())
             self._process = start_python(
                 __name__, self.scratch, stdin=theirs, stdout=subprocess.DEVNULL
             )
@@ -48,7 +56,10 @@ class ForkServer:
             self.close()
             raise CannotConfine(_ADVICE.format(greeting or "the sandbox did not start"))
 
-    def launch(self) -> "_Confined":
+    def launch(self, program: Program) -> "_Confined":
+        if program.libraries != self._allowed:  # What it may read was fixed when it started.
+            self.close()
+            self._start(program.libraries)
         ours, theirs = socket.socketpair()
         with theirs:
             socket.send_fds(self._control, [b"fork"], [theirs.fileno()])
@@ -60,11 +71,11 @@ class ForkServer:
 
 
 @contextmanager
-def best_launcher() -> Iterator[Launcher]:
+def best_launcher(allowed: tuple[str, ...] = ONLY_NUMPY) -> Iterator[Launcher]:
     """Confined where that is possible. Only for our own code, or where no secret is held."""
     with TemporaryDirectory(prefix="autograder-") as temporary:
         try:
-            server = ForkServer(Path(temporary))
+            server = ForkServer(Path(temporary), allowed)
         except CannotConfine:
             server = None
         if server is None:
@@ -105,17 +116,18 @@ class _Confined:
 
 def main(standard_library: list[str]) -> None:
     control = socket.socket(fileno=os.dup(0))
+    allowed = json.loads(control.recv(4096))
     try:
         from autograder.sandbox import surroundings, worker
         from autograder.sandbox.confinement import rules
 
         system_calls = rules.system_call_filter()
-        sys.path[:] = standard_library
-        surroundings.prepare()
+        installed = libraries.paths_of(libraries.with_their_needs(allowed))
+        surroundings.prepare(allowed, standard_library)
         for module in _OFTEN_IMPORTED:
             importlib.import_module(module)
         mapped = limits.address_space()
-        rules.restrict_files(standard_library, Path.cwd())
+        rules.restrict_files(standard_library, installed, Path.cwd())
     except Exception as error:
         with suppress(ConnectionError):
             control.send(f"{type(error).__name__}: {error}".encode())

@@ -25,13 +25,13 @@ _CLONE_THREAD = 0x10000
 _PACKAGE_FOLDERS = ("site-packages", "dist-packages")
 
 
-def restrict_files(standard_library: list[str], scratch: Path) -> None:
-    """From now on, read only Python's libraries and NumPy, and write only in `scratch`."""
+def restrict_files(standard_library: list[str], installed: list[Path], scratch: Path) -> None:
+    """From now on, read only Python's own files, NumPy and `installed`. Write only in `scratch`."""
     rules = Landlock(strict=False)
     # Installed packages may hold the reference solutions, so they are left out.
     folders = [Path(folder) for folder in standard_library if Path(folder).is_dir()]
     readable = [p for f in folders for p in f.iterdir() if p.name not in _PACKAGE_FOLDERS]
-    readable += Path(np.__file__).parents[1].glob("numpy*")
+    readable += [*Path(np.__file__).parents[1].glob("numpy*"), *installed]
     readable += [*_shared_libraries(), Path("/etc/ld.so.cache"), Path("/dev/urandom")]
     rules.add_path_rule(*folders, access=AccessFs.READ_DIR)
     rules.allow_read(*(path for path in readable if path.is_dir()))

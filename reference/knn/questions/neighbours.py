@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
-from sympy import sqrt
+from sympy import Rational, Symbol, sqrt
 
 from autograder.definitions import (
     NOT_NEGATIVE,
@@ -17,6 +17,7 @@ from autograder.definitions import (
     question,
     rows_of,
     table,
+    tex,
     with_decimal,
 )
 from reference.knn.questions import slips
@@ -231,6 +232,40 @@ def regression(numbers: Numbers) -> tuple[str, list[Cell]]:
     )
     statement = f"The query is x = {float(query):g}.\n\n{table({'x': xs, 'Target': targets})}"
     return statement, [rows_cell("regress_rows", order, working), prediction]
+
+
+@question("B")
+def boundary(numbers: Numbers) -> tuple[str, list[Cell]]:
+    """The line between two regions."""
+    a, b = numbers.integers("a", 2, 0, 9), numbers.integers("b", 2, 0, 9)
+    across, up = b[0] - a[0], b[1] - a[1]
+    numbers.require(across and up and (a[0] + b[0]) % 2 == (a[1] + b[1]) % 2 == 0)
+    middle, x = ((a[0] + b[0]) // 2, (a[1] + b[1]) // 2), Symbol("x")
+
+    def line(slope: Any, point: Sequence[int]) -> Any:
+        return point[1] + slope * (x - point[0])
+
+    slope = Rational(-across, up)
+    statement = (
+        f"There are only two training points: {(*a,)} has the label A, and {(*b,)} has the label "
+        "B. With K = 1, a straight line divides the queries (x, y) into those two classes."
+    )
+    return statement, [
+        Cell(
+            "boundary_line",
+            "What is y on that line?",
+            line(slope, middle),
+            f"The line goes through the midpoint, {middle}. The slope from A to B is "
+            f"${tex(Rational(up, across))}$, and the line is at right angles to that, so its slope "
+            f"is ${tex(slope)}$. That gives $y = {tex(line(slope, middle))}$.",
+            points=2,
+            slips={
+                slips.JOINS_THE_POINTS: line(Rational(up, across), middle),
+                slips.SLOPE_SIGN: line(-slope, middle),
+                slips.THROUGH_A_POINT: line(slope, a),
+            },
+        )
+    ]
 
 
 @question("B", kind="concept")

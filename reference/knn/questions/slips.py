@@ -58,3 +58,11 @@ WORST_K = Slip("hand-worst-k", "This K has the largest error. Choose the least."
 LEAVES_SELF_OUT = Slip(
     "hand-leaves-self-out", "For training error, each point counts as its own nearest neighbour."
 )
+JOINS_THE_POINTS = Slip(
+    "hand-joins-the-points",
+    "This line goes through both points. The boundary crosses it at right angles, halfway along.",
+)
+SLOPE_SIGN = Slip("hand-slope-sign", "At right angles to the slope m, the slope is -1/m, not 1/m.")
+THROUGH_A_POINT = Slip(
+    "hand-through-a-point", "The slope is right, but the line must go through the midpoint."
+)

@@ -264,7 +264,6 @@ def real_penguins(numbers: Numbers) -> tuple[str, list[Cell]]:
             "points only.",
             scaled,
             f"With the training points' mean and scale for both sets, the count is {scaled}.",
-            points=2,
             slips={slips.ACCURACY: size - scaled, slips.SHARE_NOT_COUNT: f"{scaled / size:.15f}"},
             expects=count_of(size),
         ),

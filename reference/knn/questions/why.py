@@ -206,7 +206,6 @@ WHOSE_STATISTICS = choice(
             "Then you would compare raw values with z-scores, which are in different units.",
         ),
     },
-    points=2,
 )
 
 GOOD_CHOICE = choice(

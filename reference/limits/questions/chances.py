@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
-from sympy import Rational
+from sympy import Rational, Symbol
 
 from autograder.definitions import (
     NOT_NEGATIVE,
@@ -14,6 +14,7 @@ from autograder.definitions import (
     question,
     rows_of,
     table,
+    tex,
     with_decimal,
 )
 from reference.limits.questions import slips
@@ -136,6 +137,41 @@ def small_world(numbers: Numbers) -> tuple[str, list[Cell]]:
             ),
         ],
     )
+
+
+@question("B")
+def any_flip_chance(numbers: Numbers) -> tuple[str, list[Cell]]:
+    """The limit for any flip chance."""
+    percent, p = 2 * numbers.integer("noisy", 5, 50), Symbol("p")
+    noisy = Rational(percent, 100)
+    limit, bayes = 2 * noisy * p * (1 - p), noisy * p
+    statement = (
+        f"A fixed rule gives each input the label A or B. For {percent}% of the inputs, each label "
+        "is then flipped with the chance p, which is less than a half. No other label is flipped."
+    )
+    return statement, [
+        Cell(
+            "limit_in_p",
+            "What is the limit of the error of 1-NN?",
+            limit,
+            "Where labels are flipped, two of them differ with the chance $1 - p^2 - (1 - p)^2 = "
+            f"2p(1 - p)$. Weight that by ${tex(noisy)}$, to get ${tex(limit)}$.",
+            slips={
+                slips.EXACTLY_TWICE: 2 * bayes,
+                slips.ONE_WAY: limit / 2,
+                slips.ACCURACY: 1 - limit,
+            },
+        ),
+        Cell(
+            "excess_in_p",
+            "By how much is that limit above the Bayes error?",
+            (limit - bayes).expand(),
+            f"The Bayes error is ${tex(bayes)}$. Subtract that, to get "
+            f"${tex((limit - bayes).expand())}$.",
+            slips={slips.BAYES_IS_PERFECT: limit},
+            follows=lambda limit_in_p: limit_in_p - bayes,
+        ),
+    ]
 
 
 @question("B")

@@ -91,7 +91,6 @@ USELESS_FEATURES = choice(
             "With the first feature alone, 1-NN learns this rule almost perfectly.",
         ),
     },
-    points=2,
 )
 
 DIAGONAL = choice(
@@ -114,7 +113,6 @@ DIAGONAL = choice(
             "No choice of thresholds can make a slanted cut.",
         ),
     },
-    points=2,
 )
 
 LEAVES = choice(

@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from sympy import sqrt
+from sympy import Symbol, sqrt
 
 from assignments.common.penguins import penguins
 from autograder.definitions import (
@@ -188,6 +188,42 @@ def principal_directions(numbers: Numbers) -> tuple[str, list[Cell]]:
             f"`[[{large}, 0], [0, {small}]]`.",
             slips={slips.OTHER_EIGENVALUE: ((small, 0), (0, large))},
             follows=lambda eigenvalue_1, eigenvalue_2: ((eigenvalue_1, 0), (0, eigenvalue_2)),
+        ),
+    ]
+
+
+@question("B")
+def any_direction(numbers: Numbers) -> tuple[str, list[Cell]]:
+    """The variance along any direction."""
+    a, c = numbers.sample("variances", range(3, 40), 2)
+    b, slope = numbers.choice("b", (-9, -7, -5, -4, -2, 2, 3, 5, 6, 8)), numbers.integer("t", 2, 4)
+    numbers.require(b * b < a * c)
+    t = Symbol("t")
+    top = a + 2 * b * t + c * t**2
+    there = Fraction(a + 2 * b * slope + c * slope**2, 1 + slope**2)
+    statement = (
+        f"Some points have the covariance matrix `[[{a}, {b}], [{b}, {c}]]`. A direction points "
+        "the same way as the vector (1, t)."
+    )
+    return statement, [
+        Cell(
+            "variance_along",
+            "What is the variance of the points along that direction?",
+            top / (1 + t**2),
+            f"The vector has the squared length $1 + t^2$, so divide by that: "
+            f"${tex(top / (1 + t**2))}$.",
+            slips={slips.NOT_UNIT: top, slips.COVARIANCE_ONCE: (top - b * t) / (1 + t**2)},
+        ),
+        Cell(
+            "variance_there",
+            f"What is that variance when t = {slope}?",
+            there,
+            f"Put t = {slope} into the formula: ${top.subs(t, slope)}/{1 + slope**2} = "
+            f"{with_decimal(there)}$.",
+            points=2,
+            slips={slips.NOT_UNIT: top.subs(t, slope)},
+            follows=lambda variance_along: variance_along.subs(t, slope),
+            expects=NOT_NEGATIVE,
         ),
     ]
 

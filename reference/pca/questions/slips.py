@@ -40,3 +40,6 @@ OPPOSITE = Slip(
     "hand-opposite-sign",
     "The sign is reversed. Use the direction that is given, and subtract the mean from the point.",
 )
+COVARIANCE_ONCE = Slip(
+    "hand-covariance-once", "The covariance is in the matrix twice, so its term is doubled."
+)

@@ -24,7 +24,6 @@ TWO_GOALS = choice(
             "Pythagoras holds for every table, so the two goals always agree.",
         ),
     },
-    points=2,
 )
 
 UNCORRELATED = choice(
@@ -48,7 +47,6 @@ UNCORRELATED = choice(
             "PCA never sees the labels. The classes may differ along a direction that it drops.",
         ),
     },
-    points=2,
 )
 
 WHY_CENTRE = choice(
@@ -73,7 +71,6 @@ WHY_CENTRE = choice(
             "Every table has an SVD. Without centring it answers a different question.",
         ),
     },
-    points=2,
 )
 
 SIGN = choice(

@@ -1,0 +1,183 @@
+"""Formulas: reading one in the letters that a question uses, and deciding if two are equal."""
+
+import random
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from string import ascii_uppercase
+
+from sympy import QQ, Abs, Expr, Rational, Symbol
+from sympy.polys.rings import PolyElement, PolyRing
+
+from autograder.answers import exact, spelling
+from autograder.answers.exact import Unreadable
+from autograder.answers.reading import NotANumber, read_number
+
+Ratio = tuple[PolyElement, PolyElement]
+MAX_TERMS = 300
+_TOO_BIG = "This formula is too large to check. Please simplify it."
+# The least, the greatest and the denominator of each letter's value, for each kind of point.
+_KINDS = ((50, 950, 1009), (110, 900, 101), (2, 30, 1), (200, 9000, 11), (-900, 900, 103))
+_POINTS, _LEAST_POINTS = 5 * len(_KINDS), 3
+
+
+@dataclass(frozen=True)
+class Formula:
+    value: Expr  # Its first letter is the symbol A, its second is B, and so on.
+    letters: tuple[str, ...]
+    shown: str
+
+    def equals(self, other: "Formula") -> bool:
+        if self.value == other.value:
+            return True
+        if self.ratio and other.ratio:
+            return bool(self.ratio[0] * other.ratio[1] == other.ratio[0] * self.ratio[1])
+        # s/√n is √(s²/n) wherever a teacher would use it, but x is not |x|.
+        with_negatives = any(each.ratio or each.value.has(Abs) for each in (self, other))
+        agreed = 0
+        for number in range(_POINTS):
+            if with_negatives or _KINDS[number % len(_KINDS)][0] > 0:
+                with suppress(Unreadable):  # One of them has no value there.
+                    if exact.compare(self.at(number), other.at(number)):
+                        return False
+                    agreed += 1
+        return agreed >= _LEAST_POINTS
+
+    def is_one_step_from(self, other: "Formula") -> bool:
+        """Is it out by just one of several terms, or by a constant factor?"""
+        if not (self.ratio and other.ratio):
+            return False
+        (top, bottom), (above, below) = self.ratio, other.ratio
+        one, two = (top, above) if bottom == below else (top * below, above * bottom)
+        is_scaled = bool(one) and one * two.LC == two * one.LC
+        return is_scaled or len(one - two) == 1 < min(len(one), len(two))
+
+    @cached_property
+    def ratio(self) -> Ratio | None:
+        """Its top and bottom, if it is a ratio of polynomials with fractions as coefficients."""
+        return _as_ratio(self.value, _ring(len(self.letters)))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """The same for equal formulas. Empty if it has no value between 0 and 1."""
+        values = []
+        for number in range(0, _POINTS, len(_KINDS)):
+            with suppress(Unreadable):
+                values.append(f"{number}:{exact.digits(self.at(number))}")
+        return " ".join(values)
+
+    def at(self, number: int) -> Expr:
+        return _value_at(self.value, len(self.letters), number)
+
+    def as_sympy(self) -> Expr:
+        """For an author's code to work with."""
+        if (value := exact.evaluated(self.value)) is None:
+            raise Unreadable(_TOO_BIG)
+        return value.xreplace(dict(zip(_SYMBOLS, map(Symbol, self.letters), strict=False)))
+
+
+_SYMBOLS = [Symbol(letter) for letter in ascii_uppercase]
+
+
+def read_formula(side: str, letters: tuple[str, ...]) -> Formula:
+    """Read one side of a chain, as `spelling.sides` gives it."""
+    names = str.maketrans(dict(zip(ascii_uppercase, letters, strict=False)))
+    text = "".join(_tokens(side, letters))
+    try:
+        number = read_number(text)
+    except NotANumber:
+        raise Unreadable(f"This is not a complete formula. {_advice(letters)}") from None
+    except Unreadable as error:
+        said = re.sub(r"(?<![A-Za-z])[A-Z](?![a-z])", lambda m: m[0].translate(names), str(error))
+        raise Unreadable(said) from None
+    formula = Formula(number.value, letters, number.shown.translate(names))
+    if not formula.ratio and not _has_a_value(formula):
+        raise Unreadable("This formula has no value for ordinary numbers.")
+    return formula
+
+
+def with_symbols_of(value: Expr, letters: tuple[str, ...]) -> Formula:
+    """An author's own expression, for comparing with how it reads back."""
+    ours = dict(zip(letters, _SYMBOLS, strict=False))
+    point = {symbol: ours.get(symbol.name, symbol) for symbol in value.free_symbols}
+    return Formula(exact.rebuilt(value, point), letters, str(value))
+
+
+def _tokens(side: str, letters: tuple[str, ...]) -> Iterator[str]:
+    """`2px` is `2`, `A` and `B`, if the letters are p and x."""
+    own = {_spelt(letter): ascii_uppercase[at] for at, letter in enumerate(letters)}
+    words = sorted({*own, *spelling.FUNCTIONS.split("|"), "pi", "e"}, key=len, reverse=True)
+    number = r"[\d.]+" if "e" in own else r"[\d.]+(?:e[+-]?\d+)?"
+    text = _spelt(side)
+    for found in re.finditer(rf"{number}|{'|'.join(map(re.escape, words))}|([^\W\d_]+)|.", text):
+        if found[1]:
+            raise Unreadable(f'"{found[1][:20]}" is not part of this formula. {_advice(letters)}')
+        yield own.get(found[0], found[0])
+
+
+def _spelt(text: str) -> str:
+    """`β₀`, `\\beta_{0}` and `beta0` are one letter."""
+
+    def in_latin(greek: re.Match[str]) -> str:
+        return " " + unicodedata.name(greek[0]).split()[-1].lower().replace("lamda", "lambda")
+
+    text = re.sub("[α-ω]", in_latin, spelling.plain(text)).strip()
+    return re.sub(r"(?<!log)_(?:\{(\w+)\})?", r"\1", text)
+
+
+def _advice(letters: tuple[str, ...]) -> str:
+    first = letters[0]
+    return f"Use only numbers and {', '.join(letters)}, as in 3*{first}^2 - {first}/2 + 1."
+
+
+def _has_a_value(formula: Formula) -> bool:
+    for number in range(_POINTS):
+        with suppress(Unreadable):
+            return formula.at(number) is not None
+    return False
+
+
+@lru_cache(maxsize=4096)
+def _value_at(value: Expr, letters: int, number: int) -> Expr:
+    low, high, bottom = _KINDS[number % len(_KINDS)]
+    tops = random.Random(number).sample(range(low, high), letters)
+    return exact.rebuilt(
+        value, {s: Rational(t, bottom) for s, t in zip(_SYMBOLS, tops, strict=False)}
+    )
+
+
+@cache
+def _ring(letters: int) -> PolyRing:
+    return PolyRing(_SYMBOLS[:letters], QQ)
+
+
+def _as_ratio(value: Expr, ring: PolyRing) -> Ratio | None:
+    """Nothing is cancelled, since that can take any length of time."""
+    if value.is_Rational or value.is_Symbol:
+        return ring(value), ring.one
+    if value.is_Pow and value.exp.is_Integer:
+        if not (base := _as_ratio(value.base, ring)):
+            return None
+        if value.exp < 0 and not base[0]:
+            raise Unreadable("This divides by zero.")
+        parts = [base[::-1] if value.exp < 0 else base] * abs(int(value.exp))
+    elif value.is_Add or value.is_Mul:
+        parts = [ratio for part in value.args if (ratio := _as_ratio(part, ring))]
+        if len(parts) < len(value.args):
+            return None
+    else:
+        return None
+    top, bottom = ring.zero if value.is_Add else ring.one, ring.one
+    for above, below in parts:
+        if not value.is_Add:
+            top, bottom = top * above, bottom * below
+        elif below == bottom:
+            top += above
+        else:
+            top, bottom = top * below + above * bottom, bottom * below
+        if max(len(top), len(bottom)) > MAX_TERMS:
+            raise Unreadable(_TOO_BIG)
+    return top, bottom

@@ -1,0 +1,135 @@
+"""`autograder quiz`: a paper for each student, with numbers that nobody has seen, and the key."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from autograder.course.release.pools import NoVariant, draw_question, numbers_in
+from autograder.definitions.questions import Question
+from autograder.definitions.typeset import listed
+from autograder.errors import UserError
+from autograder.model.assignment import author_errors
+from autograder.model.release import Release, Sheet, Variant, open_folder, open_release
+from autograder.output import updating, write
+from autograder.parallel import run_all
+from autograder.platforms.sources import read_roster
+from autograder.reports import papers
+from autograder.text import comparable, plural, printable
+
+PAPERS, KEY = "papers.html", "key.html"
+
+
+def make_quiz(release_folder: Path, roster_file: Path, out: Path, wanted: str | None) -> str:
+    """Returns what to tell the instructor."""
+    release = open_release(release_folder)
+    for public in ("student", "classroom50"):
+        if out.resolve().is_relative_to((release_folder / public).resolve()):
+            raise UserError(f"{release_folder / public} is public. Choose another folder.")
+    students = _students(roster_file)
+    drawer = _Drawer(release.assignment.root, ())
+    drawer.release = release
+    asked, is_named = _chosen(release, wanted)
+    reasons = {q.name: why for q in asked if (why := drawer.why_not(q))}
+    drawer.names = tuple(q.name for q in asked if q.name not in reasons)
+    left_out = "".join(f"\n  {name}: {why}" for name, why in reasons.items())
+    if not drawer.names or is_named.intersection(reasons):
+        why = f"These cannot be on paper:{left_out}" if left_out else "There is no question."
+        raise UserError(f"No quiz was made. {why}")
+    sheets = list(run_all(drawer, list(students)))
+    made = [
+        papers.Paper(*each, sheet) for each, sheet in zip(students.items(), sheets, strict=True)
+    ]
+    with updating(out, "quiz") as update:
+        for name in (PAPERS, KEY):
+            write(update.new / name, papers.page(name, release.frozen, made))
+            (update.new / name).chmod(0o600)
+    return (
+        f"Made {plural(len(made), 'paper')} of {plural(len(drawer.names), 'question')}. "
+        f"Open {out / PAPERS} and {out / KEY} in a browser, and print them."
+        + (f"\nLeft out:{left_out}" if left_out else "")
+    )
+
+
+def _students(path: Path) -> dict[str, str]:
+    """Each one's id, with the first few other things that the roster says of them."""
+    roster, export = read_roster(path)
+    about = export.about_people if export else range(len(roster.headings))
+    students = {}
+    for person, name in roster.names_like(()).items():
+        others = [person.cells[at] for at in about if person.cells[at] not in ("", name)]
+        if person.is_student:
+            students[printable(name, 100)] = printable(", ".join(others[:2]), 100)
+    if not students:
+        raise UserError(f"{path} lists no student.")
+    return students
+
+
+def _chosen(release: Release, wanted: str | None) -> tuple[list[Variant], set[str]]:
+    """The questions in order, and those of them that were asked for one by one."""
+    labelled = release.frozen.labelled()
+    if wanted is None:
+        return list(labelled.values()), set()
+    chosen: dict[str, Variant] = {}
+    is_named = set[str]()
+    for word in re.findall(r"[^\s,]+", wanted.casefold()):
+        own = [q for label, q in labelled.items() if word in (label.casefold(), q.name.casefold())]
+        found = own or [q for label, q in labelled.items() if word == label[0].casefold()]
+        if not found:
+            known = (
+                listed(f"{label} ({q.name})" for label, q in labelled.items())
+                if labelled
+                else "none"
+            )
+            raise UserError(f"There is no question called {printable(word)}. There are: {known}.")
+        chosen |= {question.name: question for question in found}
+        is_named.update(question.name for question in own)
+    return list(chosen.values()), is_named
+
+
+@dataclass
+class _Drawer:
+    """The same student always gets the same paper, so a lost one can be printed again."""
+
+    staff: Path
+    names: Sequence[str]
+
+    @cached_property
+    def release(self) -> Release:
+        return open_folder(self.staff)
+
+    @cached_property
+    def public(self) -> set[str]:
+        frozen = self.release.frozen
+        return numbers_in(q for q in (*frozen.variants, *frozen.practice) if not q.is_lettered)
+
+    def __getstate__(self) -> dict[str, object]:
+        return {"staff": self.staff, "names": self.names}
+
+    def why_not(self, asked: Variant) -> str:
+        if self._question(asked.name).needs_computer:
+            return "it needs a computer"
+        try:
+            for trial in range(3):
+                self._variant(asked.name, f"trial {trial}", patience=1)
+        except NoVariant:
+            return "students have already been given all or nearly all of its numbers"
+        return ""
+
+    def __call__(self, student: str) -> Sheet:
+        return tuple(self._variant(name, comparable(student), patience=50) for name in self.names)
+
+    def _question(self, name: str) -> Question:
+        return next(q for q in self.release.assignment.declared(Question) if q.name == name)
+
+    def _variant(self, name: str, student: str, patience: int) -> Variant:
+        frozen = self.release.frozen
+        seed = f"{frozen.seed}:{frozen.id}:quiz:{name}:{student}"
+        with author_errors(self.staff):
+            variant = draw_question(
+                self._question(name), seed, avoid=self.public, patience=patience
+            )
+        return replace(variant, set_points=frozen.settings.points_for(name))
