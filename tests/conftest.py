@@ -16,7 +16,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"knn", "live"} & set(item.fixturenames):
+        if {"knn", "live", "regression", "tally"} & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)
 
 
@@ -80,6 +80,18 @@ def knn(once, pinned_knn):
 @pytest.fixture(scope="session")
 def tiny(once):
     return once("tiny", lambda folder: release_into(folder, "tiny", DATA / "tiny-course"))
+
+
+@pytest.fixture(scope="session")
+def regression(once):
+    """A class, SciPy, a formula, a logarithm, and 27 points on a scale of 20."""
+    return once("regression", lambda to: release_into(to, "regression", DATA / "other-course"))
+
+
+@pytest.fixture(scope="session")
+def tally(once):
+    """Text, dicts, sets and large numbers, with no library and no question."""
+    return once("tally", lambda folder: release_into(folder, "tally", DATA / "other-course"))
 
 
 @pytest.fixture

@@ -12,9 +12,12 @@ from pathlib import Path
 import pytest
 
 from autograder.course.audit.solutions import Bench
+from autograder.course.load import load_with_settings
+from autograder.course.release.build import release
 from autograder.course.solution import keys_for
 from autograder.grade import Options, grade
 from autograder.marking.showing import show_value
+from autograder.model.release import open_release
 from autograder.sandbox.values import numeric
 from autograder.student.sheet import answers_text
 
@@ -96,6 +99,20 @@ def losses(items):
 def recorded(name):
     """Typed answers with their verdicts or meanings. All are synthetic and model-labelled."""
     return [json.loads(line) for line in (DATA / f"{name}.jsonl").read_text("utf-8").splitlines()]
+
+
+def release_of(course, name, out, seed=1, settings=None, **options):
+    """Released in this process."""
+    assignment = load_with_settings(course, name, settings)
+    release(
+        assignment,
+        "2027-spring",
+        out,
+        seed,
+        settings_file=settings.name if settings else "",
+        **options,
+    )
+    return open_release(out)
 
 
 def folder_of(release):

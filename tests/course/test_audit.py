@@ -23,7 +23,7 @@ def faults(audits):
         ("assignments/tiny/tiny.py", "def total(values", "def total(numbers", "signatures"),
         ("assignments/tiny/tiny.py", "    1.5", "    2.5", "the example shows"),
         ("assignments/tiny/tiny.py", "raise NotImplementedError", "return sum(values)", "the stub"),
-        ("reference/tiny/content.py", "values[: len(values) - 1]", "values", "caught by None"),
+        ("reference/tiny/content.py", "values[: len(values) - 1]", "values", "no check catches it"),
         ("reference/tiny/content.py", '"""You leave out the last value."""', "", "no hint"),
         ("reference/tiny/content.py", "own_sum / 7", "own_sum / 8", "`follows` does not give"),
     ],

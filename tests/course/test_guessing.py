@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from autograder.answers.forms import read_answer
 from autograder.course.audit import guessing
-from autograder.course.release.guards import refuse_unfair_changes
+from autograder.course.release.guards import refuse_other_questions
 from autograder.course.release.pools import draw_question, draw_sheet
 from autograder.definitions import Cell, question
 from autograder.errors import UserError
@@ -44,7 +44,7 @@ def test_a_form_may_narrow_after_release_but_must_allow_its_key(tiny, tiny_cours
     content = tiny_course / "reference/tiny/content.py"
     replace_in(content, "import Cell,", "import count_of, Cell,")
     replace_in(content, '"Add them.", points=10),', '"Add them.", 10, expects=count_of(700)),')
-    refuse_unfair_changes(tiny.frozen, redrawn(tiny, tiny_course, 5, keep=True).frozen)
+    refuse_other_questions(tiny.frozen, redrawn(tiny, tiny_course, 5, keep=True).frozen)
     narrow = shutil.copytree(tiny_course, tmp_path / "narrow")
     replace_in(narrow / "reference/tiny/content.py", "count_of(700)", "count_of(5)")
     with pytest.raises(UserError, match="between 0 and 5"):

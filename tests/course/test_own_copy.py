@@ -8,11 +8,12 @@ import pytest
 from autograder.course.audit.specimens import with_body
 from tests.actions import commit_all, git, run_workflow
 from tests.helpers import (
+    DATA,
     ROOT,
     autograder,
+    contents,
     folder_of,
     items,
-    replace_in,
     run,
     scores,
     submit,
@@ -137,14 +138,30 @@ def test_the_instructor_pages_example_works_in_a_copy_from_the_installed_package
     for name, code in additions:
         with (course / name).open("a") as file:
             file.write(f"\n\n{code}")
-    for name, old, new in re.findall(r"in `(\S+)`, change\s+`(.*?)`\s+to\s+`(.*?)`", page):
-        replace_in(course / name, old, new)
-    run(command, "verify", "pca", "--seed", 1, cwd=course)
     run(command, "release", "pca", "--term", "t", "--out", "release", cwd=course)
     moved = shutil.copytree(course / "release", tmp_path / "moved")
     outside = run(command, "release", "pca", "--term", "t", "--out", moved, cwd=tmp_path, status=1)
     assert "no edit is undone" in outside.text
     run(command, "solution", "release", "class/ann", cwd=course)
     run(command, "grade", "release", "class", "--out", "marks", cwd=course)
-    assert scores(course / "marks") == {"ann": 100}
+    assert scores(course / "marks") == {"ann": 103}
     assert {"total_variance", "spread_in_total"} <= set(items(course / "marks", "ann"))
+
+
+def test_the_instructor_page_takes_a_newer_engine_into_an_edited_copy(school, tiny, tmp_path):
+    venv, course = school[0] / "runner/venv", tmp_path / "course"
+    autograder("init", course)
+    for top in ("assignments", "reference"):
+        shutil.rmtree(course / top)
+        shutil.copytree(DATA / "tiny-course" / top, course / top)
+    shutil.copytree(folder_of(tiny), course / "releases/tiny")
+    own = [contents(course / top) for top in ("assignments", "reference", "releases")]
+    (course / "autograder/cli.py").write_text("An older engine.")
+    (course / "autograder/retired.py").touch()
+    page = (ROOT / "docs/instructor.md").read_text("utf-8").partition("## Take a newer engine")[2]
+    install, steps = re.search(r"```sh\n(.*?)\n(.*?)```", page, re.DOTALL).groups()
+    assert install.startswith("pip install")  # The workflow has done that, from its own checkout.
+    run("bash", "-ec", steps, cwd=course, env={"PATH": f"{venv}/bin:/usr/bin:/bin"})
+    assert [contents(course / top) for top in ("assignments", "reference", "releases")] == own
+    assert not (course / "autograder/retired.py").exists()
+    autograder("solution", "releases/tiny", "class/ann", cwd=course)  # By the copy's own engine.

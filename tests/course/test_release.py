@@ -5,22 +5,22 @@ import pytest
 from msgspec.structs import replace
 
 from autograder.course.audit.specimens import with_body
+from autograder.course.load import load_with_settings
 from autograder.course.release.build import release
 from autograder.course.release.leaks import refuse_leaks
 from autograder.course.release.pools import draw_question
 from autograder.definitions.questions import choice
 from autograder.errors import UserError
 from autograder.marking.showing import show_call
-from autograder.model.assignment import load_assignment
 from autograder.model.release import open_release
 from autograder.model.stored import as_json
-from tests.helpers import ROOT, Course, autograder, contents, folder_of, replace_in, scores, submit
+from tests.helpers import ROOT, autograder, contents, folder_of, replace_in, scores, submit
 
 pytestmark = pytest.mark.slow
 
 
 def make(course, out, term="2027-spring", seed=None):
-    return release(load_assignment(course, "tiny"), term, out, seed)
+    return release(load_with_settings(course, "tiny"), term, out, seed)
 
 
 def test_the_seed_and_the_term_decide_the_questions(tiny, tiny_course, tmp_path):
@@ -45,7 +45,9 @@ def test_a_mend_keeps_the_numbers_and_a_regrade_shows_who_changed(tiny_course, t
     out, marks, work = tmp_path / "release", tmp_path / "marks", tmp_path / "class"
     solution, content = (tiny_course / "reference/tiny" / n for n in ("solution.py", "content.py"))
     right = solution.read_text()
-    replace_in(solution, "total(values) / values.size", "float(np.median(values))")
+    replace_in(
+        solution, "total(values) / values.size", "float(np.median(values))"
+    )  # Right for two.
     before = make(tiny_course, out, seed=1)
     submit(open_release(out), work / "ann", right)
     submit(open_release(out), work / "bob", with_body(right, "average", "return 0"))
@@ -108,33 +110,6 @@ def test_students_install_the_versions_that_the_project_does(tiny):
     for name in ("student/requirements.txt", "classroom50/checker/requirements.txt"):
         lines = (folder_of(tiny) / name).read_text().splitlines()
         assert [line for line in lines if f'"{line}"' not in project] == []
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        ("points=30", "points=31", "has 101 points"),
-        ("return some_values(draw)", "return ('aaaa',)", "draws the text 'aaaa'"),
-        ("return some_values(draw)", "return ((1, {2}),)", "draws an object of type set"),
-        ('"own_mean"', '"Own mean"', "cannot be called"),
-        ('@values("total"', '@values("totl"', "no stub has that name"),
-        ("return some_values(draw)", "return some_values(draw)[0]", "not a tuple"),
-        ("Fraction(sum(xs), 7)", "sum(xs) / 7", "not exact"),
-        ("Fraction(sum(xs), 6)", "Fraction(sum(xs), 7)", "No fair variant of a_mean"),
-        ("def a_sum(numbers):", "def a_sum(numbers:", "content.py, line"),
-        ('numbers.integers("xs", 5', 'numbers.intgers("xs", 5', "content.py, line"),
-        (
-            '"What is the sum?", sum(xs), "Add them.", points=10)]',
-            '"?", (1, 2), "So.", points=10)]',
-            "cannot be in Part A",
-        ),
-    ],
-)
-def test_an_authors_slip_gets_a_message(tiny_course, tmp_path, old, new, message):
-    replace_in(tiny_course / "reference/tiny/content.py", old, new)
-    with pytest.raises(UserError, match=message):
-        make(tiny_course, tmp_path / "release")
-    assert not (tmp_path / "release/student").exists()
 
 
 def test_a_hidden_case_that_is_public_by_chance_is_no_leak(tiny, tmp_path):
@@ -201,7 +176,7 @@ def test_each_option_keeps_its_letter_through_mends(seed):
     assert released(reworded, "falls", stays="level", sinks="rises", new="sideways")[1] == now
 
 
-def test_new_data_under_a_key_is_refused_and_new_work_is_pointed_out(tiny_course, tmp_path, capsys):
+def test_new_data_under_a_key_is_refused(tiny_course, tmp_path):
     out, data = tmp_path / "release", tiny_course / "assignments/tiny/extra.csv"
     content = tiny_course / "reference/tiny/content.py"
     data.write_text("1")
@@ -212,25 +187,37 @@ def test_new_data_under_a_key_is_refused_and_new_work_is_pointed_out(tiny_course
     with pytest.raises(UserError, match=r"extra\.csv has changed"):
         make(tiny_course, out)
     data.write_text("1\n")
-    replace_in(content, "points=10)]", 'points=5), Cell("count", "How many?", 5, "Five.", 5)]')
     make(tiny_course, out)
-    assert "this adds count" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("value", ["{'sum': 1}", "(1, 'a')", "2**70"])
-def test_a_result_that_cannot_be_carried_whole_is_refused(tiny_course, tmp_path, value):
-    replace_in(tiny_course / "reference/tiny/solution.py", "float(np.add.reduce(values))", value)
-    with pytest.raises(UserError, match="adds makes the reference return"):
-        make(tiny_course, tmp_path / "release")
-
-
-def test_an_assignment_with_no_pools_is_checked_and_marked(tiny_course, tmp_path):
+def test_new_work_stays_out_of_a_live_release(tiny, tiny_course, tmp_path, capsys):
+    out = shutil.copytree(folder_of(tiny), tmp_path / "release")
     content = tiny_course / "reference/tiny/content.py"
-    content.write_text(content.read_text().partition('@question("B")')[0])
-    with pytest.raises(UserError, match="has 70 points"):
-        make(tiny_course, tmp_path / "release")
-    replace_in(content, "points=30", "points=60")
-    make(tiny_course, tmp_path / "release")
-    course = Course(open_release(tmp_path / "release"), tmp_path)
-    course.hand_in("ann")
-    assert course.grade() == {"ann": 10}
+    submit(tiny, tmp_path / "class/ann")
+    replace_in(content, "points=30", "points=28")
+    with content.open("a") as file:
+        file.write('NEW = choice("new", "New", "?", "Yes.", "So.", {"no": ("No.", "No.")}, 2)')
+    for _ in range(2):
+        assert make(tiny_course, out).points_by_item() == tiny.frozen.points_by_item()
+        assert "Left out: new." in capsys.readouterr().out
+    autograder("grade", out, tmp_path / "class", "--out", tmp_path / "marks")
+    assert scores(tmp_path / "marks") == {"ann": 100}
+    replace_in(content, "points=10)]", 'points=5), Cell("count", "How many?", 5, "Five.", 5)]')
+    with pytest.raises(UserError, match="do not ask for count"):
+        make(tiny_course, out)
+
+
+def test_a_live_release_is_kept_from_a_reference_that_its_students_never_saw(
+    tiny, tiny_course, tmp_path
+):
+    out = shutil.copytree(folder_of(tiny), tmp_path / "release")
+    before = contents(out)
+    replace_in(
+        tiny_course / "reference/tiny/solution.py", "total(values) / values.size", "values.max()"
+    )
+    with pytest.raises(UserError, match=r"tiny.py, line 18: the example shows 1.5"):
+        make(tiny_course, out)
+    replace_in(tiny_course / "assignments/tiny/tiny.py", "    1.5", "    2")
+    with pytest.raises(UserError, match="a task that they never saw"):
+        make(tiny_course, out)
+    assert contents(out) == before

@@ -25,7 +25,11 @@ seeded = settings(derandomize=True, deadline=None, database=None, max_examples=3
 
 ANYTHING = st.recursive(
     st.none() | st.integers() | st.floats() | st.text(max_size=5),
-    lambda inner: st.lists(inner, max_size=4) | st.tuples(inner, inner),
+    lambda inner: (
+        st.lists(inner, max_size=4)
+        | st.tuples(inner, inner)
+        | st.dictionaries(st.text(max_size=5), inner, max_size=2)
+    ),
     max_leaves=8,
 )
 
@@ -104,7 +108,7 @@ def test_no_replies_can_crash_the_judge_or_earn_a_mark(pinned, problems, line, r
         {"centre": line},
     )
     chunks = [messages.frame(loaded), *(replies * 100), junk]
-    (marked,) = mark_code(pca, Script("pca.py", "x\ny\n"), lambda: Impostor(chunks), names)
+    (marked,) = mark_code(pca, Script("pca.py", "x\ny\n"), lambda program: Impostor(chunks), names)
     assert [item.score for item in marked.items] == [0, 0]
     assert as_json(marked)
 
@@ -130,7 +134,7 @@ def test_the_judge_does_only_small_work_for_a_stand_in(tiny, launch, call):
 
 def test_the_fork_server_leaves_quietly_when_its_folder_has_gone(tmp_path, capfd):
     server = ForkServer(tmp_path)
-    worker = server.launch()
+    worker = server.launch(messages.Program("", ()))
     server.scratch.rmdir()  # As happens after Ctrl-C.
     server.close()
     assert not psutil.pid_exists(worker.pid)

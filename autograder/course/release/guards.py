@@ -81,8 +81,8 @@ def refuse_other_tasks(assignment: Assignment, earlier: Frozen, now: Frozen) -> 
             raise UserError(
                 f"{assignment.place(assignment.stubs_file, line)}: the stub {exercise.name} or the "
                 "given code has changed, and so have its checks or its results. Students would be "
-                "marked on a task that they never saw. If the marking was wrong for the stub as they "
-                f"have it, release that mend by itself. {START_AGAIN}"
+                "marked on a task that they never saw. If the marking was wrong for the stub as "
+                f"they have it, release that mend by itself. {START_AGAIN}"
             )
 
 
