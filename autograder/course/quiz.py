@@ -1,14 +1,14 @@
 """`autograder quiz`: a paper for each student, with numbers that nobody has seen, and the key."""
 
 import re
-from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from autograder.course.release.pools import NoVariant, draw_question, numbers_in
+from autograder.course.release.pools import NoVariant, draw_question, numbers_in, parts_of
 from autograder.definitions.questions import Question
 from autograder.definitions.typeset import listed
 from autograder.errors import UserError
@@ -30,13 +30,18 @@ def make_quiz(release_folder: Path, roster_file: Path, out: Path, wanted: str | 
         if out.resolve().is_relative_to((release_folder / public).resolve()):
             raise UserError(f"{release_folder / public} is public. Choose another folder.")
     students = _students(roster_file)
-    drawer = _Drawer(release.assignment.root, ())
-    drawer.release = release
     asked, is_named = _chosen(release, wanted)
-    reasons = {q.name: why for q in asked if (why := drawer.why_not(q))}
-    drawer.names = tuple(q.name for q in asked if q.name not in reasons)
+    drawer, reasons = _Drawer(release.assignment.root, {}), {}
+    drawer.release = release
+    for name in (question.name for question in asked):
+        if drawer.question(name).needs_computer:
+            reasons[name] = "it needs a computer"
+        elif (avoid := drawer.what_to_avoid(name)) is None:
+            reasons[name] = "students have already been given all or nearly all of its numbers"
+        else:
+            drawer.avoid[name] = avoid
     left_out = "".join(f"\n  {name}: {why}" for name, why in reasons.items())
-    if not drawer.names or is_named.intersection(reasons):
+    if not drawer.avoid or is_named.intersection(reasons):
         why = f"These cannot be on paper:{left_out}" if left_out else "There is no question."
         raise UserError(f"No quiz was made. {why}")
     sheets = list(run_all(drawer, list(students)))
@@ -48,7 +53,7 @@ def make_quiz(release_folder: Path, roster_file: Path, out: Path, wanted: str | 
             write(update.new / name, papers.page(name, release.frozen, made))
             (update.new / name).chmod(0o600)
     return (
-        f"Made {plural(len(made), 'paper')} of {plural(len(drawer.names), 'question')}. "
+        f"Made {plural(len(made), 'paper')} of {plural(len(drawer.avoid), 'question')}. "
         f"Open {out / PAPERS} and {out / KEY} in a browser, and print them."
         + (f"\nLeft out:{left_out}" if left_out else "")
     )
@@ -95,41 +100,39 @@ class _Drawer:
     """The same student always gets the same paper, so a lost one can be printed again."""
 
     staff: Path
-    names: Sequence[str]
+    avoid: dict[str, set[str]]  # For each question on the paper.
 
     @cached_property
     def release(self) -> Release:
         return open_folder(self.staff)
 
-    @cached_property
-    def public(self) -> set[str]:
-        frozen = self.release.frozen
-        return numbers_in(q for q in (*frozen.variants, *frozen.practice) if not q.is_lettered)
-
     def __getstate__(self) -> dict[str, object]:
-        return {"staff": self.staff, "names": self.names}
-
-    def why_not(self, asked: Variant) -> str:
-        if self._question(asked.name).needs_computer:
-            return "it needs a computer"
-        try:
-            for trial in range(3):
-                self._variant(asked.name, f"trial {trial}", patience=1)
-        except NoVariant:
-            return "students have already been given all or nearly all of its numbers"
-        return ""
+        return {"staff": self.staff, "avoid": self.avoid}
 
     def __call__(self, student: str) -> Sheet:
-        return tuple(self._variant(name, comparable(student), patience=50) for name in self.names)
+        return tuple(
+            self._draw(name, comparable(student), self.avoid[name], 50) for name in self.avoid
+        )
 
-    def _question(self, name: str) -> Question:
+    def question(self, name: str) -> Question:
         return next(q for q in self.release.assignment.declared(Question) if q.name == name)
 
-    def _variant(self, name: str, student: str, patience: int) -> Variant:
+    def what_to_avoid(self, name: str) -> set[str] | None:
+        """Every part that students have seen; or, if that leaves nothing, each whole variant."""
+        frozen = self.release.frozen
+        seen = [
+            q for q in (*frozen.variants, *frozen.practice) if q.name == name and not q.is_lettered
+        ]
+        for avoid in (numbers_in(seen), {parts_of(q.statement, q.cells)[0] for q in seen}):
+            with suppress(NoVariant):
+                for trial in range(3):
+                    self._draw(name, f"trial {trial}", avoid, 1)
+                return avoid
+        return None
+
+    def _draw(self, name: str, student: str, avoid: set[str], patience: int) -> Variant:
         frozen = self.release.frozen
         seed = f"{frozen.seed}:{frozen.id}:quiz:{name}:{student}"
         with author_errors(self.staff):
-            variant = draw_question(
-                self._question(name), seed, avoid=self.public, patience=patience
-            )
+            variant = draw_question(self.question(name), seed, avoid=avoid, patience=patience)
         return replace(variant, set_points=frozen.settings.points_for(name))

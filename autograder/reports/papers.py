@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from string import ascii_lowercase
 
 from autograder.answers import exact
 from autograder.answers.forms import read_answer
@@ -21,7 +22,11 @@ class Paper:
 def page(template: str, frozen: Frozen, papers: Sequence[Paper]) -> str:
     points = added(question.worth for question in papers[0].questions)
     return templates.get_template(template).render(
-        frozen=frozen, papers=papers, points=points, key=_key
+        frozen=frozen,
+        papers=papers,
+        points=points,
+        key=_key,
+        letter=lambda at: ascii_lowercase[at % 26],
     )
 
 

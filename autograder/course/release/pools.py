@@ -13,7 +13,7 @@ from autograder.course.release.cells import BadCell, freeze_cells
 from autograder.definitions.questions import Cell, Numbers, Part, Question, Redraw
 from autograder.errors import UserError
 from autograder.model.assignment import Assignment
-from autograder.model.release import Frozen, Sheet, Variant
+from autograder.model.release import Frozen, FrozenCell, Sheet, Variant
 
 POOL_SIZE = 200
 PRACTICE_VARIANTS = 8
@@ -94,17 +94,16 @@ def _spare_variants(
 
 
 def numbers_in(questions: Iterable[Variant]) -> set[str]:
-    """The parts that could give a key away: a table, or else the whole and its numbered texts."""
-    parts = set()
-    for question in questions:
-        if table := re.findall(r"(?m)^\|.*", question.statement):
-            parts.add("".join(table))
-        else:
-            texts = [question.statement, *re.findall("`.*?`", question.statement)]
-            texts += [cell.prompt for cell in question.cells]
-            parts |= {text for text in texts if len(re.findall(r"\d+", text)) >= 2}
-            parts.add("\n".join(texts))
-    return parts
+    """The parts that could give a key away."""
+    return {part for question in questions for part in parts_of(question.statement, question.cells)}
+
+
+def parts_of(statement: str, cells: Iterable[Cell | FrozenCell]) -> list[str]:
+    """Its table. Or else the whole of it, and then each text in it that has its own numbers."""
+    if table := re.findall(r"(?m)^\|.*", statement):
+        return ["".join(table)]
+    texts = [statement, *re.findall("`.*?`", statement), *(cell.prompt for cell in cells)]
+    return ["\n".join(texts), *(text for text in texts if len(re.findall(r"\d+", text)) >= 2)]
 
 
 def draw_question(
@@ -121,8 +120,7 @@ def draw_question(
         turn = (seed, place) if place is not None and 2 * attempt < _MAX_ATTEMPTS else None
         numbers = Numbers(rng, stored, turn)
         try:
-            variant = _built(question, numbers)
-            numbers.require(avoid.isdisjoint(numbers_in([variant])), "its numbers were taken")
+            variant = _built(question, numbers, avoid)
         except Redraw as redraw:
             refusals[str(redraw) or "a `numbers.require` was not met"] += 1
             if not numbers.drawn:
@@ -139,9 +137,10 @@ def draw_question(
     )
 
 
-def _built(question: Question, numbers: Numbers) -> Variant:
+def _built(question: Question, numbers: Numbers, avoid: Set[str]) -> Variant:
     match question.build(numbers):
         case [str(statement), [*cells]] if cells and all(isinstance(c, Cell) for c in cells):
+            numbers.require(avoid.isdisjoint(parts_of(statement, cells)), "its numbers were taken")
             frozen = freeze_cells(cells, numbers)
             return Variant(
                 question.name, question.title, question.kind, statement, frozen, numbers.drawn

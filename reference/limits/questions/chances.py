@@ -142,7 +142,7 @@ def small_world(numbers: Numbers) -> tuple[str, list[Cell]]:
 @question("B")
 def any_flip_chance(numbers: Numbers) -> tuple[str, list[Cell]]:
     """The limit for any flip chance."""
-    percent, p = 2 * numbers.integer("noisy", 5, 50), Symbol("p")
+    percent, p = numbers.integer("noisy", 5, 99), Symbol("p")
     noisy = Rational(percent, 100)
     limit, bayes = 2 * noisy * p * (1 - p), noisy * p
     statement = (
