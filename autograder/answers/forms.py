@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 import msgspec
 from sympy import Expr, Integer, S
 
-from autograder.answers import choices, exact, prose, spelling
+from autograder.answers import choices, exact, prose, spelling, words
 from autograder.answers.arrays import read_array
 from autograder.answers.exact import Unreadable
 from autograder.answers.formulas import Formula, read_formula
@@ -188,6 +188,13 @@ class FormulaForm(_Form, frozen=True, tag="formula"):
     is_numeric: ClassVar[bool] = False
 
     def read(self, typed: str) -> Answer:
+        typed, *reason = re.split(r"(?i)[ ,(]+\b(?:because|since)\b", typed, maxsplit=1)
+        said = spelling.plain("".join(reason))
+        if hedge := words.DOUBT.search(said) or words.ALTERNATIVE.search(said):
+            raise Unreadable(
+                f'With "{hedge[0]}", this is not one definite answer. Write only the formula.'
+            )
+        typed = re.sub(r"(?i)^ *(it|the( [a-z]+){1,3}) is ", "", typed)
         start = spelling.plain(typed).partition("=")
         if start[1] and start[0].strip() in map(str.lower, self.letters):
             raise Unreadable(

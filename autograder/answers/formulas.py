@@ -111,7 +111,7 @@ def _tokens(side: str, letters: tuple[str, ...]) -> Iterator[str]:
     own = {_spelt(letter): ascii_uppercase[at] for at, letter in enumerate(letters)}
     words = sorted({*own, *spelling.FUNCTIONS.split("|"), "pi", "e"}, key=len, reverse=True)
     number = r"[\d.]+" if "e" in own else r"[\d.]+(?:e[+-]?\d+)?"
-    text = _spelt(side)
+    text = _spelt(side) if "x" in own else re.sub(r"(?<=\S) x (?=[\w(])", "*", _spelt(side))
     for found in re.finditer(rf"{number}|{'|'.join(map(re.escape, words))}|([^\W\d_]+)|.", text):
         if found[1]:
             raise Unreadable(f'"{found[1][:20]}" is not part of this formula. {_advice(letters)}')

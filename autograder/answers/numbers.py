@@ -63,14 +63,19 @@ def is_rounded_working(side: Sequence[Number], last: Sequence[Number]) -> bool:
 
 
 def is_short(side: Sequence[Number]) -> bool:
-    return any(number.places == 1 for number in side)
+    """Has it too few places, as in `2.2` or `3.74e18`?"""
+    return any(map(_is_short, side))
+
+
+def _is_short(number: Number) -> bool:
+    return number.places is not None and 0 != number.places < LEAST_PLACES
 
 
 def rounds(side: Sequence[Number], other: Sequence[Number]) -> bool:
     """Is each entry equal to the other side's, or a true rounding of it to any decimal places?"""
     return all(
         match_number(a, b.value) is Match.RIGHT
-        or (a.places == 1 and _within(a.value, Rational(1, 20), b.value))
+        or (_is_short(a) and _within(a.value, Rational(10) ** -(a.places or 0) / 2, b.value))
         for a, b in zip(side, other, strict=True)
     )
 

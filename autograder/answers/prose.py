@@ -18,7 +18,7 @@ _HERE = "\0"  # Stands for an answer, so that the words around it can be looked 
 _WORD = re.compile(
     rf"(?<![^\W\d])(?!(?:{FUNCTIONS}) ?[({{]|(?:sqrt|cbrt|ln|log) ?[\d.\[]|pi\b|(?<=[\d.])e[-+]?\d)"
     r"(?!(?:(?<=[\d)])|(?<=[\d)] ))x ?(?:[\d(]|sqrt))"
-    r"[^\W\d]\w*(?:-[^\W\d]+)*(?:\([^()\d]*\))?"
+    r"[^\W\d]\w*(?:-[^\W\d]+|(?<=[^\W\d]{2})/[^\W\d]+)*(?:\([^()\d]*\))?"
 )
 _PAUSE = re.compile(
     r"[,;:?]|(?:\.|(?<![\d)])!)(?= |$)|-+>|=>|[→⇒∴]"

@@ -118,11 +118,13 @@ class _Marker:
                     f"`{min(twice)}` is defined more than once, and the last one counts ({where})."
                 )
                 after.append(Reason(printable(said)))
-        if item.stood_in:
-            called = printable(listed(item.stood_in))
-            after.append(
-                Reason(f"It calls {called}, so it was marked with a right version of that.")
-            )
+        if replaced := [name for name in item.stood_in if name not in item.unanswered]:
+            called = printable(listed(replaced))
+            said = f"It calls {called}, so it was marked with a right version of that."
+            after.append(Reason(said))
+        if item.unanswered:
+            called = printable(listed(item.unanswered))
+            after.append(Reason(f"It calls {called} in a way that we could not replace with ours."))
         return with_reasons(item, [*before, *item.reasons, *after])
 
     def mark_unwritten(self, exercise: Exercise) -> Item:

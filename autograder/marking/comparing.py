@@ -14,7 +14,7 @@ from autograder.definitions.checks import Failure, Function
 from autograder.definitions.inputs import Arguments
 from autograder.marking.showing import show_value
 from autograder.model.release import Release, Tolerance
-from autograder.sandbox.values import Other, like, numeric, stacked, unpack
+from autograder.sandbox.values import Other, like, numeric, parts_of, stacked, unpack
 from autograder.text import plural
 
 # What a property or a symptom raises when it meets a result of the wrong shape.
@@ -33,7 +33,7 @@ class Comparer:
 
     def difference(self, actual: Any, expected: Any, arguments: bytes) -> str | None:
         """How a plain result differs from the expected one, in words; None if it does not."""
-        slack = self.tolerance.of_input * _largest_measurement(arguments)
+        slack = _slack(arguments, self.tolerance)
         if self.align:
             actual = actual if self.as_numbers else like(expected, actual)
             actual = aligned(actual, expected, self.align)
@@ -47,11 +47,17 @@ def comparer_for(release: Release, exercise: str) -> Comparer:
 
 
 @lru_cache(maxsize=4096)
-def _largest_measurement(arguments: bytes) -> float:
-    """At least 1. Labels and counts are not measurements."""
-    arrays = [a for a in unpack(arguments) if isinstance(a, np.ndarray) and a.size]
+def _slack(arguments: bytes, tolerance: Tolerance) -> float:
+    """The noise that arithmetic on these arguments can leave where the right result is 0."""
+    parts = parts_of(unpack(arguments))
+    arrays = [part for part in parts if isinstance(part, np.ndarray)]
+    if not arrays and tolerance.of_square:
+        sizes = (abs(part) for part in parts if isinstance(part, int | float))
+        return tolerance.of_square * max([1, *(size for size in sizes if size <= 1e5)]) ** 2
+    # Labels and counts are not measurements.
     measured = (a for a in arrays if a.dtype.kind == "f" or (a.ndim > 1 and a.dtype.kind == "i"))
-    return max([1.0, *filter(math.isfinite, (float(np.abs(a).max()) for a in measured))])
+    largest = (float(np.abs(array).max(initial=0)) for array in measured)
+    return tolerance.of_input * max([1.0, *filter(math.isfinite, largest)])
 
 
 def aligned(actual: Any, expected: Any, align: Function | None) -> Any:

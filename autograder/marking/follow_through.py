@@ -75,11 +75,6 @@ def keys_that_follow(release: Release, question: Variant) -> Iterator[tuple[Froz
     return ((c, list(marker.follow(c, lambda values: []))) for c in question.cells if c.uses)
 
 
-def leads_to_its_key(cell: FrozenCell, worked: list[str]) -> bool:
-    answers = (read_answer(key, cell.form) for key in worked)
-    return any(min(match_sides(a, str(cell.key), cell.form)) is Match.RIGHT for a in answers)
-
-
 class CellMarker:
     def __init__(self, release: Release, question: Variant) -> None:
         self.release, self.question = release, question

@@ -18,7 +18,7 @@ from autograder.model.result import CheckResult, Example, Item, Reason, Status
 from autograder.text import printable
 
 _CHARGED = "An earlier function lost points for this slip, so it costs nothing more."
-_NO_WORK = "The other checks earn their points only when it is right on some ordinary calls."
+_NO_WORK = "The other checks earn their points only when it is right on all our simplest calls."
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ _ADVICE = {
     "EOFError": "Nobody can type while your code is marked, so do not use input().",
     "SystemExit": "Use return to give back a result. Do not call exit().",
     "MemoryError": "It used too much memory. Does a list grow for ever?",
-    "NotImplementedError": "Remove the line `raise NotImplementedError` when you are ready.",
+    "NotImplementedError": "That part is not written yet. Put your own code in place of that line.",
     "RecursionError": "A function keeps calling itself and never stops.",
     "bitwise_xor": "In Python, `^` is not a power. Write `** 2` to square.",
     "math domain error": "Did you take the square root of a negative number?",

@@ -1,7 +1,10 @@
 """Lets the judge answer for a student's broken functions, so that their callers lose nothing."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
+
+from msgspec.structs import replace
 
 from autograder.definitions.typeset import listed
 from autograder.marking.diagnosis.cause import Cause
@@ -9,6 +12,7 @@ from autograder.marking.diagnosis.causes import STEPS, Diagnosis
 from autograder.marking.trials import Runner, Trial
 from autograder.model.release import Exercise, Release
 from autograder.model.result import Item
+from autograder.sandbox.messages import Program
 from autograder.sandbox.session import Session, Way
 
 # A helper that took this long could make its callers run out of time through no fault of theirs.
@@ -114,8 +118,18 @@ class StandIns:
         frozen = self.release.frozen
         whole = [*frozen.carried_whole, *(() if exercise.is_numeric else frozen.not_asked)]
         whole += [helper for helper, twin in self.twins.items() if twin in whole]
-        way = Way(stand_ins, tuple(self.misfits), whole=tuple(whole))
+        way = Way(
+            stand_ins, tuple(self.misfits), whole=tuple(whole), reference=_reference(self.release)
+        )
         return Runner(self.release, exercise, self.session, way)
+
+
+@cache
+def _reference(release: Release) -> Program | None:
+    if not release.is_staff:
+        return None
+    program = release.program(release.assignment.reference())
+    return replace(program, functions=program.functions + release.frozen.not_asked)
 
 
 def _unavailable(*arguments: Any, **keywords: Any) -> None:

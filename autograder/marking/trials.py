@@ -131,7 +131,21 @@ class Runner:
         cases = [case for check in checks for case in check.public]
         cases += [case for check in checks for case in check.hidden]
         self.call(call for case in cases for call in case.calls)
+        self._forget_stops_in_other_checks()
         return [Trial(check, self.outcomes(check, check.public + check.hidden)) for check in checks]
+
+    def _forget_stops_in_other_checks(self) -> None:
+        """The calls after a stop were never made. If any call ended, those of other checks may."""
+        stopped = [
+            call for call, reply in self.replies.items() if reply.error and reply.error.stopped
+        ]
+        if 0 < len(stopped) < len(self.replies):
+            for check in self.exercise.checks:
+                own = {call for case in check.public + check.hidden for call in case.calls}
+                if stopped[0] in own:
+                    self.replies = {
+                        c: r for c, r in self.replies.items() if c in own or c not in stopped
+                    }
 
     def outcomes(self, check: FrozenCheck, cases: Sequence[Case]) -> tuple[Outcome, ...]:
         self.call(call for case in cases for call in case.calls)

@@ -76,8 +76,18 @@ class Assignment:
     @cached_property
     def data_names(self) -> set[str]:
         """The names of the data files that students are given."""
-        folders = (self.root / PUBLIC / COMMON, self.public_folder)
-        return {path.name for folder in folders for path in folder.rglob("*") if is_data(path)}
+        paths = (path for folder in self.public_folders for path in folder.rglob("*"))
+        return {path.name for path in paths if is_data(path)}
+
+    @cached_property
+    def public_folders(self) -> tuple[Path, ...]:
+        """Its own; and the common one, if it names that or anything in it."""
+        common = self.root / PUBLIC / COMMON
+        signs = [f"{PUBLIC}.{COMMON}", f"..{COMMON}", *(path.name for path in common.glob("*.*"))]
+        text = " ".join([self.handout(), *map(_text, self.python_files())])
+        return (
+            (common, self.public_folder) if any(s in text for s in signs) else (self.public_folder,)
+        )
 
     @cached_property
     def stubs(self) -> Stubs:
@@ -166,6 +176,12 @@ def author_errors(root: Path) -> Iterator[None]:
         if not own:
             raise
         said = [f"{own[-1]}: {type(error).__name__}: {error}", *getattr(error, "__notes__", ())]
+        if isinstance(error, ModuleNotFoundError):
+            for path in (
+                p for top in (PUBLIC, SECRET) for p in root.glob(f"{top}/*/{error.name}.py")
+            ):
+                module = ".".join(path.relative_to(root).with_suffix("").parts)
+                said.append(f"For that file, write: from {module} import ...")
         raise UserError("\n".join(said)) from error
 
 

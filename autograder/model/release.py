@@ -147,16 +147,18 @@ Sheet = tuple[Variant, ...]  # One variant of each question in a part.
 Pool = tuple[Variant, ...]  # Every variant of one question.
 
 
-class Tolerance(msgspec.Struct, frozen=True):
+class Tolerance(_Stored, frozen=True):
     """How far a function's result may be from the reference's."""
 
     of_result: float  # A share of the largest expected decimal.
     of_input: float  # A share of the largest measurement in the call.
     of_whole: float  # A share of the largest expected whole number.
+    # Where no argument is an array, this share of the largest one's square replaces `of_input`.
+    of_square: float | None = None
 
 
 # Loose enough for float32, and for distances found by expanding the square.
-TOLERANCE = Tolerance(of_result=1e-5, of_input=1e-6, of_whole=1e-6)
+TOLERANCE = Tolerance(of_result=1e-5, of_input=1e-6, of_whole=1e-6, of_square=1e-13)
 
 
 class Frozen(_Stored, frozen=True, kw_only=True):
@@ -179,6 +181,7 @@ class Frozen(_Stored, frozen=True, kw_only=True):
     seed: str | None = None
     practice: tuple[Variant, ...] = ()
     not_asked: tuple[str, ...] = ()  # Functions that were left out, which others may still call.
+    dropped_cells: tuple[str, ...] = ()  # Taken out in mid-term, so answer files still have them.
     settings_file: str = ""  # If --settings was given.
 
     @property

@@ -46,7 +46,11 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
 
 def read_settings(path: Path) -> Settings:
     try:
-        return msgspec.toml.decode(decode(path.read_bytes()), type=Settings)
+        given = msgspec.toml.decode(decode(path.read_bytes()))
+        for name, value in given["points"].items() if isinstance(given.get("points"), dict) else ():
+            if name in Settings.__struct_fields__ and not isinstance(value, int | float):
+                raise UserError(f"{path}: move the line for {name} above [points].")
+        return msgspec.convert(given, Settings)
     except msgspec.DecodeError as error:
         keys = ", ".join(key for key in Settings.__struct_fields__ if key != "points")
         raise UserError(f"{path}: {error}. Above [points], it may set: {keys}.") from error

@@ -18,35 +18,46 @@ _remembered: dict[tuple[Callable[..., Any], bytes, bool], bytes] = {}
 _MAX_REMEMBERED, _MAX_REMEMBERED_BYTES = 20_000, 160
 
 
+class TooLarge(Exception):
+    """The call might take all the judge's time or memory."""
+
+
 def answer_for(function: Callable[..., Any], arguments: bytes, as_numbers: bool) -> bytes | None:
-    """A framed reply; or None, if the call is not small or its result is not plain data."""
+    """A framed reply; or None, if the function has no answer in plain data."""
     if answer := _remembered.get((function, arguments, as_numbers)):
         return answer
     try:
         given = _small(arguments, as_numbers)
         with np.errstate(all="ignore"), bounded():
             result = function(*given)
-        value = pack(result, as_numbers)
-    except (Exception, TooManySteps):
+        answer = framed(pack(result, as_numbers))
+    except (TooLarge, TooManySteps):
+        raise TooLarge from None
+    except Exception:
         return None  # The exception's own text could quote the reference solution.
-    if len(value) > MAX_VALUE_BYTES or any(isinstance(p, Other) for p in parts_of(unpack(value))):
-        return None
-    answer = frame(Reply(value))
-    if len(arguments) + len(answer) <= _MAX_REMEMBERED_BYTES and len(_remembered) < _MAX_REMEMBERED:
+    is_short = answer and len(arguments) + len(answer) <= _MAX_REMEMBERED_BYTES
+    if answer and is_short and len(_remembered) < _MAX_REMEMBERED:
         _remembered[function, arguments, as_numbers] = answer
     return answer
 
 
+def framed(value: bytes) -> bytes | None:
+    if len(value) > MAX_VALUE_BYTES or any(isinstance(p, Other) for p in parts_of(unpack(value))):
+        return None
+    return frame(Reply(value))
+
+
 def _small(arguments: bytes, as_numbers: bool) -> list[Any]:
-    if len(arguments) > _MAX_BYTES:
-        raise ValueError("too long")
     values = [stacked(value) if as_numbers else value for value in unpack(arguments)]
     parts = parts_of(values)
-    if not all(map(_is_small, parts)):
-        raise ValueError("not small, or not plain data")
+    if any(isinstance(part, Other | Use) for part in parts):
+        raise ValueError("not plain data")
     arrays = [part for part in parts if isinstance(part, np.ndarray)]
-    if any(a.ndim == 3 for a in arrays) and math.prod(a.size for a in arrays) > _MAX_BROADCAST:
-        raise ValueError("too large once broadcast")
+    spreads = (
+        any(a.ndim == 3 for a in arrays) and math.prod(a.size for a in arrays) > _MAX_BROADCAST
+    )
+    if spreads or len(arguments) > _MAX_BYTES or not all(map(_is_small, parts)):
+        raise TooLarge
     return values
 
 
@@ -54,6 +65,4 @@ def _is_small(value: Any) -> bool:
     if isinstance(value, np.ndarray):  # An empty one can still have a long side.
         is_whole = value.dtype.kind == "i"
         return value.size > 0 and value.ndim <= 3 and not (is_whole and value.max() > _MAX_WHOLE)
-    if isinstance(value, int):
-        return abs(value) <= _MAX_WHOLE
-    return not isinstance(value, Other | Use)
+    return not isinstance(value, int) or abs(value) <= _MAX_WHOLE

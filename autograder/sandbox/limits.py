@@ -80,6 +80,25 @@ def bounded() -> AbstractContextManager[None]:
     return at_most(AUTHORS_STEPS, lambda file: "numpy" not in file)
 
 
+@contextmanager
+def within_reason() -> Iterator[None]:
+    """For a reference at release, which a worker would have stopped. Windows has no such timer."""
+
+    def stop(signal_number: int, frame: FrameType | None) -> None:
+        raise TimeoutError(f"it was still running, and a call may take only {CALL_SECONDS} seconds")
+
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.signal(signal.SIGPROF, stop)
+    signal.setitimer(signal.ITIMER_PROF, 2 * CALL_SECONDS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, before)
+
+
 def address_space() -> int:
     """The bytes that this process has mapped, on Linux."""
     if sys.platform != "linux":

@@ -13,8 +13,8 @@ import msgspec
 from msgspec.structs import replace
 
 from autograder.sandbox import limits
-from autograder.sandbox.answering import answer_for
-from autograder.sandbox.launch import Launcher, Process
+from autograder.sandbox.answering import TooLarge, answer_for, framed
+from autograder.sandbox.launch import Launcher, Process, Unconfined
 from autograder.sandbox.messages import (
     HEADER_BYTES,
     MAX_MESSAGE_BYTES,
@@ -40,9 +40,11 @@ _START_SECONDS = 120
 _QUICK_LOAD_SECONDS = 1
 _TOO_SLOW = Error("Timeout", "It took too long, so it was stopped.", stopped="time")
 _GARBLED = Error("Stopped", "It interfered with the checker, so it was stopped.", stopped="death")
-_CANNOT_ANSWER = frame(Reply(error=Error("Error", "could not answer this call")))
+_CANNOT_ANSWER = frame(Reply(error=Error("Error", "cannot work with what it was given here")))
 # The worker then tries the student's own function, unless that has had to be stopped.
-_DO_NOT_TRY = frame(Reply(error=Error("Error", "could not answer this call", stopped="time")))
+_DO_NOT_TRY = frame(
+    Reply(error=Error("Error", "cannot work with what it was given here", stopped="time"))
+)
 _decoder = msgspec.msgpack.Decoder(ToJudge)
 
 
@@ -55,6 +57,7 @@ class Way:
     edits: dict[str, int] = field(default_factory=dict)
     steps: int | None = None
     whole: tuple[str, ...] = ()
+    reference: Program | None = None  # Answers the calls that are too large for the judge itself.
 
 
 class WorkerDidNotStart(RuntimeError):
@@ -74,6 +77,7 @@ class Session:
         self._process: Process | None = None
         self._skipped: list[Error] = []
         self._had_to_stop: set[str] = set()
+        self._reference: Session | None = None
         self.seconds = 0.0
         self._last_second: float = limits.SUBMISSION_SECONDS
         # The stand-ins that the latest `call` used, and those that could not always answer.
@@ -95,6 +99,8 @@ class Session:
 
     def __exit__(self, *exception: object) -> None:
         self._stop()
+        if self._reference:
+            self._reference._stop()
 
     def call(self, function: str, arguments: Sequence[bytes], way: Way) -> list[Reply]:
         """One reply for each call. If the worker is stopped, every later call shares that error."""
@@ -228,10 +234,24 @@ class Session:
             raise _Stopped(_GARBLED)
         self.asked.add(ask.function)
         function, as_numbers = way.stand_ins[ask.function], ask.function not in way.whole
-        if answer := answer_for(function, ask.arguments, as_numbers):
+        try:
+            answer = answer_for(function, ask.arguments, as_numbers)
+        except TooLarge:
+            answer = self._ask_the_reference(function.__name__, ask.arguments, way, as_numbers)
+        if answer:
             return answer
         self.unanswered.add(ask.function)
         return _DO_NOT_TRY if ask.function in self._had_to_stop else _CANNOT_ANSWER
+
+    def _ask_the_reference(
+        self, name: str, arguments: bytes, way: Way, as_numbers: bool
+    ) -> bytes | None:
+        """In a worker of its own, under the same limits. Once it has been stopped, it is let be."""
+        if not way.reference or (self._reference and self._reference._had_to_stop):
+            return None
+        self._reference = self._reference or Session(Unconfined, way.reference).__enter__()
+        (reply,) = self._reference.call(name, [arguments], Way(whole=() if as_numbers else (name,)))
+        return None if reply.error else framed(reply.value)
 
     def _stop(self) -> int:
         process, self._process = self._process, None

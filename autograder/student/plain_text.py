@@ -12,10 +12,11 @@ _SIGNS = {
     "le": "≤",
     "ge": "≥",
     "pi": "π",
-    "ln": "ln",
-    "log": "log",
     "left": "",
     "right": "",
+    "sqrt": r"\sqrt",
+    "frac": r"\frac",
+    "bmod": "mod",
 }
 
 
@@ -40,7 +41,7 @@ def _block(text: str) -> str:
 
 
 def _formula(tex: str) -> str:
-    tex = re.sub(r"\\([a-z]+)", lambda match: _SIGNS.get(match[1], match[0]), tex)
+    tex = re.sub(r"\\([a-z]+)", lambda match: _SIGNS.get(match[1], match[1]), tex)
     tex = re.sub(r"\^(2|\{2\})(?!\d)", "²", tex).replace("_1", "₁").replace("_2", "₂")
     while True:
         simpler = re.sub(r"\\sqrt\{([^{}]*)\}", lambda m: f"√{_tight(m[1])}", tex)

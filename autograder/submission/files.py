@@ -137,7 +137,7 @@ def _answer_files(parts: dict[str, Parts], contents: Contents, frozen: Frozen) -
 
 
 def _answers(path: str, parts: Parts, frozen: Frozen) -> AnswerFile:
-    names = frozen.cell_names()
+    names = [*frozen.cell_names(), *frozen.dropped_cells]
     answers = read_answers(parts.answers, names, path, in_cells=file_kind(path) != ".txt")
     spare = read_answers(parts.spare_answers, names, path, in_cells=True).entries
     entries = answers.entries | spare | {n: e for n, e in answers.entries.items() if e.text}

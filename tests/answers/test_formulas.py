@@ -52,13 +52,13 @@ def test_equal_formulas_are_right_and_a_tiny_difference_is_wrong(a, b, below, ot
     [
         ("2*p*(1 - p)", "p", "right", [
             "2p(1-p)", "y = 2p - 2p²", "1 - p^2 - (1-p)^2", r"$2\left(p - p^{2}\right)$",
-            "2P (1 − P).",
+            "2P (1 − P).", "It is 2 x p(1-p), since they differ in two ways",
             "2p(1-p) = 2p - 2p**2", "2p(1-p)(p+1)/(p+1)", "√2 √2 p(1-p)", r"\frac{4p - 4p^2}{2}",
         ]),
         ("2*p*(1 - p)", "p", "wrong", ["p(1-p)", "2p(1-p) + 1e-900", "2p(1-p) = 2p", "p^p^p^p"]),
         ("2*p*(1 - p)", "p", "unreadable", [
             "2x(1-x)", "2p(1-p", "1/2p", "ln 2p", "p = 2p(1-p)", "2p(1-p) or p", "not 2p(1-p)",
-            "p/(p-p)",
+            "p/(p-p)", "2p(1-p) because of that, or p",
             "(1+p)^9999", "__import__('os')", "p2", "sqrt(-1-p^2)", "p^(9^9^9)",
         ]),
         ("x/3", "x", "wrong", ["0.33x", "0.3333333333333333x", "|x|/3"]),

@@ -45,6 +45,9 @@ def refusal(course, out):
         ),
         (CONTENT, "def a_sum(numbers):", "def a_sum(numbers:", "content.py, line"),
         (CONTENT, 'numbers.integers("xs", 5', 'numbers.intgers("xs", 5', "content.py, line 31"),
+        (CONTENT, OWN_SUM, '"own_sum", "?", Fraction(1, 999)', "0.00 to 2 decimal places"),
+        (CONTENT, '"Add them."', r'"$2 \times 3$"', "took a backslash"),
+        (SOLUTION, "import numpy", "import tiny, numpy", "from assignments.tiny.tiny import"),
         (CONTENT, '@question("A")', "@question", r'write @question\("A"\)'),
         (CONTENT, '"What is the sum?", sum(xs)', '"?", (1, 2)', "cannot be in Part A"),
         (CONTENT, OWN_SUM, '"own_sum", "?", "It rises by 5 units"', "own_sum .* `options="),
@@ -147,6 +150,18 @@ def test_a_missing_file_is_named(tiny_course, tmp_path, file):
             "raise NotImplementedError",
             "return sum(values)",
             "line 6: the stub total earns 30",
+        ),
+        (
+            CHECKS,
+            "    require(",
+            "    return bool(average(values))\n    require(",
+            "which is ignored",
+        ),
+        (
+            SOLUTION,
+            f"return {SUM}",
+            f"while len(values) > 2: pass\n    return {SUM}",
+            "still running",
         ),
         (CONTENT, "own_sum / 7", "own_sum / 8", "`follows` does not give the key of own_mean"),
         (

@@ -220,3 +220,18 @@ def test_a_library_that_is_not_installed_stops_the_marking(regression, tmp_path)
         "grade", folder, tmp_path / "class", "--out", tmp_path / "marks", status=1
     ).text
     assert "pip install no-such-library" in said
+
+
+def test_a_call_that_is_too_large_for_the_judge_is_answered_all_the_same(tiny, launch):
+    source = "def total(v): return 0\n"
+    source += "def average(v): return (total(v) + total(np.array([10**6])) - 10**6) / len(v)"
+    assert Bench(tiny, launch).mark(source)["average"].status == "right"
+
+
+def test_a_check_that_never_ends_costs_only_itself(regression, launch):
+    slow = "class Line(Line):\n    def predict(self, x):\n        while True: pass"
+    source = (
+        f"{regression.assignment.reference()}\nRight = Line\n{slow.replace('(Line)', '(Right)')}"
+    )
+    item = Bench(regression, launch).mark(source, {"Line"})["Line"]
+    assert (item.score, item.status) == (8, "timed out") and "predict" in item.example.call

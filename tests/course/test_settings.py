@@ -95,3 +95,12 @@ def test_one_line_leaves_out_a_function_that_another_may_call(tiny_course, tmp_p
     assert set(Course(release, tmp_path).grade().values()) == {60}
     with pytest.raises(UserError, match=r"--settings lab\.toml"):
         release_of(tiny_course, "tiny", tmp_path / "release")
+
+
+@pytest.mark.slow
+def test_a_question_that_is_left_out_in_mid_term_flags_nobody(tiny, tiny_course, tmp_path):
+    submit(tiny, tmp_path / "class/ann")
+    settle(tiny_course, 'leave_out = ["a_mean"]')
+    out = shutil.copytree(folder_of(tiny), tmp_path / "release")
+    course = Course(release_of(tiny_course, "tiny", out, None), tmp_path)
+    assert course.grade() == {"ann": 80} and course.kinds("ann") == []

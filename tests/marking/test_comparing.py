@@ -30,3 +30,9 @@ def test_the_next_whole_number_is_never_close_enough(power):
     comparer = Comparer(TOLERANCE, None)
     assert comparer.difference(3**power, 3**power, pack(())) is None
     assert comparer.difference(3**power + 1, 3**power, pack(())) == "The value is wrong."
+
+
+def test_a_small_result_is_not_taken_for_zero():
+    comparer = Comparer(TOLERANCE, None)
+    assert comparer.difference(0, 10**-8.5, pack((8.5,)))
+    assert not comparer.difference(1e-10, 0.0, pack(([999.1, 999.1],)))

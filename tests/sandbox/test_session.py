@@ -129,7 +129,7 @@ def test_the_judge_does_only_small_work_for_a_stand_in(tiny, launch, call):
     source = with_body("import numpy as np", "average", f"return total({call})")
     with Session(launch, messages.Program(source, ("average",))) as session:
         (reply,) = session.call("average", [pack(())], Way({"total": lambda first, *others: 0}))
-    assert reply.error.text == "total could not answer this call"
+    assert reply.error.text == "total cannot work with what it was given here"
 
 
 def test_the_fork_server_leaves_quietly_when_its_folder_has_gone(tmp_path, capfd):

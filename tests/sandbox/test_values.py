@@ -12,7 +12,7 @@ from hypothesis.extra import numpy as arrays
 
 from autograder.course.release.reference import Reference
 from autograder.errors import UserError
-from autograder.sandbox.answering import answer_for
+from autograder.sandbox.answering import TooLarge, answer_for
 from autograder.sandbox.messages import Program
 from autograder.sandbox.session import Session, Way
 from autograder.sandbox.values import pack, unpack
@@ -81,6 +81,6 @@ def test_a_reference_that_loops_on_a_students_arguments_is_stopped():
             n = 3 * n + 1 if n % 2 else n // 2
         return n
 
-    assert answer_for(steps_to_one, pack((27,)), True) and not answer_for(
-        steps_to_one, pack((0,)), True
-    )
+    with pytest.raises(TooLarge):
+        answer_for(steps_to_one, pack((0,)), True)
+    assert answer_for(steps_to_one, pack((27,)), True)

@@ -81,7 +81,7 @@ def no_work_faults(bench: Bench) -> Iterator[str]:
             passed = [check.name for check in item.checks if check.passed] or ["its main check"]
             yield (
                 f"{item.id} earns {item.score}/{item.max_score} for {name}. Let {passed[0]} draw "
-                "more kinds of input, with more varied results."
+                "more kinds of input, with more varied results. Use `draw` for that, not `random`."
             )
 
 
@@ -108,7 +108,7 @@ def mistake_faults(staff: Bench, public: Bench, with_callers: bool = True) -> It
             named = f"taken for {item.mistake}" if item.mistake else "not named"
             yield (
                 f"{label}: it is {named}. It must give a wrong result, unlike any other "
-                f"mistake's, on 3 different inputs. A student would read: {item.message}"
+                f"mistake's, on 3 different inputs. A student would read: {item.diagnosis}"
             )
         elif sum(bool(reason.check) for reason in item.reasons) > 1:
             yield f"{label}: charged as more than one slip. {item.message}"

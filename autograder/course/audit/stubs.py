@@ -20,6 +20,7 @@ def faults(assignment: Assignment) -> Iterator[str]:
         if not any(examples_in(stub)):
             yield f"{where} has no example in its docstring. Add one that starts with >>>."
     for check in assignment.declared(Check):
-        if not check.claim or check.points < 1:
-            where = assignment.place_of(check.name)
-            yield f"{where}: {check.name} needs a docstring for students, and 1 point or more."
+        if not check.claim:
+            yield f"{assignment.place_of(check.name)}: {check.name} needs a docstring."
+        if check.points < 1:
+            yield f"{assignment.place_of(check.name)}: {check.name} needs at least 1 point."

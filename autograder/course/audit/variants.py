@@ -1,8 +1,11 @@
 """Audits every variant of every question, by marking its keys and its slips."""
 
 from collections.abc import Iterator
+from itertools import islice
 
-from autograder.marking.follow_through import keys_that_follow, leads_to_its_key
+from autograder.answers.forms import match_sides, read_answer
+from autograder.answers.numbers import Match
+from autograder.marking.follow_through import keys_that_follow
 from autograder.marking.parts import mark_question
 from autograder.model.release import Release, Variant
 from autograder.model.result import Item
@@ -16,6 +19,8 @@ def faults(staff: Release, public: Release) -> Iterator[str]:
         yield from _question(public, sealed, question)
     for question in (question for pool in frozen.pools for question in pool):
         yield from _question(staff, question, question)
+    for pool in (*zip(frozen.part_a), *frozen.pools):
+        yield from islice((fault for q in pool for fault in follows_faults(staff, q)), 1)
 
 
 def _question(release: Release, question: Variant, keyed: Variant) -> Iterator[str]:
@@ -35,7 +40,14 @@ def _question(release: Release, question: Variant, keyed: Variant) -> Iterator[s
             typed = {name: keys[name] for name in cell.uses} | {cell.name: str(slip.key)}
             if marked(typed).cells[at].mistake != slip.name:
                 yield f"{cell.name}: the slip {slip.name} is not named"
-    if release.is_staff:
-        for cell, worked in keys_that_follow(release, keyed):
-            if not leads_to_its_key(cell, worked):
-                yield f"{cell.name}: `follows` does not give the key from the earlier keys"
+
+
+def follows_faults(staff: Release, question: Variant) -> Iterator[str]:
+    for cell, worked in keys_that_follow(staff, question):
+        answers = (read_answer(key, cell.form) for key in worked)
+        if not any(min(match_sides(a, str(cell.key), cell.form)) is Match.RIGHT for a in answers):
+            yield (
+                f"{staff.assignment.place_of(cell.name)}: from the earlier keys, `follows` does "
+                f"not give the key of {cell.name}. It gives "
+                f"{worked[0] if worked else 'an error, or a float'}, not {cell.key}."
+            )

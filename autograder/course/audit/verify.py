@@ -38,7 +38,9 @@ def verify(assignment: Assignment, seed: str, pool_size: int = POOL_SIZE) -> Ite
     with best_launcher(frozen.settings.libraries) as launch:
         both = solutions.Bench(staff, launch), solutions.Bench(public, launch)
         of_code = {
-            "stubs match the reference, and have examples": stubs.faults(assignment),
+            "stubs match the reference, and stubs and checks are described": stubs.faults(
+                assignment
+            ),
             f"the reference and {plural(styles, 'other right solution')} "
             "earn full marks": solutions.right_solution_faults(*both),
             "stubs, constants and look-up tables earn nothing": solutions.no_work_faults(both[0]),

@@ -13,6 +13,7 @@ from autograder.marking.comparing import Comparer
 from autograder.model.assignment import Assignment
 from autograder.model.release import TOLERANCE
 from autograder.model.stubs import Definition
+from autograder.sandbox.limits import within_reason
 from autograder.sandbox.values import Other, pack, parts_of, unpack
 
 _LOOSELY = doctest.NORMALIZE_WHITESPACE | doctest.ELLIPSIS
@@ -45,7 +46,7 @@ def examples_in(definition: Definition) -> Iterator[tuple[int, doctest.Example]]
 def _problem(example: doctest.Example, names: dict[str, Any], comparer: Comparer) -> str:
     shown = " ".join((example.exc_msg or example.want).split())
     try:
-        with redirect_stdout(io.StringIO()) as printed:
+        with redirect_stdout(io.StringIO()) as printed, within_reason():
             value = (eval if example.want else exec)(example.source, names)
     except Exception as error:
         if example.exc_msg and type(error).__name__ in shown.partition(":")[0]:

@@ -56,6 +56,8 @@ def release(
         frozen, figures = draw(assignment, term, secret, earlier)
         frozen = replace(frozen, settings_file=settings_file)
         if earlier:
+            dropped = {*earlier.dropped_cells, *earlier.cell_names()} - {*frozen.cell_names()}
+            frozen = replace(frozen, dropped_cells=tuple(sorted(dropped)))
             guards.refuse_other_questions(earlier, frozen)
             guards.refuse_other_tasks(assignment, earlier, frozen)
             guards.refuse_other_data(assignment, out / "staff", earlier, frozen)

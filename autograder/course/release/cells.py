@@ -52,6 +52,10 @@ def _freeze(cell: Cell, numbers: Numbers, earlier: list[str]) -> FrozenCell:
     _refuse_if_misread(cell.key, key, form)
     if impossible := read_answer(key, form).impossible:
         raise Unreadable(f"Its key is {key}, but students are told: {impossible}")
+    side = read_answer(key, form).sides[0]
+    size = max(abs(exact.approximate(n.value)) for n in side) if isinstance(side, tuple) else 0
+    why = f"the key of {cell.name} was 0.00 to 2 decimal places, so ask for it in smaller units"
+    numbers.require(not 0 < 200 * size <= 1, why)
     slips = [FrozenSlip(slip.name, slip.hint, written(v)) for slip, v in cell.slips.items()]
     keys, names = [key, *(str(slip.key) for slip in slips)], ["the key", *(s.name for s in slips)]
     alike = {b: a for a, b in combinations(range(len(keys)), 2) if _alike(keys[a], keys[b], form)}

@@ -43,6 +43,7 @@ def fill(template: str, **values: object) -> str:
         "route": route,
         "in_words": in_words,
         "listed": listed,
+        "forms_in": _forms_in,
         "requirements": _requirements,
     }
     return _templates.get_template(f"{template}.j2").render(defaults | values)
@@ -56,8 +57,12 @@ def _requirements(frozen: Frozen) -> list[str]:
     return [f"{name}>={major},<{major + 1}" for name, major in majors.items()]
 
 
+def _forms_in(frozen: Frozen) -> set[str]:
+    return {str(cell.form.__struct_config__.tag) for q in frozen.variants for cell in q.cells}
+
+
 def data_files(assignment: Assignment) -> list[Path]:
-    folders = (assignment.root / PUBLIC / COMMON, assignment.public_folder)
+    folders = assignment.public_folders
     return [path for folder in folders for path in _course_files(folder) if is_data(path)]
 
 
@@ -114,8 +119,8 @@ def write_student(
     )
     for inner in PUBLIC_ENGINE:
         _copy(ENGINE / inner, checker / "autograder" / inner)
-    for inner in (COMMON, assignment.name):
-        _copy(assignment.root / PUBLIC / inner, checker / PUBLIC / inner)
+    for source in assignment.public_folders:
+        _copy(source, checker / PUBLIC / source.name)
     # A student might edit the wrong copy of the stubs. It stays only if there is code to import.
     own = checker / PUBLIC / assignment.name
     for path in (own / "handout.md", own / assignment.stubs_file.name):

@@ -1,6 +1,7 @@
 """Students' copies do not update. So after a change, their work must still mean what it did."""
 
 import dataclasses
+from collections.abc import Iterable
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -10,8 +11,9 @@ from autograder.definitions.questions import Question
 from autograder.errors import UserError
 from autograder.marking.comparing import Comparer
 from autograder.model.assignment import Assignment
-from autograder.model.release import Exercise, Frozen, Variant
+from autograder.model.release import Exercise, Frozen, FrozenCheck, Variant
 from autograder.model.stubs import Stubs
+from autograder.sandbox.uses import use_in
 from autograder.sandbox.values import unpack
 from autograder.text import decode
 
@@ -76,6 +78,11 @@ def refuse_other_tasks(assignment: Assignment, earlier: Frozen, now: Frozen) -> 
     for exercise in now.exercises:
         comparer = Comparer(now.tolerance, assignment.aligner(exercise.name))
         is_reworded = _task(earlier, exercise.name) != _task(now, exercise.name)
+        if _new_uses(released[exercise.name], exercise):
+            raise UserError(
+                f"A new check uses {exercise.name} in a way that students were not shown. Take it "
+                f"out. {START_AGAIN}"
+            )
         if is_reworded and _asks_more(released[exercise.name], exercise, comparer):
             line = assignment.stubs.definitions[exercise.name].lineno
             raise UserError(
@@ -104,6 +111,17 @@ def _task(frozen: Frozen, exercise: str) -> list[str]:
     stubs = Stubs(frozen.stubs)
     given = stubs.given([each.name for each in frozen.exercises])
     return [stubs.text_of(node) for node in (*given, stubs.definitions[exercise])]
+
+
+def _new_uses(old: Exercise, new: Exercise) -> set[str]:
+    """The lines of each new check that has `given=`, unless it has only been renamed."""
+
+    def lines(checks: Iterable[FrozenCheck]) -> set[str]:
+        uses = (use_in(unpack((each.public + each.hidden)[0].inputs)) for each in checks)
+        return {use.source.partition("(")[2] for use in uses if use}
+
+    names = {check.name for check in old.checks}
+    return lines(check for check in new.checks if check.name not in names) - lines(old.checks)
 
 
 def _asks_more(old: Exercise, new: Exercise, comparer: Comparer) -> bool:

@@ -18,6 +18,7 @@ from autograder.model.release import Frozen, FrozenCell, Sheet, Variant
 POOL_SIZE = 200
 PRACTICE_VARIANTS = 8
 _MAX_ATTEMPTS = 5000
+_LOST_BACKSLASH = re.compile(r"[\a\b\f\v]|\r[a-z]|\t(imes|ext|heta|frac|an)")
 
 
 class NoVariant(BadCell):
@@ -141,6 +142,10 @@ def _built(question: Question, numbers: Numbers, avoid: Set[str]) -> Variant:
     match question.build(numbers):
         case [str(statement), [*cells]] if cells and all(isinstance(c, Cell) for c in cells):
             numbers.require(avoid.isdisjoint(parts_of(statement, cells)), "its numbers were taken")
+            text = " ".join([statement, *(f"{cell.prompt} {cell.working}" for cell in cells)])
+            if _LOST_BACKSLASH.search(text):
+                problem = r"Python took a backslash in its text. For \times, write \\times."
+                raise BadCell(question.name, problem)
             frozen = freeze_cells(cells, numbers)
             return Variant(
                 question.name, question.title, question.kind, statement, frozen, numbers.drawn

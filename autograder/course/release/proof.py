@@ -7,14 +7,15 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from autograder.course.audit.solutions import Bench
+from autograder.course.audit.variants import follows_faults
 from autograder.course.lint.faults import refuse
 from autograder.course.load import ENGINE
 from autograder.errors import UserError
-from autograder.marking.follow_through import keys_that_follow, leads_to_its_key
 from autograder.marking.parts import mark_question
 from autograder.model.assignment import author_errors
 from autograder.model.release import Release, Variant, open_folder
@@ -68,15 +69,8 @@ def faults(staff: Release, public: Release) -> Iterator[str]:
             for question in distinct
             for fault in _of_the_keys(staff, question, question, staff)
         )
-        yield from filter(None, [next(found, None)])
-        for cell, worked in (each for q in pool[:_FOLLOWED] for each in keys_that_follow(staff, q)):
-            if not leads_to_its_key(cell, worked):
-                yield (
-                    f"{staff.assignment.place_of(cell.name)}: from the earlier keys, `follows` "
-                    f"does not give the key of {cell.name}. It gives "
-                    f"{worked[0] if worked else 'an error, or a float'}, not {cell.key}."
-                )
-                break
+        yield from islice(found, 1)
+        yield from islice((f for q in pool[:_FOLLOWED] for f in follows_faults(staff, q)), 1)
 
 
 def _of_the_code(staff: Bench, public: Bench) -> Iterator[str]:

@@ -24,6 +24,7 @@ def public_form(staff: Frozen) -> Frozen:
         pools=tuple(tuple(map(_statement, pool)) for pool in staff.pools),
         picks_once=staff.picks_once,
         settings=staff.settings,
+        dropped_cells=staff.dropped_cells,
     )
 
 

@@ -17,6 +17,7 @@ from autograder.definitions.inputs import Arguments, Draw
 from autograder.errors import UserError
 from autograder.marking.showing import show_call
 from autograder.model.assignment import Assignment
+from autograder.sandbox.limits import within_reason
 from autograder.sandbox.messages import MAX_VALUE_BYTES
 from autograder.sandbox.uses import USE_FILE, invoke, use_in
 from autograder.sandbox.values import Other, Use, pack, parts_of, unpack
@@ -110,7 +111,8 @@ class Reference:
         arguments = unpack(call)
         self._refuse_other_types(arguments)
         try:
-            result = invoke(self.assignment.solution[self.check.exercise], arguments)
+            with within_reason():
+                result = invoke(self.assignment.solution[self.check.exercise], arguments)
         except Exception as error:
             self._explain(error, call)
         return self.packed(result, "makes the reference return", is_result=True)
@@ -129,10 +131,14 @@ class Reference:
             return unpack(calls[call])
 
         try:
-            self.check.test(reference, *unpack(inputs))
+            outcome = self.check.test(reference, *unpack(inputs))
         except AssertionError as failure:
             last = printable(show_call(self.check.exercise, next(reversed(calls), inputs)), 300)
             raise self.fault(f"is failed by the reference, on {last}: {failure}") from failure
+        if isinstance(outcome, bool | np.bool_):
+            raise self.fault(
+                'returns True or False, which is ignored. Write `require(..., "Why not.")`.'
+            )
         if not calls:
             raise self.fault(f"never calls {self.check.exercise}. Use its first parameter.")
         return calls

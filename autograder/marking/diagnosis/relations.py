@@ -63,6 +63,14 @@ def slips(parameters: Sequence[str], call: Arguments) -> Iterator[Relation]:
     def made_by(words: str, make: Callable[[Any], Any]) -> Relation:
         return Relation(words, lambda got, right, _: same(got, make(np.asarray(right))))
 
+    yield _of_anything(
+        "is None where it should be False. Is a `return False` missing?",
+        lambda got, right: isinstance(right, bool) and got is (right or None),
+    )
+    yield _of_anything(
+        "is the opposite of the right one.",
+        lambda got, right: isinstance(right, bool) and got is (not right),
+    )
     yield made_by("is the right one transposed: its rows should be its columns.", np.transpose)
     yield Relation(
         RESHAPED.hint,
@@ -127,6 +135,16 @@ def _slips_in_text_and_collections() -> Iterator[Relation]:
         "has the right things, but they should be in a set.",
         lambda got, right: isinstance(right, set | frozenset) and packed(got) == packed(right),
     )
+    yield _of_anything("has the right values, but a key has the wrong name.", _but_for_a_key)
+
+
+def _but_for_a_key(got: Any, right: Any) -> bool:
+    if not isinstance(right, dict):
+        return same(got, right)
+    theirs, ours = got.keys() - right.keys(), right.keys() - got.keys()
+    names = dict(zip(ours, theirs, strict=True))
+    is_one = len(names) <= 1 and len(names) < len(right)
+    return is_one and all(_but_for_a_key(got[names.get(key, key)], right[key]) for key in right)
 
 
 def _sizes(names: Sequence[str], call: Arguments) -> dict[str, Callable[[Arguments], float]]:
@@ -177,7 +195,7 @@ def signs(parameters: Sequence[str]) -> Iterator[Relation]:
             f"is just `{code}`.", lambda got, _, call: same(got, getattr(call[at], method)(axis))
         )
 
-    yield _of_anything("is None. Is a `return` missing?", lambda got, right: got is None, 1 / 3)
+    yield _of_anything("is None.", lambda got, right: got is None, 1 / 3)
     yield _of_anything(
         "is not made of numbers.",
         lambda got, right: isinstance(numeric(got), Other) and as_numbers(right) is not None,

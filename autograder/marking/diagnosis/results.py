@@ -14,7 +14,8 @@ from autograder.marking.diagnosis.cause import SEVERAL, Cause
 from autograder.marking.diagnosis.relations import UNCHANGED, Relation
 from autograder.marking.trials import Fault, Miss, Runner, Trial
 from autograder.model.release import RAISED, Case, FrozenCheck
-from autograder.sandbox.values import pack, unpack
+from autograder.sandbox.values import Other, pack, unpack
+from autograder.text import printable
 
 _WHOLE = None  # In place of the number of a part.
 _Found = dict[int | None, Relation]
@@ -51,7 +52,11 @@ def no_work(runner: Runner, trial: Trial) -> Cause | None:
     if trial.check.is_property or len(pairs) < SEVERAL:
         return None
     found = _first(relations.echoes(runner.parameters(trial.check), pairs[0].got), pairs, _WHOLE)
-    return Cause(f"The result {found.words}", is_trivial=True) if found else None
+    if not found:
+        return None
+    start = "The result" if len(pairs) == len(trial.outcomes) else "Where there is a result, it"
+    words = f"is {pairs[0].got}." if isinstance(pairs[0].got, Other) else found.words
+    return Cause(f"{start} {printable(words, 200)}", is_trivial=True)
 
 
 def related(runner: Runner, trial: Trial) -> Cause | None:
@@ -138,7 +143,10 @@ def _has_a_value(fault: Fault | None) -> bool:
 
 
 def _is_evidence(trial: Trial, pairs: Sequence[_Pair]) -> bool:
-    is_varied = len({pack(fault.actual) for _, fault in trial.misses}) >= SEVERAL
+    # True and False cannot vary so much, so there it is the calls that must.
+    is_yes_or_no = all(isinstance(pair.wanted, bool) for pair in pairs)
+    seen = {fault.call if is_yes_or_no else pack(fault.actual) for _, fault in trial.misses}
+    is_varied = len(seen) >= SEVERAL and (not is_yes_or_no or len({p.wanted for p in pairs}) > 1)
     return not trial.check.is_property and is_varied and 3 * len(pairs) >= len(trial.scored)
 
 
