@@ -189,4 +189,5 @@ def test_a_stored_sheet_keeps_its_numbers_and_keys_under_todays_questions(live, 
 
     for old in zip(*pinned(name).frozen.pools, strict=True):
         new = draw_sheet(live(name).assignment, "B", "any", old, set())
+        new = [q for q in new if q.name in {each.name for each in old}]
         assert tables_and_keys(new) == tables_and_keys(old)

@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
+from autograder.course.load import load_with_settings
 from autograder.course.release.build import release
 from autograder.course.release.notebook import Work, companions, notebook
 from autograder.errors import UserError
-from autograder.model.assignment import load_assignment
 from autograder.model.release import open_release
 from tests.helpers import folder_of, run, submit
 
@@ -25,7 +25,7 @@ def released_with(tiny, tiny_course, tmp_path):
 
     def again(settings):
         (tiny_course / "assignments/tiny/assignment.toml").write_text(settings, "utf-8-sig")
-        release(load_assignment(tiny_course, "tiny"), "2027-spring", out)
+        release(load_with_settings(tiny_course, "tiny"), "2027-spring", out)
         return open_release(out)
 
     return again

@@ -108,7 +108,9 @@ def test_the_check_works_with_nothing_that_only_posix_has(knn, folder, tmp_path)
     assert "You have 57 of the 61" in said.text and "timed out" in said.text
     for path in (folder / "checker").rglob("*.py"):
         for call in (n for n in ast.walk(ast.parse(path.read_bytes())) if isinstance(n, ast.Call)):
-            if getattr(call.func, "attr", "") in ("read_text", "write_text"):
+            # A distribution's `read_text` takes a name, and always reads UTF-8.
+            method = getattr(call.func, "attr", "")
+            if method == "write_text" or (method == "read_text" and not call.args):
                 assert "encoding" in [keyword.arg for keyword in call.keywords], path
 
 

@@ -1,5 +1,6 @@
 """Audits the checks, by marking right and wrong code through the same sandbox as a student's."""
 
+import ast
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
@@ -11,6 +12,7 @@ from autograder.marking.code import mark_code
 from autograder.marking.trials import Runner
 from autograder.model.release import Exercise, FrozenCheck, Release
 from autograder.model.result import Item
+from autograder.model.stubs import Stubs
 from autograder.sandbox.launch import Launcher
 from autograder.sandbox.session import Session, Way
 from autograder.submission.files import Script
@@ -68,9 +70,24 @@ def _with_the_ladder_scored(release: Release) -> Release:
     return Release(replace(release.frozen, exercises=tuple(exercises)), release.assignment)
 
 
+def stub_faults(staff: Bench) -> Iterator[str]:
+    assignment = staff.release.assignment
+    stubs = Stubs(staff.release.frozen.stubs)
+    for exercise in staff.release.frozen.exercises:
+        stubs.definitions[exercise.name].body.append(ast.Pass())  # An untouched stub is not run.
+    for item in (item for item in staff.mark(ast.unparse(stubs.tree)).values() if item.score):
+        line = assignment.stubs.definitions[item.id].lineno
+        yield (
+            f"{assignment.place(assignment.stubs_file, line)}: the stub {item.id} earns "
+            f"{item.score} of {item.max_score} with no work. Put `raise NotImplementedError` in "
+            "place of its code, or take out the check that it passes."
+        )
+
+
 def no_work_faults(bench: Bench) -> Iterator[str]:
+    yield from stub_faults(bench)
     frozen = bench.release.frozen
-    sources = {"the stub": frozen.stubs}
+    sources = {}
     for body in (f"return {value}" for value in _NO_WORK):
         sources[f"`{body}`"] = "".join(
             specimens.with_body("", e.name, body) for e in frozen.exercises

@@ -47,11 +47,11 @@ def release(
             raise UserError(f"{stored} is missing. Restore it, or students' numbers would change.")
         earlier = read_frozen(stored) if stored.exists() else None
         secret = _choose_seed(assignment.name, term, seed, earlier, out)
+        if earlier and assignment.root.is_relative_to(ENGINE):
+            _refuse_to_undo_edits(assignment, out / "staff")
         unseen = guards.new_work(assignment, earlier) if earlier else []
         if earlier:
             guards.refuse_other_settings(assignment, earlier, settings_file)
-            if assignment.root.is_relative_to(ENGINE):
-                _refuse_to_undo_edits(assignment, out / "staff")
             assignment = guards.without(unseen, assignment, earlier) if unseen else assignment
         frozen, figures = draw(assignment, term, secret, earlier)
         frozen = replace(frozen, settings_file=settings_file)

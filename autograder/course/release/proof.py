@@ -1,6 +1,5 @@
 """Opens a release in a fresh process, as `grade` will, and marks its own solution and stubs."""
 
-import ast
 import json
 import os
 import subprocess
@@ -11,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from autograder.course.audit.solutions import Bench
+from autograder.course.audit.solutions import Bench, stub_faults
 from autograder.course.audit.variants import follows_faults
 from autograder.course.lint.faults import refuse
 from autograder.course.load import ENGINE
@@ -20,7 +19,6 @@ from autograder.marking.parts import mark_question
 from autograder.model.assignment import author_errors
 from autograder.model.release import Release, Variant, open_folder
 from autograder.model.result import Item
-from autograder.model.stubs import Stubs
 from autograder.sandbox.confinement.forkserver import best_launcher
 from autograder.student.sheet import answer_lines
 from autograder.submission.answer_file import read_answers
@@ -83,16 +81,7 @@ def _of_the_code(staff: Bench, public: Bench) -> Iterator[str]:
             f"the reference earns {item.score} of {item.covered} for {item.id}. A student would "
             f"read: {item.message} {_call(item)}Mend the reference, or the check."
         )
-    stubs = Stubs(staff.release.frozen.stubs)
-    for exercise in staff.release.frozen.exercises:
-        stubs.definitions[exercise.name].body.append(ast.Pass())  # An untouched stub is not run.
-    for item in (item for item in staff.mark(ast.unparse(stubs.tree)).values() if item.score):
-        line = assignment.stubs.definitions[item.id].lineno
-        yield (
-            f"{assignment.place(assignment.stubs_file, line)}: the stub {item.id} earns "
-            f"{item.score} of {item.max_score} with no work. Put `raise NotImplementedError` in "
-            "place of its code, or take out the check that it passes."
-        )
+    yield from stub_faults(staff)
 
 
 def _call(item: Item) -> str:
