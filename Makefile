@@ -31,6 +31,7 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-dev .venv-otter/installed
 	$(BIN)/python -m benchmarks.speed --otter-python .venv-otter/bin/python
+	$(BIN)/python -m benchmarks.review
 
 fairness: .venv/installed-dev
 	$(BIN)/python -m benchmarks.fairness seeds

@@ -60,12 +60,15 @@ def release(
     """Draw an assignment for a term."""
     from autograder.course.load import load_from_course
     from autograder.course.release import build
+    from autograder.definitions.rubrics import Written
 
     assignment = load_from_course(name, out, settings)
     frozen = build.release(assignment, term, out, seed, _warn, settings.name if settings else "")
     print(f"Released {name} for {term} (release {frozen.id}).")
     scale = f", marked out of {frozen.out_of}" if frozen.out_of != frozen.total_points else ""
     print(f"It has {frozen.total_points} points{scale}. Its solution earns them all.")
+    if assignment.declared(Written) and not assignment.settings.written:
+        print("Its written questions are off. To set them, add `written = true` to its settings.")
     print(f"It was made from the course in {assignment.root}.")
     print(f"  {out / 'student'}: the template for students\n  {out / 'staff'}: keep this private")
     if seed is not None and abs(seed) < 2**64:
@@ -116,6 +119,21 @@ def grade(
     advice: list[str] = []
     rows = grading.grade(release, submissions, out, options, _track, advice.append)
     _sum_up(rows, out, overrides, advice)
+
+
+@app.command()
+def review(
+    marks: Annotated[Path, Argument(help="What `grade --out` made.")],
+    port: Annotated[int, Option(min=0, max=65535, help="By default, any that is free.")] = 0,
+    release: Annotated[Path | None, Option(help="If it has moved since `grade`.")] = None,
+    overrides: Annotated[
+        Path | None, Option(help="If `grade` was given one that has moved.")
+    ] = None,
+) -> None:
+    """Decide what waits for a person, and mark written answers, in your browser."""
+    from autograder.review.server import serve
+
+    serve(marks, port, release, overrides, lambda text: print(text, flush=True))
 
 
 @app.command()

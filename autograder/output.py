@@ -50,13 +50,15 @@ class Update:
 
 
 @contextmanager
-def updating(folder: Path, command: str, may_hold: tuple[str, ...] = ()) -> Iterator[Update]:
+def updating(
+    folder: Path, command: str, may_hold: tuple[str, ...] = (), patience: float = 2
+) -> Iterator[Update]:
     """What is written or kept replaces all that `command` last put in `folder`."""
     _refuse_a_stranger(folder, command, may_hold)
     folder.mkdir(parents=True, exist_ok=True)
     partial = folder / ".partial"
     try:
-        lock = FileLock(folder / ".lock").acquire(timeout=2)
+        lock = FileLock(folder / ".lock").acquire(timeout=patience)
     except Timeout:
         raise UserError(f"Another command is writing to {folder}. Wait for it to end.") from None
     with lock:
@@ -76,6 +78,13 @@ def updating(folder: Path, command: str, may_hold: tuple[str, ...] = ()) -> Iter
         finally:
             shutil.rmtree(partial, ignore_errors=True)
         _move_into_place(folder)
+
+
+def finish_updating(folder: Path) -> None:
+    """For a reader: wait for files that are being moved in, or move those of a killed run."""
+    if (folder / ".ready").exists():
+        with FileLock(folder / ".lock"):
+            _move_into_place(folder)
 
 
 def made_files(folder: Path) -> set[str]:

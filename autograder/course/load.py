@@ -8,7 +8,6 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from autograder import BUNDLED
-from autograder.definitions.questions import Question
 from autograder.errors import UserError
 from autograder.model.assignment import (
     COMMON,
@@ -80,7 +79,7 @@ def _installed_name(library: str, path: Path) -> str:
 def _refuse_unknown_items(assignment: Assignment, path: Path) -> None:
     with author_errors(assignment.root):
         compile(assignment.stubs.source, assignment.stubs_file, "exec")
-    items = [*assignment.every_exercise, *(q.name for q in assignment.ever_declared(Question))]
+    items = assignment.every_item()
     for name in (*assignment.settings.leave_out, *assignment.settings.points):
         if name in Settings.__struct_fields__ and name not in items:
             raise UserError(f"{path}: move the line for {name} above [points].")

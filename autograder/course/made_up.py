@@ -8,7 +8,7 @@ from autograder.answers import exact
 from autograder.answers.forms import NumberForm, read_answer
 from autograder.course.audit import specimens
 from autograder.definitions.checks import Mistake
-from autograder.model.release import FrozenCell, Release
+from autograder.model.release import FrozenCell, Release, WrittenQuestion
 from autograder.model.typed import ANSWERS_FILE
 from autograder.output import write
 from autograder.student.sheet import answers_text
@@ -41,6 +41,7 @@ def write_class(release: Release, folder: Path, size: int, accidents: bool = Tru
         sheet_of = "made-up-01" if accident == "copied-sheet" else student
         cells = [cell for q in frozen.part_a + frozen.sheet_for(sheet_of) for cell in q.cells]
         typed = {cell.name: _answer(cell, rng, carelessness) for cell in cells}
+        typed |= {each.name: _explanation(each, rng) for each in frozen.written}
         (folder / student).mkdir(parents=True)
         if accident != "empty":
             write(folder / student / f"{frozen.assignment}.py", code)
@@ -53,6 +54,12 @@ def _tidy(source: str) -> str:
     last = {node.name: node for node in body if isinstance(node, ast.FunctionDef)}
     kept = [n for n in body if not isinstance(n, ast.FunctionDef) or last[n.name] is n]
     return ast.unparse(ast.Module(kept, [])) + "\n"
+
+
+def _explanation(question: WrittenQuestion, rng: random.Random) -> str:
+    """Some of the model answer's sentences, in any order."""
+    sentences = question.model.removesuffix(".").split(". ")
+    return "\n".join(f"{each}." for each in rng.sample(sentences, rng.randint(0, len(sentences))))
 
 
 def _answer(cell: FrozenCell, rng: random.Random, carelessness: float) -> str:

@@ -12,7 +12,8 @@ from autograder.student.sheet import answers_text
 
 def keys_for(release: Release, student: str) -> dict[str, str]:
     questions = release.frozen.part_a + release.frozen.sheet_for(student)
-    return {cell.name: str(cell.key) for question in questions for cell in question.cells}
+    keys = {cell.name: str(cell.key) for question in questions for cell in question.cells}
+    return keys | {question.name: question.model for question in release.frozen.written}
 
 
 def _code(release: Release) -> str:

@@ -18,6 +18,7 @@ from autograder.definitions.questions import (
     question,
     rows_of,
 )
+from autograder.definitions.rubrics import written
 from autograder.definitions.typeset import listed, operand, table, tex, with_decimal
 
 __all__ = [
@@ -49,4 +50,5 @@ __all__ = [
     "tex",
     "values",
     "with_decimal",
+    "written",
 ]

@@ -1,9 +1,9 @@
 """The whole class: applies the roster and the decisions to every stored result."""
 
+import copy
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from datetime import datetime
-from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -20,7 +20,7 @@ from autograder.gradebook.roster import Person, Roster
 from autograder.gradebook.sheets import Sheets
 from autograder.gradebook.versions import Versions
 from autograder.model.final_mark import FinalMark
-from autograder.model.findings import FOLDER, Finding, Kind
+from autograder.model.findings import ANONYMOUS, FOLDER, Finding, Kind
 
 
 class Gradebook:
@@ -36,15 +36,40 @@ class Gradebook:
         doubts: Mapping[Person, str],
     ) -> None:
         """`doubts` says why a person with no work here may have some elsewhere."""
-        self.doubts = doubts
-        self.store, self.manifest, self.overrides = store, manifest, overrides
-        self.people = class_list(manifest.today, manifest.kept, roster, overrides.decisions)
-        self.lateness = Lateness(deadline, self.people, downloaded)
-        self.before = self._earlier_standings(earlier)
+        self.store, self.manifest, self.roster, self.doubts = store, manifest, roster, doubts
+        self.earlier, self.deadline, self.downloaded = earlier, deadline, downloaded
+        self._on_people: list[Decision] | None = None
+        self._settled: set[Member] | None = None
+        self._apply(overrides)
+
+    def deciding(self, overrides: Overrides) -> "Gradebook":
+        """The same class with other decisions. Only what they change is worked out again."""
+        other = copy.copy(self)
+        other._apply(overrides)
+        return other
+
+    def _apply(self, overrides: Overrides) -> None:
+        self.overrides = overrides
+        on_people = [each for each in overrides.decisions if each.item in (FOLDER, ANONYMOUS)]
+        if on_people != self._on_people:
+            self._on_people, self._settled = on_people, None
+            self.people = class_list(
+                self.manifest.today, self.manifest.kept, self.roster, on_people
+            )
+            self.lateness = Lateness(self.deadline, self.people, self.downloaded)
+            self.before = self._earlier_standings(self.earlier)
+            self._sheets = Sheets(self.store.release, self.people)
+            self._replaced = self._replaced_work()
         self.decided = self._decisions_by_member()
+        ruled = {member: decided for member, decided in self.decided.items() if decided.decisions}
+        if (settled := {m for m in ruled if ruled[m].settles(FOLDER)}) != self._settled:
+            self._settled, self.about = settled, ownership_findings(self.people, self.decided)
+            for owner, finding in self._about_downloads():
+                self.about[owner].append(finding)
+        self._versions = Versions(self.store, self._sheets, self.lateness, overrides)
         self.standings: dict[str, Standing] = {}
         self.left_out: list[Member] = []
-        for member, decided in self.decided.items():
+        for member, decided in ruled.items():
             if decided.ruling(FOLDER) == REJECT:
                 if member.person:
                     problem = f"{member.student} is on the roster, so they cannot be left out."
@@ -52,19 +77,16 @@ class Gradebook:
                 self.left_out.append(member)
                 self.standings[member.student] = Standing(None, {}, decided.stamps())
 
-    def final_marks(self) -> Iterator[tuple[Member, FinalMark]]:
-        """One at a time, so that memory does not grow with the class."""
-        sheets = Sheets(self.store.release, self.people)
-        versions = Versions(self.store, sheets, self.lateness, self.overrides)
-        about = ownership_findings(self.people, self.decided)
-        for owner, finding in self._about_downloads():
-            about[owner].append(finding)
-        for member in (each for each in self.people.members if each not in self.left_out):
-            findings = [*about[member], *self.lateness.findings(member)]
-            final = versions.best_mark(member, findings, self.decided[member])
-            stamps = self.decided[member].stamps()
-            self.standings[member.student] = Standing(final.score, final.scores, stamps)
-            yield member, replace(final, keys_withheld=self.lateness.is_open)
+    @property
+    def members(self) -> list[Member]:
+        return [member for member in self.people.members if member not in self.left_out]
+
+    def final_mark(self, member: Member) -> FinalMark:
+        findings = [*self.about[member], *self.lateness.findings(member)]
+        final = self._versions.best_mark(member, findings, self.decided[member])
+        stamps = self.decided[member].stamps()
+        self.standings[member.student] = Standing(final.score, final.scores, stamps)
+        return replace(final, keys_withheld=self.lateness.is_open)
 
     def record(self, prefix: str, column: str) -> ClassRecord:
         owners: dict[ManifestRow, list[str]] = defaultdict(list)
@@ -82,8 +104,7 @@ class Gradebook:
             ClassRecord.FORMAT, release, prefix, manifest, self.standings, replaced, column
         )
 
-    @cached_property
-    def _replaced(self) -> dict[ManifestRow, list[Member]]:
+    def _replaced_work(self) -> dict[ManifestRow, list[Member]]:
         left = [row for member in self.people.members for row in member.rows]
         rows = self.manifest.replaced_after(left)
         return {row: members for row in rows if (members := self.people.with_partners(row.name))}
@@ -129,7 +150,9 @@ class Gradebook:
             for member in members:
                 own[member].append(decision)
         # A ruling for everyone was made on the work that was there, and not on any that came later.
-        applied = {key for standing in self.before.values() for key in standing.stamps}
+        applied = (
+            {key for each in self.before.values() for key in each.stamps} if for_everyone else ()
+        )
         unseen = {each.key: Stamp("other work") for each in for_everyone if each.key in applied}
         decided = {}
         for member in self.people.members:

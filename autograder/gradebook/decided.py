@@ -1,5 +1,6 @@
 """The decisions that apply to one student, and what they do to items and findings."""
 
+import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeVar
 
@@ -7,11 +8,18 @@ from msgspec.structs import replace
 
 from autograder.gradebook.decisions import ACCEPT, EVERYONE, REJECT, Decision
 from autograder.gradebook.record import Stamp
+from autograder.gradebook.rubrics import with_score
 from autograder.model.findings import FOLDER, LATE, PART_B, SHEET, TOTAL, Finding, Kind
 from autograder.model.points import Points
-from autograder.model.result import CellResult, Item, Override, total
+from autograder.model.result import Candidate, CellResult, Item, Override, total
+from autograder.model.typed import text_id
 
 Scored = TypeVar("Scored", Item, CellResult)
+
+
+def signature(subject: str) -> str:
+    """Short enough for `overrides.csv`, and never taken for a number by a spreadsheet."""
+    return subject and "w" + hashlib.sha256(subject.encode()).hexdigest()[:10]
 
 
 class Decided:
@@ -27,22 +35,37 @@ class Decided:
         for decision in (each for each in self.decisions if each.is_score):
             old = self.scores.get(decision.item, decision)
             is_more_exact = old.student == EVERYONE and decision.student != EVERYONE
-            if old.key != decision.key and not is_more_exact:
+            # The review page changes a score by adding a line, so that this can be undone.
+            if old.key != decision.key and not is_more_exact and not decision.when:
                 raise decision.refusal(f"{decision.item} is already overridden. Keep one line.")
             self.scores[decision.item] = decision
         self.rulings = {d.item: d for d in self.decisions if not d.is_score}
         self.automatic: dict[str, Points] = {}
+        self.texts: dict[str, str] = {}  # What was typed, where a decision is about just that.
 
     def without_rulings_on_files(self) -> "Decided":
         """For a version of the work that they were not about."""
-        kept = [d for d in self.decisions if d.is_score or d.item in (FOLDER, LATE)]
+        kept = [d for d in self.decisions if d.is_score or d.reading or d.item in (FOLDER, LATE)]
         other = Decided(kept, self.earlier, self.work)
-        other.automatic = self.automatic
+        other.automatic, other.texts = self.automatic, self.texts
         return other
 
     def is_current(self, decision: Decision) -> bool:
+        if decision.work:
+            return decision.work == signature(self.subject_of(decision.item))
         stamp = self.earlier.get(decision.key)
-        return stamp is None or stamp.work in ("", self.work)
+        return stamp is None or stamp.work in ("", self.subject_of(decision.item))
+
+    def subject_of(self, item: str) -> str:
+        return self.texts.get(item, self.work)
+
+    def look_at(self, answers: Candidate) -> dict[str, str]:
+        """Ties decisions to these answers' text. Returns how a TA has said to read some of them."""
+        readings = {name: d for name, d in self.rulings.items() if d.reading}
+        for item in answers.items:
+            for cell in (c for c in item.cells if item.kind == "written" or c.name in readings):
+                self.texts[cell.name] = text_id(cell.typed)
+        return {name: d.reading for name, d in readings.items() if self.is_current(d)}
 
     def ruling(self, item: str) -> str | None:
         decision = self.rulings.get(item)
@@ -57,7 +80,7 @@ class Decided:
         return any(
             decision.item in about
             and self.is_current(decision)
-            and (decision.is_score or finding.kind != Kind.GRADER_FAULT)
+            and (decision.is_score or finding.kind not in (Kind.GRADER_FAULT, Kind.TO_MARK))
             and (decision.student != EVERYONE or finding.item != FOLDER)
             for decision in (*self.scores.values(), *self.rulings.values())
         )
@@ -71,6 +94,11 @@ class Decided:
         return not is_accepted and item in doubts
 
     def scored(self, item: Item) -> Item:
+        if item.kind == "written":  # A score for another text says nothing about this one.
+            if item.id not in self.scores or not self.is_current(self.scores[item.id]):
+                return item
+            item = self._set(item, item.id)
+            return with_score(item, item.score)
         if any(cell.name in self.scores and cell.name != item.id for cell in item.cells):
             cells = tuple(
                 self._set(cell, cell.name) if cell.name != item.id else cell for cell in item.cells
@@ -90,7 +118,11 @@ class Decided:
         for name, automatic in self.automatic.items():
             decision = self.scores[name]
             was = self.earlier.get(decision.key, Stamp("")).automatic_score
-            if was is not None and automatic not in (was, decision.value):
+            if (
+                was is not None
+                and name not in self.texts
+                and automatic not in (was, decision.value)
+            ):
                 details = (
                     f"{name} was set to {decision.value} when it earned {was}, "
                     f"but it now earns {automatic}"
@@ -113,9 +145,10 @@ class Decided:
     def stamps(self) -> dict[str, Stamp]:
         stamps = {}
         for decision in (d for d in self.decisions if d.student != EVERYONE or not d.is_score):
-            new = Stamp(self.work, self.automatic.get(decision.item) if decision.is_score else None)
+            subject = self.subject_of(decision.item)
+            new = Stamp(subject, self.automatic.get(decision.item) if decision.is_score else None)
             old = self.earlier.get(decision.key, new)
-            stamps[decision.key] = Stamp(old.work or self.work, old.automatic_score)
+            stamps[decision.key] = Stamp(old.work or subject, old.automatic_score)
         return stamps
 
     def _set(self, scored: Scored, name: str) -> Scored:

@@ -36,10 +36,17 @@ def final_mark(
     overrides: Overrides | None = None,
 ) -> FinalMark:
     """`results` are the member's, by path."""
-    frozen, decided = sheets.release.frozen, decided or Decided()
+    frozen, decided, overrides = (
+        sheets.release.frozen,
+        decided or Decided(),
+        overrides or Overrides(),
+    )
     folder, result, findings = _work_that_counts(member, results, decided)
     code, answers = _chosen(result.code, CODE, decided), _chosen(result.answers, ANSWERS, decided)
     fits = result.fits if answers is result.answers[0] else {}
+    as_typed = {cell.name: cell.typed for item in answers.items for cell in item.cells}
+    if readings := decided.look_at(answers):
+        answers = sheets.read_as(answers, readings)
     if sheet := decided.ruling(SHEET):
         answers, about_sheet = sheets.on_sheet(answers, sheet), list[Finding]()
     else:
@@ -51,12 +58,20 @@ def final_mark(
         *answers.findings,
         *about_sheet,
     ]
-    if not any(finding.holds for finding in findings if not decided.resolves(finding)):
+    holding = (f for f in findings if f.holds and f.kind != Kind.TO_MARK)
+    if all(map(decided.resolves, holding)):
         findings += decided.lapsed()
 
     parts = {"A", "B"} if decided.withholds(RELEASE, findings) else set()
     parts |= {"B"} if decided.withholds(PART_B, findings) else set()
-    as_marked = code.items + answers.items
+    written = {question.name: question for question in frozen.written}
+    as_marked = [
+        overrides.rubrics.applied(item, written[item.id]) if item.id in written else item
+        for item in code.items + answers.items
+    ]
+    as_marked = [_with_typed(item, as_typed) for item in as_marked] if readings else as_marked
+    by_rubric = {item.id for item in as_marked if item.ticks}
+    findings = [f for f in findings if f.kind != Kind.TO_MARK or f.item not in by_rubric]
     items = tuple(decided.scored(_withheld(i) if i.part in parts else i) for i in as_marked)
     score, override = decided.override(TOTAL, frozen.on_scale(total(items)))
     questions = {cell.name: item.id for item in items for cell in item.cells}
@@ -67,7 +82,7 @@ def final_mark(
     # A doubt about shared work is settled once for the group. One about who is in it is not.
     is_shared = group and all(finding.kind != Kind.UNKNOWN for finding in findings)
     pending, line = how_to_settle(
-        frozen, group if is_shared else member.student, findings, decided, overrides or Overrides()
+        frozen, group if is_shared else member.student, findings, decided, overrides
     )
     return FinalMark(
         format=FinalMark.FORMAT,
@@ -112,7 +127,13 @@ def _work_that_counts(
     if all(_outcome(result) == _outcome(results[best]) for result in works.values()):
         return best, results[best], []
     earned = ", and ".join(f"{path} earns {result.score}" for path, result in works.items())
-    finding = Finding(Kind.TWO_SUBMISSIONS, earned, FOLDER, holds=True, data={"choice": best})
+    finding = Finding(
+        Kind.TWO_SUBMISSIONS,
+        earned,
+        FOLDER,
+        holds=True,
+        data={"choice": best, "choices": "\n".join(works)},
+    )
     return best, results[best], [finding]
 
 
@@ -131,6 +152,10 @@ def _chosen(candidates: Sequence[Candidate], what: str, decided: Decided) -> Can
         names = ", ".join(each.name for each in candidates)
         raise decided.rulings[what].refusal(f"the {what} can be taken from: {names}.")
     return next((each for each in alike if each.name == name), alike[0])
+
+
+def _with_typed(item: Item, typed: Mapping[str, str]) -> Item:
+    return replace(item, cells=tuple(replace(cell, typed=typed[cell.name]) for cell in item.cells))
 
 
 def _withheld(item: Item) -> Item:

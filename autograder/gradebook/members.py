@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from autograder.gradebook.decisions import ACCEPT, REJECT, Decision
 from autograder.gradebook.record import UNKNOWN_WORK, ManifestRow
@@ -26,11 +27,11 @@ class Member:
     def works_with(self, other: "Member | None") -> bool:
         return other is self or bool(other and set(self.groups) & set(other.groups))
 
-    @property
+    @cached_property
     def works(self) -> list[ManifestRow]:
         return [row for row in self.rows if row.has_work]
 
-    @property
+    @cached_property
     def work_digest(self) -> str:
         """Empty if it is not known."""
         last = (version.digest for row in self.works for version in row.history[-1:])
@@ -51,6 +52,7 @@ class ClassList:
             for row in member.rows
             for name in (row.path, row.name)
         }
+        self._named: dict[str, list[Member]] = {}
         self.in_group: dict[Group, list[Member]] = defaultdict(list)
         for member in members:
             for group in member.groups:
@@ -71,9 +73,10 @@ class ClassList:
 
     def all_named(self, name: str) -> list[Member]:
         """One member, or all those of a group."""
-        if group := self.roster.find_group(name):
-            return self.in_group[group]
-        return [member] if (member := self.find(name)) else []
+        if name not in self._named:
+            group, member = self.roster.find_group(name), self.find(name)
+            self._named[name] = self.in_group[group] if group else [member] if member else []
+        return self._named[name]
 
 
 def class_list(

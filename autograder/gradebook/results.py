@@ -20,7 +20,7 @@ from autograder.gradebook.record import RECORD_FILE, ManifestRow, Version, resul
 from autograder.marking.mark import mark
 from autograder.marking.resemblance import KeyIndex
 from autograder.model.assignment import PUBLIC, SECRET
-from autograder.model.findings import ANSWERS, CODE, Finding, Kind
+from autograder.model.findings import ANSWERS, CODE, WRITTEN, Finding, Kind
 from autograder.model.release import Release, open_folder
 from autograder.model.result import Provenance, Result
 from autograder.model.stored import Damaged, as_json, read_json
@@ -111,11 +111,14 @@ class ResultStore:
 
 def _described(row: ManifestRow, digest: str, result: Result) -> ManifestRow:
     counted = {CODE: result.code[0], ANSWERS: result.answers[0]}
+    parts = tuple(part for part, each in counted.items() if each.is_attempted)
     return replace(
         row,
         digest=digest,
         has_work=result.has_work,
-        parts=tuple(part for part, each in counted.items() if each.is_attempted),
+        parts=(*parts, WRITTEN)
+        if any(item.status == "to mark" for item in result.items)
+        else parts,
         score=result.score,
         typed_id=result.sheet_of,
         other_ids=tuple(each.sheet_of for each in result.answers[1:] if each.sheet_of),

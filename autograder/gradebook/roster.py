@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from autograder.errors import UserError
@@ -12,6 +13,9 @@ from autograder.text import comparable, printable
 
 _ID_HEADINGS = {"username", "id", "email"}  # Where there is one, it shows which row is the header.
 GROUP_HEADINGS = ("groupname", "group")
+_FULL_NAMES = ("name", "fullname", "studentname")
+_PARTS_OF_NAMES = ("firstname", "givenname", "forename", "lastname", "familyname", "surname")
+_SECTIONS = ("section", "sections", "tutorial", "class", "lab", "cohort", *GROUP_HEADINGS)
 _STAFF_ROLES = {
     *("teacher", "instructor", "lecturer", "tutor", "staff", "admin", "owner"),
     *("ta", "hta", "teaching assistant", "non-editing teacher"),
@@ -65,6 +69,28 @@ class Roster:
         columns = columns or self.name_columns
         own = (person.cells[at] for at in columns if self.find(person.cells[at]) is person)
         return next(own, "")
+
+    def full_name(self, person: Person) -> str:
+        return " ".join(filter(None, (person.cells[at] for at in self._name_columns)))
+
+    def section(self, person: Person) -> str:
+        simple = list(map(simplified, self.headings))
+        return next((person.cells[simple.index(each)] for each in _SECTIONS if each in simple), "")
+
+    @cached_property
+    def _name_columns(self) -> list[int]:
+        """For showing only. By English headings, or else the first that looks like names."""
+        simple = list(map(simplified, self.headings))
+        for wanted in (_FULL_NAMES, _PARTS_OF_NAMES):
+            found = [simple.index(each) for each in wanted if each in simple]
+            if found := [at for at in found if any(person.cells[at] for person in self.people)]:
+                return found[:1] if wanted is _FULL_NAMES else found
+        for at in (at for at, heading in enumerate(simple) if heading not in _SECTIONS):
+            cells = [person.cells[at] for person in self.people]
+            names = {cell for cell in cells if re.fullmatch(r"[^\d@]+ [^\d@]+", cell)}
+            if 2 * len(names) > len(cells):
+                return [at]
+        return []
 
     def names_like(self, folders: Collection[str]) -> dict[Person, str]:
         """A name for each person, from the column that the folders are named by."""

@@ -53,6 +53,8 @@ def how_to_settle(
 ) -> tuple[str, str]:
     """The message, which ends in the line; and the line. Both are empty if the mark is final."""
     holding = [finding for finding in findings if finding.holds]
+    # Other doubts come first, since they can change which answers are to be marked.
+    holding = [finding for finding in holding if finding.kind != Kind.TO_MARK] or holding
     # Until it is known whose work this is, nothing else about it can be judged.
     holding = [finding for finding in holding if finding.item == FOLDER][:1] or holding
     if not holding:
@@ -66,6 +68,12 @@ def how_to_settle(
             "SCORE",
             "To mark it by hand",
             "A TA marked this by hand",
+        )
+    elif first.kind == Kind.TO_MARK:
+        value, advice, reason = (
+            "SCORE",
+            "Run `autograder review`. Or, to mark it here",
+            "A TA marked this",
         )
     elif any(finding.item != first.item for finding in holding):
         item, value, advice, reason = TOTAL, ACCEPT, "To count it all as it was read", _CHECKED

@@ -1,8 +1,10 @@
 """Whose sheet Part B was answered on, and whether the answers fit a classmate's questions."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 
 import numpy as np
+from msgspec.structs import replace
 
 from autograder.definitions.typeset import listed
 from autograder.gradebook.members import ClassList, Member
@@ -11,7 +13,7 @@ from autograder.marking.resemblance import fits_by_cell, rarity
 from autograder.model.findings import PART_B, Finding, Kind
 from autograder.model.release import Release
 from autograder.model.result import Candidate
-from autograder.model.typed import AnswerFile
+from autograder.model.typed import AnswerFile, Entry
 from autograder.text import comparable
 
 _HONEST_CLASSES = 100  # At most one in this many has any finding by chance.
@@ -35,6 +37,20 @@ class Sheets:
 
     def on_sheet(self, marked: Candidate, student: str) -> Candidate:
         return mark_on_sheet(self.release, marked.answers or AnswerFile(), student)
+
+    def read_as(self, marked: Candidate, readings: Mapping[str, str]) -> Candidate:
+        """Marked again, as if these had been typed. So each meets the student's own key."""
+        typed = marked.answers or AnswerFile()
+        entries = {
+            name: Entry(text, typed.entries[name].line)
+            for name, text in readings.items()
+            if name in typed.entries
+        }
+        again = mark_on_sheet(
+            self.release, replace(typed, entries=typed.entries | entries), marked.sheet_of
+        )
+        doubts = tuple(finding for finding in marked.findings if finding.kind == Kind.HELD)
+        return replace(again, findings=again.findings + doubts)
 
     def checked(
         self, member: Member, marked: Candidate, fits: dict[str, str]

@@ -49,9 +49,10 @@ class Versions:
         def beats(late: FinalMark, early: FinalMark) -> bool:
             """A pending mark needs a person, unless it could not win whatever they say."""
             at_best = sum(self.store.load(each.digest).score for each in on_time.values())
-            to_beat = (
-                self.store.release.frozen.on_scale(at_best) if early.score is None else early.score
-            )
+            written = (item for item in early.items if item.kind == "written")
+            at_best += sum(i.max_score if i.status == "to mark" else i.score for i in written)
+            frozen = self.store.release.frozen
+            to_beat = frozen.on_scale(at_best) if early.score is None else early.score
             return late.score is None or late.score > to_beat
 
         def better(is_late_ruled_on: bool) -> FinalMark:

@@ -41,7 +41,14 @@ def choose(
         elif not holds:
             details += f". {first.name} counts"
         findings.append(
-            Finding(Kind.TWO_FILES, details, what, "student", holds, {"choice": first.name})
+            Finding(
+                Kind.TWO_FILES,
+                details,
+                what,
+                "student",
+                holds,
+                {"choice": first.name, "choices": "\n".join(each.name for each in rivals)},
+            )
         )
     return (first, *(each for each in ranked if each is not first and each.is_attempted)), findings
 
@@ -65,4 +72,9 @@ def _work(candidate: Candidate, what: str) -> set[tuple[str, object]]:
 
 
 def _earns_more_somewhere(one: Candidate, other: Candidate) -> bool:
-    return any(a.score > b.score for a, b in zip(one.items, other.items, strict=True))
+    """Or might it, by a written answer that the other does not have?"""
+    pairs = zip(one.items, other.items, strict=True)
+    return any(
+        a.score > b.score or (a.status == "to mark" and a.cells[0].typed != b.cells[0].typed)
+        for a, b in pairs
+    )

@@ -10,7 +10,7 @@ from autograder.definitions.typeset import listed
 from autograder.marking.code_findings import code_findings, code_notes, problem_line, unmarkable
 from autograder.marking.diagnosis.causes import Context
 from autograder.marking.scoring import Scored, score, with_reasons
-from autograder.marking.showing import place, show_lines, show_problem
+from autograder.marking.showing import place, show_definitions, show_lines, show_problem
 from autograder.marking.stand_ins import StandIns
 from autograder.marking.weights import weighted
 from autograder.model.release import Exercise, Release
@@ -40,7 +40,8 @@ def mark_code(
             items = tuple(weighted(marker.mark(exercise), exercise.worth) for exercise in wanted)
         notes = code_notes(script, session.loaded, items)
         findings = (*code_findings(script, session.loaded, names, items), *unmarkable(release))
-        return Candidate(script.file, items, notes, findings, to_the_end=to_the_end), session.loaded
+        found = Candidate(script.file, items, notes, findings, to_the_end=to_the_end)
+        return replace(found, source=printable(script.source, len(script.source))), session.loaded
 
     usual, loaded = marked(to_the_end=False)
     if loaded.has_set_aside and any(item.status != "right" for item in usual.items):
@@ -66,7 +67,10 @@ class _Marker:
         else:
             item = self.mark_unwritten(exercise)
         self.stand_ins.remember(item, self.session.seconds - started)
-        return item
+        if item.status in ("right", "not attempted") or not item.line:
+            return item
+        first = self.session.loaded.written.get(item.id, item.line)
+        return replace(item, code=show_definitions(self.source, first, item.line))
 
     def mark_written(self, exercise: Exercise) -> Item:
         name = exercise.name

@@ -1,4 +1,4 @@
-"""Marks an answer file: Part A, and Part B on one sheet. It runs no student code."""
+"""Marks an answer file: Part A, Part B on one sheet, and written answers. It runs no code."""
 
 from collections.abc import Container
 from typing import Literal
@@ -9,11 +9,12 @@ from autograder.marking.follow_through import CellMarker
 from autograder.marking.weights import weighted
 from autograder.model.findings import ANSWERS, PART_B, RELEASE, Finding, Kind
 from autograder.model.points import Points
-from autograder.model.release import Release, Sheet, Variant
-from autograder.model.result import Candidate, Item, Note, Status, total
-from autograder.model.typed import SHEET_FILE, AnswerFile
-from autograder.text import comparable
+from autograder.model.release import Release, Sheet, Variant, WrittenQuestion
+from autograder.model.result import Candidate, CellResult, Item, Note, Status, total
+from autograder.model.typed import SHEET_FILE, AnswerFile, Entry
+from autograder.text import comparable, plural, printable
 
+MAX_WRITTEN = 100_000
 _ID_CHANGED = (
     "Your Part B questions are for {shown}, but this file says {now}, who gets other numbers. If "
     "you have answered some of those, put `student: {shown}` back: staff can still tell whose "
@@ -60,10 +61,18 @@ def mark_on_sheet(
                 item = mark_question(release, question, part, answers)
                 item = weighted(item, question.worth)
                 items.append(replace(item, title=f"{part}{number}. {item.title}"))
+    for number, asked in enumerate(frozen.written, 1):
+        if only is None or asked.name in only:
+            items.append(_written(release, asked, f"W{number}. {asked.title}", answers))
     notes = [Note(answers.file, bad.line, bad.message) for bad in answers.bad_lines]
     findings = [
         Finding(Kind.ANSWER_FILE, note.text, bad.cell or ANSWERS)
         for bad, note in zip(answers.bad_lines[:3], notes, strict=False)
+    ]
+    findings += [
+        Finding(Kind.TO_MARK, f"{item.title} waits for a marker", item.id, holds=True)
+        for item in items
+        if item.status == "to mark"
     ]
     if mismatch := _release_mismatch(release, answers):
         notes.append(Note(answers.file, None, f"{mismatch[0].upper()}{mismatch[1:]}."))
@@ -77,6 +86,35 @@ def mark_on_sheet(
             details = f"{answers.file} is not saved as UTF-8, so {cell.name} could not be read"
             findings.append(Finding(Kind.NOT_READ, details, cell.name, holds=True))
     return Candidate(answers.file, (*items,), (*notes,), (*findings,), answers, sheet_of)
+
+
+def _written(release: Release, asked: WrittenQuestion, title: str, answers: AnswerFile) -> Item:
+    """Only a person can mark it, unless it is blank."""
+    entry = answers.entries.get(asked.name, Entry("", 0))
+    status: Status = (
+        "not attempted" if not entry.text else "to mark" if release.is_staff else "read"
+    )
+    message = "" if entry.text else "No answer yet."
+    words = plural(len(entry.text.split()), "word") if entry.text else ""
+    typed = printable(entry.text, MAX_WRITTEN)
+    cell = CellResult(
+        asked.name, 0, asked.worth, status, typed, words, message, line=entry.line or None
+    )
+    later = 0 if release.is_staff else asked.worth
+    return Item(
+        asked.name,
+        "written",
+        0,
+        asked.worth,
+        status,
+        None,
+        message,
+        title,
+        "W",
+        later,
+        cell.line,
+        cells=(cell,),
+    )
 
 
 def part_b_score(marked: Candidate) -> Points:

@@ -16,6 +16,7 @@ from autograder.text import printable
 
 _FEW_LINES = 300
 _MOST_SHOWN = 40
+_MOST_LINES = 120
 _BRACKETS: dict[type, str] = {
     list: "[%s]",
     tuple: "(%s)",
@@ -103,6 +104,35 @@ def show_lines(source: str, numbers: Sequence[int]) -> tuple[str, ...]:
         for number in numbers[-5:]
         if 1 <= number <= len(lines)
     )
+
+
+def numbered(source: str) -> list[tuple[int, str]]:
+    """Each line with its number. In a notebook they start again in each cell, whose mark has 0."""
+    lines, number = [], 0
+    for text in source.rstrip("\n").split("\n"):
+        number = 0 if CELL_START.fullmatch(text) else number + 1
+        lines.append((number, text))
+    return lines
+
+
+def show_definitions(source: str, first: int, failing: int) -> str:
+    """The definition that starts at `first`, and any other that holds the line `failing`."""
+    lines = numbered(source)
+    margins = [at for at, (_, text) in enumerate(lines) if re.match(r"[^\s#)\]}]|# %%", text)]
+    shown: list[str] = []
+    for start in sorted(
+        {max([0, *(at for at in margins if at < line)]) for line in (first, failing)}
+    ):
+        end = next((at for at in margins if at > start), len(lines))
+        in_docstring = False
+        for at, (number, text) in enumerate(lines[start:end][:_MOST_LINES], start):
+            # The docstring is ours, and often longer than the code.
+            is_ours = in_docstring or text.lstrip().startswith('"""')
+            in_docstring = is_ours and in_docstring != bool(text.count('"""') % 2)
+            mark = ">" if at + 1 == failing != first else " "
+            if mark == ">" or (text.strip() and not is_ours):
+                shown.append(printable(f"{mark}{number:>3}  {text}", 200))
+    return "\n".join(shown)
 
 
 def place(source: str, line: int) -> str:

@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 from autograder import definitions
 from autograder.definitions.checks import Alignment, Check, Function
 from autograder.definitions.questions import Question
+from autograder.definitions.rubrics import Written
 from autograder.errors import UserError
 from autograder.model.settings import Settings
 from autograder.model.stubs import Stubs, placeholders
@@ -120,6 +121,22 @@ class Assignment:
         definitions = self.stubs.definitions.items()
         return [name for name, node in definitions if name in checked or placeholders(node)]
 
+    def every_item(self) -> list[str]:
+        """All that the settings can name."""
+        questions: list[Question | Written] = [
+            *self.ever_declared(Question),
+            *self.ever_declared(Written),
+        ]
+        return [*self.every_exercise, *(question.name for question in questions)]
+
+    def written(self) -> list[Written]:
+        return self.declared(Written) if self.settings.written else []
+
+    def items(self) -> list[str]:
+        """Those that earn points."""
+        marked = [each.name for each in self.declared(Question) if each.part != "practice"]
+        return [*self.exercises(), *marked, *(each.name for each in self.written())]
+
     def python_files(self) -> list[Path]:
         folders = (self.secret_folder, self.public_folder)
         return [path for folder in folders for path in sorted(folder.rglob("[!.]*.py"))]
@@ -141,7 +158,7 @@ def is_data(path: Path) -> bool:
 
 
 def _item_of(thing: object) -> str:
-    return thing.name if isinstance(thing, Question) else getattr(thing, "exercise", "")
+    return thing.name if isinstance(thing, Question | Written) else getattr(thing, "exercise", "")
 
 
 def _text(path: Path) -> str:

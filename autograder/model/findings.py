@@ -11,6 +11,7 @@ from autograder.text import printable
 FOLDER = "folder"  # Whose work it is.
 FILES = "files"  # Work that was not read.
 CODE, ANSWERS = "code", "answers"  # Which file holds them.
+WRITTEN = "written answers"
 RELEASE = "release"
 PART_B, SHEET = "part_b", "sheet"
 LATE = "late"  # By how many days.
@@ -33,6 +34,7 @@ class Kind(StrEnum):
     ANSWER_FILE = "answer file"
     UNREADABLE = "unreadable"
     WRONG_RELEASE = "wrong release"
+    TO_MARK = "written answer"
     HELD = "held"
     NO_ID = "no id"
     OTHER_ID = "other id"

@@ -143,6 +143,23 @@ class Variant(_Stored, frozen=True):
         )
 
 
+class RubricItem(_Stored, frozen=True):
+    name: str
+    points: Points
+    text: str
+
+
+class WrittenQuestion(_Stored, frozen=True):
+    """The same for everybody. The students' copy has no model answer and no rubric."""
+
+    name: str
+    title: str
+    statement: str
+    worth: Points
+    model: str = ""
+    rubric: tuple[RubricItem, ...] = ()
+
+
 Sheet = tuple[Variant, ...]  # One variant of each question in a part.
 Pool = tuple[Variant, ...]  # Every variant of one question.
 
@@ -180,6 +197,7 @@ class Frozen(_Stored, frozen=True, kw_only=True):
     settings: Settings = Settings()
     seed: str | None = None
     practice: tuple[Variant, ...] = ()
+    written: tuple[WrittenQuestion, ...] = ()
     not_asked: tuple[str, ...] = ()  # Functions that were left out, which others may still call.
     dropped_cells: tuple[str, ...] = ()  # Taken out in mid-term, so answer files still have them.
     settings_file: str = ""  # If --settings was given.
@@ -229,11 +247,22 @@ class Frozen(_Stored, frozen=True, kw_only=True):
         return {f"{part}{n}": q for part, sheet in parts for n, q in enumerate(sheet, 1)}
 
     def points_by_item(self) -> dict[str, Points]:
-        items: list[Exercise | Variant] = [*self.exercises, *self.part_a, *self.part_b]
+        items: list[Exercise | Variant | WrittenQuestion]
+        items = [*self.exercises, *self.part_a, *self.part_b, *self.written]
         return {item.name: item.worth for item in items}
 
+    def labels(self) -> dict[str, str]:
+        """The name for each label, with W1 for the first written question."""
+        written = {f"W{n}": question.name for n, question in enumerate(self.written, 1)}
+        return {label: question.name for label, question in self.labelled().items()} | written
+
     def cell_names(self) -> list[str]:
-        return [cell.name for question in self.part_a + self.part_b for cell in question.cells]
+        """Every name in an answer file."""
+        cells = [cell.name for question in self.part_a + self.part_b for cell in question.cells]
+        return cells + self.written_names()
+
+    def written_names(self) -> list[str]:
+        return [question.name for question in self.written]
 
 
 @dataclass(frozen=True, eq=False)

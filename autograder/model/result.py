@@ -19,6 +19,7 @@ Status = Literal[
     "timed out",
     "read",  # Part B in a student's own check: readable, and marked later.
     "held",  # Not counted, because it may be for other questions.
+    "to mark",  # A written answer that no person has marked yet.
 ]
 
 
@@ -68,16 +69,24 @@ class CellResult(msgspec.Struct, frozen=True):
     override: Override | None = None
 
 
+class Tick(msgspec.Struct, frozen=True):
+    """One item of a rubric, for one answer."""
+
+    text: str
+    points: Points
+    is_met: bool
+
+
 class Item(msgspec.Struct, frozen=True):
     id: str
-    kind: Literal["code", "hand", "concept"]
+    kind: Literal["code", "hand", "concept", "written"]
     score: Points
     max_score: Points
     status: Status
     mistake: str | None
     message: str
     title: str = ""
-    part: Literal["code", "A", "B"] = "code"
+    part: Literal["code", "A", "B", "W"] = "code"
     later: Points = 0  # Points that only the staff run can mark.
     line: int | None = None
     example: Example | None = None
@@ -90,6 +99,8 @@ class Item(msgspec.Struct, frozen=True):
     unanswered: tuple[str, ...] = ()  # Wrong helpers that it calls in a way of its own.
     diagnosis: str | None = None  # When or how the code goes wrong, as runs of it have shown.
     reasons: tuple[Reason, ...] = ()  # `message` joins these, and `example` is the first one's.
+    code: str = ""  # Where it lost points: the student's own lines, numbered. `line` has a `>`.
+    ticks: tuple[Tick, ...] = ()
 
     @property
     def explanation(self) -> tuple[Reason, ...]:
@@ -139,6 +150,7 @@ class Candidate(msgspec.Struct, frozen=True, omit_defaults=True):
     answers: AnswerFile | None = None  # Kept so that a TA can choose another sheet.
     sheet_of: str = ""  # The id that picked the sheet.
     to_the_end: bool = False  # Late assignments, which are usually scratch work, were run too.
+    source: str = ""  # For a TA to read.
 
     @property
     def name(self) -> str:

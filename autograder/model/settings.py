@@ -28,6 +28,7 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
     name: Annotated[str, msgspec.Meta(pattern=r"\A[A-Za-z0-9][\w-]{0,59}\Z")] | None = None
     libraries: tuple[Annotated[str, msgspec.Meta(pattern=r"\A\w[\w.-]*\Z")], ...] = ONLY_NUMPY
     leave_out: tuple[str, ...] = ()
+    written: bool = False  # Whether the written questions are set.
     out_of: Annotated[float, msgspec.Meta(ge=0.01, le=1e6)] | None = None
     points: dict[str, Annotated[float, msgspec.Meta(ge=0, le=1e6)]] = {}
 

@@ -1,15 +1,21 @@
 """What a student typed in `answers.txt`, or in a notebook's answer cells."""
 
+import hashlib
 import re
 from typing import ClassVar
 
 import msgspec
 
-from autograder.text import printable
+from autograder.text import comparable, printable
 
 ANSWERS_FILE = "answers.txt"
 SHEET_FILE = "SHEET.md"
 HEADERS = ("format", "release", "student")
+
+
+def text_id(text: str) -> str:
+    """The same for two answers that differ only in their spacing or their capitals."""
+    return "t" + hashlib.sha256(comparable(text).encode(errors="replace")).hexdigest()[:12]
 
 
 class Entry(msgspec.Struct, frozen=True, array_like=True):

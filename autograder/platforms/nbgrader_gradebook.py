@@ -11,7 +11,7 @@ from autograder.gradebook.record import Download, ManifestRow
 from autograder.model.points import Points, rounded, scaled
 from autograder.model.release import Frozen
 from autograder.platforms.nbgrader_settings import course_folders, read_settings
-from autograder.submission.notebooks import TEST_PREFIX
+from autograder.submission.notebooks import WRITTEN_PREFIX
 from autograder.submission.search import Place
 
 _REASON, _WHERE = "Set in the formgrader", "nbgrader's gradebook"
@@ -30,8 +30,10 @@ def with_gradebook(
                 found[row] = place
                 continue
             for grade in (grade for notebook in work.notebooks for grade in notebook.grades):
-                if grade.manual_score is not None or grade.extra_credit:
-                    item = grade.name.removeprefix(TEST_PREFIX)
+                # After `autograde --force`, a written answer keeps its score but waits again.
+                is_waiting = grade.name.startswith(WRITTEN_PREFIX) and grade.needs_manual_grade
+                if (grade.manual_score is not None or grade.extra_credit) and not is_waiting:
+                    item = grade.name.partition("-")[2]
                     worth = frozen.points_by_item().get(item, 0)
                     points = _points(scaled(grade.score, grade.max_score, worth))
                     decisions.append(Decision(row.path, item, points, _REASON, _WHERE))

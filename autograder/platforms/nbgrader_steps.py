@@ -36,11 +36,12 @@ from autograder.model.findings import Kind
 from autograder.model.points import scaled
 from autograder.model.release import FILE_NAME, Release, open_release
 from autograder.platforms.nbgrader_points import PLACES, cell_points
+from autograder.platforms.nbgrader_written import with_written_answer
 from autograder.reports.feedback import item_html, other_file
 from autograder.sandbox.confinement.forkserver import ForkServer
 from autograder.sandbox.launch import Launcher, Unconfined
 from autograder.submission.files import contents_of, rank, read_submission
-from autograder.submission.notebooks import TEST_PREFIX
+from autograder.submission.notebooks import TEST_PREFIX, WRITTEN_PREFIX
 from autograder.submission.search import file_kind
 from autograder.text import decode, log_safe
 
@@ -163,7 +164,7 @@ class Mark(AutograderStep):
             flags.insert(0, f"their work is in {listed(sorted(elsewhere))}, so that was marked")
         if flags:
             self.log.warning("Look at %s: %s", log_safe(student), log_safe("; ".join(flags), 2000))
-        for finding in (each for each in final.findings if each.holds):
+        for finding in (f for f in final.findings if f.holds and f.kind != Kind.TO_MARK):
             self.log.warning(
                 "PENDING: %s: %s. nbgrader exports what was marked, so decide in the formgrader.",
                 *(log_safe(student), log_safe(finding.flag, 1000)),
@@ -172,6 +173,9 @@ class Mark(AutograderStep):
             marks = cell.metadata.get("nbgrader", {})
             if cell.cell_type == "code" and marks.get("grade") and not marks.get("solution"):
                 cell.outputs = _outputs(release, final, marks)
+        nb.cells = [
+            each for cell in nb.cells for each in with_written_answer(cell, release.frozen, final)
+        ]
         return nb
 
 
@@ -202,7 +206,8 @@ def _with_work(released: list[NotebookNode], submitted: list[NotebookNode]) -> l
             and name not in filled
             and not own[name].metadata.get("nbgrader", {}).get("locked")
         ):
-            own[name].source = text
+            if not name.startswith(WRITTEN_PREFIX):  # `Mark` puts those in, as plain text.
+                own[name].source = text
             filled.add(name)
         elif "data:image/" not in text:
             # As code, because nbgrader's pages would run any HTML in a student's Markdown.

@@ -4,28 +4,21 @@ import statistics
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from urllib.parse import quote
 
 from autograder.answers.numbers import NEAR_MISSES
 from autograder.marking.diagnosis.cause import OVERWRITES
 from autograder.marking.diagnosis.relations import RESHAPED, ROUNDED
 from autograder.marking.follow_through import SIGN_MISMATCH
-from autograder.model.points import Points, scaled
+from autograder.model.findings import Kind
+from autograder.model.points import scaled
 from autograder.model.release import Frozen
 from autograder.reports.feedback import STAFF_COPY
 from autograder.reports.html import templates
-from autograder.reports.summary import Summary
+from autograder.reports.item_figures import item_figures
+from autograder.reports.summary import Summary, by_cause
 
 MISTAKES_SHOWN = 8  # In code, and again in questions.
-
-
-@dataclass(frozen=True)
-class _ItemFigures:
-    name: str
-    points: Points
-    mean: float
-    full_share: float
 
 
 def page(
@@ -39,6 +32,7 @@ def page(
     scores = [row.score or 0 for row in marked]
     edges = [scaled(tenths, 10, frozen.out_of) for tenths in range(11)]
     bands = Counter(min(bisect(edges, score), 10) - 1 for score in scores)
+    settled = [row for row in rows if row.marked]
     functions = {exercise.name for exercise in frozen.exercises}
     questions = set(frozen.points_by_item()) - functions
     return templates.get_template("index.html").render(
@@ -51,13 +45,25 @@ def page(
         median=statistics.median(scores or [0]),
         bands=[(edges[band], edges[band + 1], bands[band]) for band in range(10)],
         tallest=max(bands.values(), default=1),
-        items=[_item_figures(*item, marked) for item in frozen.points_by_item().items()],
+        items=item_figures(frozen, rows),
+        pending=by_cause(rows, lambda row: row.doubts[:1]),
+        flagged=by_cause(rows, lambda row: row.remarks),
+        to_mark=Counter(f.item for row in rows for f in row.findings if f.kind == Kind.TO_MARK),
+        sections=_by_section(rows),
         mistakes={
-            "In code": _commonest(marked, functions, _code_hints(frozen)),
-            "In questions": _commonest(marked, questions, _question_hints(frozen)),
+            "In code": _commonest(settled, functions, _code_hints(frozen)),
+            "In questions": _commonest(settled, questions, _question_hints(frozen)),
         },
         link=lambda student: f"students/{quote(student, safe='')}/{name}",
     )
+
+
+def _by_section(rows: Sequence[Summary]) -> dict[str, list[Summary]]:
+    """Groups of two or three are no use as headings."""
+    sections: dict[str, list[Summary]] = defaultdict(list)
+    for row in sorted(rows, key=lambda row: row.section):
+        sections[row.section].append(row)
+    return sections if 8 * len(sections) <= len(rows) else {"": list(rows)}
 
 
 def _commonest(
@@ -71,11 +77,6 @@ def _commonest(
                 made[name].setdefault(row.student, item)
     names = sorted(made, key=lambda name: (-len(made[name]), name))[:MISTAKES_SHOWN]
     return [(name, hints.get(name, ""), made[name]) for name in names]
-
-
-def _item_figures(name: str, points: Points, rows: Sequence[Summary]) -> _ItemFigures:
-    scores = [row.scores.get(name, 0) for row in rows] or [0]
-    return _ItemFigures(name, points, statistics.fmean(scores), scores.count(points) / len(scores))
 
 
 def _code_hints(frozen: Frozen) -> dict[str, str]:

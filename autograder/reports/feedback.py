@@ -2,12 +2,14 @@
 
 from autograder.model.final_mark import FinalMark
 from autograder.model.findings import FOLDER
-from autograder.model.release import Frozen, Variant
+from autograder.model.points import Points, added
+from autograder.model.release import Frozen, Variant, WrittenQuestion
 from autograder.model.result import Item, total
 from autograder.reports.html import templates
 
 # While keys are withheld, the page with them in it has this name.
 STAFF_COPY = "staff-copy.html"
+_MOST_LESSONS = 5
 
 
 def page(frozen: Frozen, final: FinalMark) -> str:
@@ -20,13 +22,14 @@ def page(frozen: Frozen, final: FinalMark) -> str:
         points=total(final.items),
         total_points=frozen.total_points,
         notes=[*told, *(note.text for note in final.notes)] if is_theirs else [],
-        questions=_questions(frozen, final),
+        questions=questions_of(frozen, final),
+        lessons=_lessons(final),
     )
 
 
 def item_html(frozen: Frozen, final: FinalMark, item: Item) -> str:
     template = templates.get_template("embedded.html")
-    question = _questions(frozen, final).get(item.id)
+    question = questions_of(frozen, final).get(item.id)
     return template.render(item=item, question=question, other_file=other_file(frozen, final, item))
 
 
@@ -36,5 +39,25 @@ def other_file(frozen: Frozen, final: FinalMark, item: Item) -> str:
     return "" if item.status == "not attempted" or file == f"{frozen.assignment}.ipynb" else file
 
 
-def _questions(frozen: Frozen, final: FinalMark) -> dict[str, Variant]:
-    return {q.name: q for q in frozen.part_a + frozen.sheet_for(final.sheet_of)}
+def questions_of(frozen: Frozen, final: FinalMark) -> dict[str, Variant | WrittenQuestion]:
+    sheet = frozen.part_a + frozen.sheet_for(final.sheet_of)
+    return {q.name: q for q in sheet} | {q.name: q for q in frozen.written}
+
+
+def _lessons(final: FinalMark) -> list[tuple[Item, Points, str]]:
+    """The work that lost most, with how much, and the first thing that explains it."""
+    lost = [i for i in final.items if i.score < i.max_score and i.status != "not attempted"]
+    lost.sort(key=lambda item: item.score - item.max_score)
+    return [(i, added([i.max_score, -i.score]), _lesson(i)) for i in lost[:_MOST_LESSONS]]
+
+
+def _lesson(item: Item) -> str:
+    if item.override:
+        return item.override.reason
+    wrong = [cell for cell in item.cells if cell.score < cell.max_score]
+    said = [reason.message for reason in item.reasons if reason.points]
+    said += [
+        f"A full answer also says: {t.text}" for t in item.ticks if t.points > 0 and not t.is_met
+    ]
+    said += [cell.message for cell in wrong if cell.mistake or cell.status == "unreadable"]
+    return next(iter(said), "Compare your answer with the working." if wrong else item.message)

@@ -10,6 +10,8 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from autograder.text import plural
+
 
 @lru_cache(maxsize=2048)
 def _mathml(tex: str) -> str:
@@ -55,4 +57,4 @@ templates = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.filters.update(markdown=markdown, inline=inline, with_code=with_code)
+templates.filters.update(markdown=markdown, inline=inline, with_code=with_code, counted=plural)

@@ -1,11 +1,13 @@
 """The little of each final mark that the class-wide reports need, so that memory stays small."""
 
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from autograder.gradebook.record import Standing
-from autograder.gradebook.roster import Person
+from autograder.gradebook.roster import Person, Roster
 from autograder.model.final_mark import FinalMark
-from autograder.model.findings import Kind
+from autograder.model.findings import Finding, Kind
 from autograder.model.points import Points
 
 Change = tuple[str, Points | None, Points | None]  # An item or "total", before, and after.
@@ -18,7 +20,7 @@ class Summary:
     pending: str = ""
     settle_with: str = ""
     flags: tuple[str, ...] = ()
-    kinds: tuple[Kind, ...] = ()
+    findings: tuple[Finding, ...] = ()
     scores: dict[str, Points] = field(default_factory=dict)  # By item. Empty while it is pending.
     mistakes: tuple[tuple[str, str], ...] = ()  # Each is a name and the item that it was made in.
     person: Person | None = None
@@ -29,6 +31,23 @@ class Summary:
     days_late: int | None = None
     late_penalty: Points | None = None
     platform_lateness: str = ""
+    name: str = ""
+    section: str = ""
+    # By item, where that is settled. So a written answer that waits does not hide the rest.
+    marked: dict[str, Points] = field(default_factory=dict)
+
+    @property
+    def kinds(self) -> tuple[Kind, ...]:
+        return tuple(dict.fromkeys(finding.kind for finding in self.findings))
+
+    @property
+    def doubts(self) -> list[Finding]:
+        """What holds the mark, apart from written answers."""
+        return [each for each in self.findings if each.holds and each.kind != Kind.TO_MARK]
+
+    @property
+    def remarks(self) -> list[Finding]:
+        return [each for each in self.findings if not each.holds]
 
     @property
     def took_part(self) -> bool:
@@ -44,7 +63,9 @@ class Summary:
         return self.pending.removesuffix(self.settle_with).strip()
 
 
-def summarise(final: FinalMark, before: Standing | None, person: Person | None) -> Summary:
+def summarise(
+    final: FinalMark, before: Standing | None, person: Person | None, roster: Roster
+) -> Summary:
     mistakes = {
         (name, item.id): None
         for item in final.items
@@ -56,6 +77,7 @@ def summarise(final: FinalMark, before: Standing | None, person: Person | None) 
         if name
     }
     scores = final.scores
+    is_in_doubt = any(each.holds and each.kind != Kind.TO_MARK for each in final.findings)
     changes: list[Change] = []
     if before:
         old = before.scores
@@ -68,7 +90,7 @@ def summarise(final: FinalMark, before: Standing | None, person: Person | None) 
         pending=final.pending,
         settle_with=final.settle_with,
         flags=final.flags,
-        kinds=tuple(dict.fromkeys(finding.kind for finding in final.findings)),
+        findings=final.findings,
         scores=scores,
         mistakes=tuple(mistakes),
         person=person,
@@ -79,4 +101,19 @@ def summarise(final: FinalMark, before: Standing | None, person: Person | None) 
         days_late=final.days_late,
         late_penalty=None if final.pending else final.late_penalty,
         platform_lateness=final.platform_lateness,
+        name=roster.full_name(person) if person else "",
+        section=roster.section(person) if person else "",
+        marked=scores
+        or ({} if is_in_doubt else {i.id: i.score for i in final.items if i.status != "to mark"}),
     )
+
+
+def by_cause(
+    rows: Iterable[Summary], pick: Callable[[Summary], Sequence[Finding]]
+) -> dict[Kind, list[Summary]]:
+    """The commonest first."""
+    found: dict[Kind, list[Summary]] = defaultdict(list)
+    for row in rows:
+        for kind in dict.fromkeys(finding.kind for finding in pick(row)):
+            found[kind].append(row)
+    return dict(sorted(found.items(), key=lambda each: -len(each[1])))

@@ -39,13 +39,9 @@ def main(folder: Path) -> int:
 def item_named(frozen: Frozen, task: str) -> str:
     """The function or question that a student means by its name, its number or one of its cells."""
     items = {exercise.name.casefold(): exercise.name for exercise in frozen.exercises}
-    for label, question in frozen.labelled().items():
-        names = [
-            label.casefold(),
-            question.name.casefold(),
-            *(cell.name for cell in question.cells),
-        ]
-        items |= dict.fromkeys(names, question.name)
+    items |= {cell.name: q.name for q in frozen.labelled().values() for cell in q.cells}
+    for label, name in frozen.labels().items():
+        items |= {label.casefold(): name, name.casefold(): name}
     if task.casefold() in items:
         return items[task.casefold()]
     close = difflib.get_close_matches(task.casefold(), items, n=1)

@@ -8,7 +8,12 @@ from autograder.model.result import CellResult, Item, Note, Result
 from autograder.model.typed import SHEET_FILE
 from autograder.student import route
 
-_PARTS = {"code": "Code", "A": "Part A", "B": "Part B (read now, marked after the deadline)"}
+_PARTS = {
+    "code": "Code",
+    "A": "Part A",
+    "B": "Part B (read now, marked after the deadline)",
+    "W": "Written answers (a person marks these after the deadline)",
+}
 
 
 def is_done(item: Item) -> bool:
@@ -71,7 +76,7 @@ def next_step(result: Result, frozen: Frozen) -> str:
         return f"Next: {todo.id} ({where})\n{detail(todo)}"
     cell = next(cell for cell in todo.cells if cell.status not in ("right", "read"))
     where = f"{result.answers_file}{f', line {cell.line}' if cell.line else ''}"
-    source = "README.md" if todo.part == "A" else SHEET_FILE
+    source = SHEET_FILE if todo.part == "B" else "README.md"
     advice = f'{cell.message or todo.message} The question is "{todo.title}" in {source}.'
     return f"Next: {cell.name} ({where})\n{wrap(advice, '  ')}"
 

@@ -36,6 +36,13 @@ def part_markdown(questions: Sheet, part: str) -> str:
     return "\n".join(question_markdown(q, f"{part}{n}") for n, q in enumerate(questions, 1))
 
 
+def written_markdown(frozen: Frozen) -> list[str]:
+    return [
+        f"### W{number}. {asked.title} ({plural(asked.worth, 'point')})\n\n{asked.statement}\n"
+        for number, asked in enumerate(frozen.written, 1)
+    ]
+
+
 def sheet_markdown(frozen: Frozen, student: str) -> str:
     return (
         f"# {frozen.title}: Part B for `{student}`\n\nThese numbers are yours. Your classmates "
@@ -66,6 +73,13 @@ def answers_text(frozen: Frozen, student: str = "", answers: Mapping[str, str] =
     for part, questions in (("A", frozen.part_a), ("B", frozen.sheet_for(student))):
         for number, question in enumerate(questions, 1):
             lines += ["", f"# {part}{number}. {question.title}", *answer_lines(question, answers)]
+    for number, asked in enumerate(frozen.written, 1):
+        advice = "It is in README.md. You may use several lines."
+        lines += [
+            "",
+            f"# W{number}. {asked.title}. {advice}",
+            f"{asked.name}: {answers.get(asked.name, '')}",
+        ]
     return "\n".join(lines) + "\n"
 
 
@@ -76,7 +90,7 @@ def claim_sheet(folder: Path, frozen: Frozen, student: str) -> None:
         raise UserError(f"Give your id after --student. Your id is {frozen.settings.id_words}.")
     path = folder / ANSWERS_FILE
     text = decode(path.read_bytes()) if path.exists() else answers_text(frozen)
-    old = read_answers(text, frozen.cell_names())
+    old = read_answers(text, frozen.cell_names(), written=frozen.written_names())
     part_b = {cell.name for question in frozen.part_b for cell in question.cells}
     sheet = folder / SHEET_FILE
     answered = (id_in_heading(decode(sheet.read_bytes())) if sheet.exists() else "") or old.student

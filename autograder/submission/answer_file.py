@@ -10,18 +10,23 @@ from autograder.text import printable
 _MAX_PROBLEMS = 20
 _LINE = re.compile(r"[-*` ]*([^\W\d][\w -]{0,60}?)[` ]*[:：=](.*)")
 _COMMENT = re.compile(r"(^#|\s#(?!\d)|#[^\W\d]).*")  # But `#4` can be a row.
+_OUR_COMMENT = re.compile(r"# [ABW]\d+\. ")
 _CONFLICT = re.compile(r"(<{7}|={7}|>{7}|\|{7})")
 
 
 def read_answers(
-    text: str, names: Collection[str], file: str = ANSWERS_FILE, in_cells: bool = False
+    text: str,
+    names: Collection[str],
+    file: str = ANSWERS_FILE,
+    in_cells: bool = False,
+    written: Collection[str] = (),
 ) -> AnswerFile:
     known = [*names, *HEADERS]
-    entries: dict[str, Entry] = {}
+    text, entries = _take_written(text, known, written) if written else (text, {})
     problems: list[BadLine] = []
     for number, line in _lines(text):
         match = _LINE.fullmatch(line)
-        name = re.sub(r"[ -]+", "_", match[1].casefold()) if match else ""
+        name = _name_in(match)
         problem = ""
         if match and name in known:
             entry, old = Entry(match[2].strip(), number), entries.get(name)
@@ -39,6 +44,32 @@ def read_answers(
         if problem and len(problems) < _MAX_PROBLEMS:
             problems.append(BadLine(number, printable(problem, 300), name if name in names else ""))
     return AnswerFile(file, entries, tuple(problems))
+
+
+def _name_in(match: re.Match[str] | None) -> str:
+    return re.sub(r"[ -]+", "_", match[1].casefold()) if match else ""
+
+
+def _take_written(
+    text: str, known: list[str], written: Collection[str]
+) -> tuple[str, dict[str, Entry]]:
+    """The other lines; and each written answer, which runs on until a name that is new."""
+    rest, seen, current = [], set(), ""
+    found: dict[str, tuple[int, list[str]]] = {}
+    for number, line in enumerate(text.split("\n"), 1):
+        match = _LINE.fullmatch(line.strip("\ufeff\t "))
+        name = _name_in(match)
+        if match and name in written:
+            current = name
+            found.setdefault(name, (number, []))[1].append(match[2])
+        elif name in known and name not in seen:
+            current = ""
+        elif current and not _OUR_COMMENT.match(line):
+            found[current][1].append(line)
+        seen.add(name if not current else "")
+        rest.append("" if current else line)
+    entries = {name: Entry("\n".join(lines).strip(), at) for name, (at, lines) in found.items()}
+    return "\n".join(rest), entries
 
 
 def _lines(text: str) -> list[tuple[int, str]]:

@@ -72,7 +72,7 @@ def id_in_heading(sheet: str) -> str:
 
 def _parts(path: str, text: str, frozen: Frozen) -> Parts:
     if file_kind(path) == ".ipynb":
-        return read_notebook(text, frozen.cell_names())
+        return read_notebook(text, frozen.cell_names(), frozen.written)
     return read_script(text) if file_kind(path) == ".py" else Parts(text, text)
 
 
@@ -138,8 +138,11 @@ def _answer_files(parts: dict[str, Parts], contents: Contents, frozen: Frozen) -
 
 def _answers(path: str, parts: Parts, frozen: Frozen) -> AnswerFile:
     names = [*frozen.cell_names(), *frozen.dropped_cells]
-    answers = read_answers(parts.answers, names, path, in_cells=file_kind(path) != ".txt")
+    answers = read_answers(
+        parts.answers, names, path, file_kind(path) != ".txt", frozen.written_names()
+    )
     spare = read_answers(parts.spare_answers, names, path, in_cells=True).entries
+    spare |= {name: Entry(text, 1) for name, text in parts.written.items()}
     entries = answers.entries | spare | {n: e for n, e in answers.entries.items() if e.text}
     if parts.release == frozen.id or (parts.release and not answers.release):
         entries["release"] = Entry(printable(parts.release, 100), 1)

@@ -4,19 +4,24 @@ import ast
 import json
 import keyword
 import re
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import Any
 
 import msgspec
 
+from autograder.model.release import WrittenQuestion
 from autograder.model.typed import HEADERS
 from autograder.sandbox.messages import CELL_MARK, NOT_CODE, encodable
 from autograder.submission.search import MAX_BYTES
 
 ANSWERS_MAGIC = "%%answers"
 TEST_PREFIX = "check-"  # Starts the id of the cell that checks an item.
+WRITTEN_PREFIX = "written-"  # Starts the id of the cell for a written answer.
+WRITE_HERE, WRITTEN_END = "YOUR ANSWER HERE", "That is the last question."
+_OUR_CELLS = (TEST_PREFIX, "answers-", "ask-", "code-", "lesson-", "part-")
 _WRAPPERS = ("%%time", "%%capture", "%%prun", "%%writefile")  # Their body is still Python.
 _ANNOTATED = re.compile(r"\s*\w+ *: *(int|float|bool|str|list|tuple|dict|set|\w+\.\w+)\S* *=")
 _STARTS_CODE = re.compile(r"(?m)^(def \w+ *\(|class \w+ *[(:]|import \w|from \S+ import )")
@@ -41,12 +46,22 @@ class Parts:
     spare_answers: str = ""
     release: str = ""  # The one that the notebook was made for.
     files: dict[str, str] = field(default_factory=dict)  # Modules that `%%writefile` makes.
+    written: dict[str, str] = field(default_factory=dict)
 
 
 class NotebookCell(msgspec.Struct):
     source: str | list[str] = ""
     cell_type: str = "code"
     input: str | list[str] = ""  # Where format 3 keeps the source.
+    id: Any = None
+    metadata: Any = None
+
+    @property
+    def name(self) -> str:
+        """Ours, if it still has one. Some editors keep only a cell's id, or move that."""
+        about = self.metadata if isinstance(self.metadata, dict) else {}
+        ours = about.get("autograder")
+        return str(ours.get("id") if isinstance(ours, dict) else self.id or about.get("id"))
 
     @property
     def text(self) -> str:
@@ -60,7 +75,9 @@ class _Notebook(msgspec.Struct):
     metadata: dict[str, Any] = {}
 
 
-def read_notebook(text: str, names: Collection[str]) -> Parts:
+def read_notebook(
+    text: str, names: Collection[str], written: Sequence[WrittenQuestion] = ()
+) -> Parts:
     try:
         notebook = msgspec.convert(json.loads(text), _Notebook)
     except (ValueError, RecursionError) as error:
@@ -73,7 +90,31 @@ def read_notebook(text: str, names: Collection[str]) -> Parts:
         raise NotANotebook(f"its code is over the limit of {MAX_BYTES['.py']:,} characters")
     ours = notebook.metadata.get("autograder")
     release = str(ours.get("release", "")) if isinstance(ours, dict) else ""
-    return replace(parts, spare_answers=parts.spare_answers[: MAX_BYTES[".txt"]], release=release)
+    spare = parts.spare_answers[: MAX_BYTES[".txt"]]
+    return replace(parts, spare_answers=spare, release=release, written=_written(cells, written))
+
+
+def _written(cells: list[NotebookCell], questions: Sequence[WrittenQuestion]) -> dict[str, str]:
+    """What is in each answer's own cell, or has been added in or after its question."""
+    headings = {f"### W{n}. ": question for n, question in enumerate(questions, 1)}
+    by_cell = {f"{WRITTEN_PREFIX}{question.name}": question.name for question in questions}
+    texts: dict[str, list[str]] = defaultdict(list)
+    current = ""
+    for cell in cells if questions else ():
+        text = cell.text
+        if asked := next((q for start, q in headings.items() if text.startswith(start)), None):
+            current = asked.name
+            text = text.partition("\n")[2].replace(asked.statement, "")
+        elif cell.name.startswith(_OUR_CELLS) or text.startswith(WRITTEN_END):
+            current = ""
+        if (name := by_cell.get(cell.name, current)) and (
+            text := text.replace(WRITE_HERE, "").strip()
+        ):
+            texts[name].append(text)
+    return {
+        name: "\n\n".join(dict.fromkeys(parts))[: MAX_BYTES[".txt"]]
+        for name, parts in texts.items()
+    }
 
 
 def split_cells(cells: Iterable[NotebookCell], names: Collection[str]) -> Parts:

@@ -4,21 +4,32 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Iterator
+from typing import Annotated
+
+import msgspec
 
 from autograder.course.lint import examples, imports
 from autograder.course.release.handout import names_in_comments
 from autograder.definitions.checks import Alignment, Check, Mistake, Symptom
 from autograder.definitions.figures import Picture
 from autograder.definitions.questions import Question
+from autograder.definitions.rubrics import Written
 from autograder.errors import UserError
+from autograder.gradebook.rubrics import NO_TICKS
 from autograder.model.assignment import PUBLIC, SECRET, Assignment, author_errors
 from autograder.model.stubs import Stubs
 from autograder.text import decode
 
+_RubricName = Annotated[str, msgspec.Meta(pattern=r"\A[a-z][a-z0-9_]*\Z")]
+
 
 def find(assignment: Assignment) -> list[str]:
     """Each stage takes for granted what the earlier ones look at."""
-    stages = ((_files,), (_declarations, _exercises, _handout, imports.faults), (examples.faults,))
+    stages = (
+        (_files,),
+        (_declarations, _exercises, _rubrics, _handout, imports.faults),
+        (examples.faults,),
+    )
     with author_errors(assignment.root):
         for stage in stages:
             if found := [fault for look in stage for fault in look(assignment)]:
@@ -44,14 +55,16 @@ def _files(assignment: Assignment) -> Iterator[str]:
             )
     elif assignment.every_exercise and not assignment.solution_file.exists():
         yield f"{solution} is missing. Write the finished version of each stub there."
-    marked = [each for each in assignment.declared(Question) if each.part != "practice"]
-    if not marked and not assignment.exercises() and not assignment.declared(Check):
-        yield f"{name} has nothing to mark. Write a stub or a question, or leave out less."
+    if not assignment.items() and not assignment.declared(Check):
+        mend = (
+            "Set `written = true`" if assignment.declared(Written) else "Write a stub or a question"
+        )
+        yield f"{name} has nothing to mark. {mend}, or leave out less."
 
 
 def _declarations(assignment: Assignment) -> Iterator[str]:
     for thing in assignment.public:
-        if isinstance(thing, Question | Mistake):
+        if isinstance(thing, Question | Written | Mistake):
             yield f"{thing.name} is under {PUBLIC}/, which students get. Move it to {SECRET}/."
     for thing in (*assignment.public, *assignment.secret):
         if isinstance(thing, Check | Mistake | Symptom | Alignment):
@@ -63,7 +76,7 @@ def _declarations(assignment: Assignment) -> Iterator[str]:
             if count > 1 and path != assignment.solution_file and name != "_":
                 last = max(node.lineno for node in declared if getattr(node, "name", "") == name)
                 yield f"{assignment.place(path, last)}: this hides an earlier {name}. Rename it."
-    items = [*assignment.exercises(), *(each.name for each in assignment.declared(Question))]
+    items = assignment.every_item()
     for name in (name for name, count in Counter(items).items() if count > 1):
         yield f"{assignment.place_of(name)}: the name {name} is used twice. Rename the question."
 
@@ -134,6 +147,20 @@ def parameters(definition: ast.FunctionDef | ast.ClassDef) -> dict[str, list[str
     }
 
 
+def _rubrics(assignment: Assignment) -> Iterator[str]:
+    for question in assignment.declared(Written):
+        try:
+            rubric = msgspec.convert(question.rubric, dict[_RubricName, tuple[float, str]])
+        except msgspec.ValidationError:
+            rubric = {}
+        if NO_TICKS in rubric or not any(points > 0 for points, _ in rubric.values()):
+            yield (
+                f"{assignment.place_of(question.name)}: write the rubric of {question.name} as "
+                '{"its_name": (1, "What a good answer says.")}. Names use a to z, digits and _, '
+                f"and none can be `{NO_TICKS}`."
+            )
+
+
 def _handout(assignment: Assignment) -> Iterator[str]:
     path, text = assignment.public_folder / "handout.md", assignment.handout()
     pictures = assignment.declared(Picture)
@@ -146,10 +173,7 @@ def _handout(assignment: Assignment) -> Iterator[str]:
                 f"{assignment.place(path, line)}: no `@picture` is called {link[1]}. Link to an "
                 f"image of your own by its name alone: `![What it shows]({link[1]}.png)`."
             )
-    items = [
-        *assignment.every_exercise,
-        *(each.name for each in assignment.ever_declared(Question)),
-    ]
+    items = assignment.every_item()
     for name in (name for name in names_in_comments(text) if name not in items):
         yield f"{path.name}: a `for:` comment names {name}, which is no function or question."
     for picture in pictures:

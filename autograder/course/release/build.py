@@ -14,7 +14,7 @@ from autograder.course.lint import faults
 from autograder.course.load import ENGINE
 from autograder.course.release import folders, guards, handout, pools, proof
 from autograder.course.release.cases import freeze_exercise
-from autograder.course.release.cells import refuse_bad_names, refuse_uneven_pools
+from autograder.course.release.cells import freeze_written, refuse_bad_names, refuse_uneven_pools
 from autograder.course.release.leaks import refuse_leaks
 from autograder.course.release.public import sealed
 from autograder.definitions.figures import Picture
@@ -128,6 +128,7 @@ def draw(
         settings=settings,
         seed=seed,
         practice=practice,
+        written=tuple(freeze_written(assignment)),
         not_asked=handout.not_asked(assignment),
     )
     refuse_uneven_pools(assignment, frozen.pools)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from sympy import Expr, Float
@@ -15,7 +15,15 @@ from autograder.answers.numbers import Match
 from autograder.definitions.questions import Cell, Numbers, Slip, written
 from autograder.errors import UserError
 from autograder.model.assignment import Assignment
-from autograder.model.release import FrozenCell, FrozenSlip, Pool, Variant
+from autograder.model.points import added
+from autograder.model.release import (
+    FrozenCell,
+    FrozenSlip,
+    Pool,
+    RubricItem,
+    Variant,
+    WrittenQuestion,
+)
 from autograder.model.typed import HEADERS
 
 
@@ -109,8 +117,19 @@ def _alike(one: str, other: str, form: Form) -> bool:
     return any(all(40 * abs(x - sign * y) < 1 for x, y in pairs) for sign in signs)
 
 
+def freeze_written(assignment: Assignment) -> Iterator[WrittenQuestion]:
+    for each in assignment.written():
+        rubric = tuple(
+            RubricItem(name, added([p]), text) for name, (p, text) in each.rubric.items()
+        )
+        worth = assignment.settings.points_for(each.name)
+        worth = added(max(item.points, 0) for item in rubric) if worth is None else worth
+        yield WrittenQuestion(each.name, each.title, each.ask.strip(), worth, each.model, rubric)
+
+
 def refuse_bad_names(assignment: Assignment, questions: Sequence[Variant]) -> None:
-    for name, count in Counter(cell.name for q in questions for cell in q.cells).items():
+    names = [cell.name for question in questions for cell in question.cells]
+    for name, count in Counter(names + [each.name for each in assignment.written()]).items():
         if count > 1:
             problem = f"the name {name} is used twice. Each cell of an assignment needs its own."
         elif name in HEADERS or not re.fullmatch("[a-z][a-z0-9_]{0,59}", name):

@@ -91,7 +91,12 @@ def write_student(
     }
     scripts = [module for module in _SCRIPTS if is_wanted[module]]
     readme = fill(
-        "README.md", frozen=public, lesson=lesson(assignment), part_a=part_a, scripts=scripts
+        "README.md",
+        frozen=public,
+        lesson=lesson(assignment),
+        part_a=part_a,
+        written=sheet.written_markdown(public),
+        scripts=scripts,
     )
     write(folder / "README.md", readme.rstrip("\n") + "\n")
     if public.exercises:

@@ -2,12 +2,12 @@
 
 import dataclasses
 from collections.abc import Iterable
+from itertools import product
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from autograder.course.release.folders import data_files
-from autograder.definitions.questions import Question
 from autograder.errors import UserError
 from autograder.marking.comparing import Comparer
 from autograder.model.assignment import Assignment
@@ -38,10 +38,8 @@ def refuse_other_settings(assignment: Assignment, earlier: Frozen, settings_file
 
 def new_work(assignment: Assignment, earlier: Frozen) -> list[str]:
     """The functions and questions that students' copies do not ask for."""
-    questions = [q.name for q in assignment.declared(Question) if q.part != "practice"]
-    old = earlier.points_by_item()
-    known = {*assignment.every_exercise, *(q.name for q in assignment.ever_declared(Question))}
-    new = [name for name in (*assignment.exercises(), *questions) if name not in old]
+    old, known = earlier.points_by_item(), set(assignment.every_item())
+    new = [name for name in assignment.items() if name not in old]
     if new and (gone := old.keys() - known):
         raise _replaced(min(new), min(gone))
     return new
@@ -67,6 +65,22 @@ def refuse_other_questions(earlier: Frozen, now: Frozen) -> None:
     for one, other in ((earlier, now), (now, earlier)):
         if moved := {q.name for q in one.part_a} & {q.name for q in other.part_b}:
             raise UserError(f"{min(moved)} has changed part. Put it back. {START_AGAIN}")
+    for was, asked in product(earlier.written, now.written):
+        gone = {each.name for each in was.rubric} - {each.name for each in asked.rubric}
+        if was.name == asked.name and gone:
+            raise UserError(
+                f"Answers may have been marked with {min(gone)} in the rubric of {was.name}. "
+                f"Put it back, with 0 points if need be. {START_AGAIN}"
+            )
+        if (
+            was.name == asked.name
+            and was.statement != asked.statement
+            and was.rubric != asked.rubric
+        ):
+            raise UserError(
+                f"In {was.name}, the question has changed, and so has its rubric. Students "
+                f"would be marked on a question that they never saw. {START_AGAIN}"
+            )
     released = _by_place(earlier)
     for place, question in _by_place(now).items():
         if place in released:

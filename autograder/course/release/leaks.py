@@ -57,6 +57,9 @@ class _Secrets:
         for cell in (cell for pool in frozen.pools for q in pool for cell in q.cells):
             self.keys[cell.name].add(str(cell.key))
             self.workings.add(cell.working)
+        for question in frozen.written:
+            self.workings |= {question.model, *(each.text for each in question.rubric)}
+        self.workings = {" ".join(working.split()) for working in self.workings}
         self.workings = {working for working in self.workings if len(working) >= _LEAST_WORKING}
 
     def found_in(self, data: bytes, path: Path) -> Iterator[str]:
@@ -91,7 +94,7 @@ class _Secrets:
         if name != FILE_NAME and not name.endswith(".png"):
             flat = " ".join(text.split())
             if any(working in flat for working in self.workings):
-                yield "the working of a Part B question"
+                yield "the working of a Part B question, or a model answer"
 
 
 def _code_fragments(assignment: Assignment) -> Iterator[tuple[str, str]]:

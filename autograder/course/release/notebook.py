@@ -13,13 +13,19 @@ from typing import Any
 from autograder.course.release.folders import data_files, fill
 from autograder.course.release.handout import ASKS, lesson
 from autograder.model.points import Points
-from autograder.model.release import Release, Variant
+from autograder.model.release import Frozen, Release, Variant
 from autograder.model.stored import as_json
 from autograder.model.stubs import Stubs, first_line, placeholders
 from autograder.output import files_in
 from autograder.platforms.nbgrader_points import cell_points
 from autograder.student import route, sheet
-from autograder.submission.notebooks import ANSWERS_MAGIC, TEST_PREFIX
+from autograder.submission.notebooks import (
+    ANSWERS_MAGIC,
+    TEST_PREFIX,
+    WRITE_HERE,
+    WRITTEN_END,
+    WRITTEN_PREFIX,
+)
 
 _Json = dict[str, Any]
 
@@ -92,8 +98,33 @@ def _cells(release: Release, student_folder: Path, work: Work) -> Iterator[_Json
         text = sheet.question_markdown(question, f"A{number}")
         yield _locked("markdown", f"ask-{question.name}", text)
         yield from _answer_and_test(question, work, points[question.name])
-    if not frozen.pools:
-        return
+    if frozen.pools:
+        yield from _part_b(frozen, work, points)
+    if frozen.written:
+        yield from _written(frozen, work, points)
+
+
+def _written(frozen: Frozen, work: Work, points: Mapping[str, Points]) -> Iterator[_Json]:
+    start = "## Written answers\n\nDouble-click the cell below each question, and answer there."
+    yield _locked("markdown", "part-w", f"{start} A person marks these.")
+    for question, asked in zip(frozen.written, sheet.written_markdown(frozen), strict=True):
+        yield _locked("markdown", f"ask-{question.name}", asked)
+        answer, worth = work.answers.get(question.name, WRITE_HERE), points[question.name]
+        yield _cell(
+            "markdown",
+            f"{WRITTEN_PREFIX}{question.name}",
+            answer,
+            grade=True,
+            solution=True,
+            points=worth,
+        )
+    yield _locked(
+        "markdown", "part-end", f"{WRITTEN_END} Save your notebook before you hand it in."
+    )
+
+
+def _part_b(frozen: Frozen, work: Work, points: Mapping[str, Points]) -> Iterator[_Json]:
+    settings = frozen.settings.in_a_notebook()
     yield _locked(
         "markdown",
         "part-b",

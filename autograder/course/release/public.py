@@ -6,7 +6,15 @@ from msgspec.structs import replace
 
 from autograder.answers.sealed import seal
 from autograder.errors import UserError
-from autograder.model.release import Exercise, Frozen, FrozenCell, FrozenSlip, Release, Variant
+from autograder.model.release import (
+    Exercise,
+    Frozen,
+    FrozenCell,
+    FrozenSlip,
+    Release,
+    Variant,
+    WrittenQuestion,
+)
 
 
 def public_form(staff: Frozen) -> Frozen:
@@ -23,6 +31,9 @@ def public_form(staff: Frozen) -> Frozen:
         part_a=tuple(sealed(question, staff.id) for question in staff.part_a),
         pools=tuple(tuple(map(_statement, pool)) for pool in staff.pools),
         picks_once=staff.picks_once,
+        written=tuple(
+            WrittenQuestion(q.name, q.title, q.statement, q.worth) for q in staff.written
+        ),
         settings=staff.settings,
         dropped_cells=staff.dropped_cells,
     )

@@ -1,0 +1,167 @@
+"""The class with every decision applied. A mark is worked out again only if it must be."""
+
+import getpass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+
+from autograder.errors import UserError
+from autograder.grade import from_the_record
+from autograder.gradebook.book import Gradebook
+from autograder.gradebook.decided import signature
+from autograder.gradebook.decisions import EVERYONE, READ_AS, Overrides
+from autograder.gradebook.members import Member
+from autograder.gradebook.origin import read_origin
+from autograder.model.final_mark import FinalMark
+from autograder.model.findings import FOLDER, PART_B
+from autograder.model.release import open_release
+from autograder.model.typed import text_id
+from autograder.output import Update, finish_updating
+from autograder.reports.summary import Summary, summarise
+from autograder.review.alike import Alike, alike_in
+from autograder.review.ledger import Ledger
+from autograder.text import printable
+
+
+@dataclass(frozen=True)
+class Target:
+    """What a decision is about. `seen` is the student's work, as the page showed it."""
+
+    student: str
+    item: str
+    seen: str = ""
+
+
+@dataclass(frozen=True)
+class Row:
+    summary: Summary
+    seen: str
+    alike: tuple[Alike, ...]
+    texts: dict[tuple[str, str], str]  # Written answers for the rubric, by question and text id.
+    decided_by: object  # Its own decisions and findings, when it was worked out.
+    marked_by: object  # And the same for the rubrics.
+
+
+class Desk:
+    def __init__(self, marks: Path, release: Path, overrides: Path, scratch: Path) -> None:
+        self.marks, self._release, self._scratch = marks, release, scratch
+        self._overrides_file, self._work = overrides, ""
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Take in whatever `grade`, an editor or another tab has done."""
+        finish_updating(self.marks)
+        origin = read_origin(self.marks)
+        if origin.work != self._work:
+            release = open_release(self._release)
+            self.frozen, self._platform = release.frozen, origin.on_the_platform
+            self.ledger = Ledger(self._overrides_file, self.marks, self.frozen)
+            self.overrides = self.ledger.read()
+            update = Update(self.marks, self._scratch, set())
+            self.book = from_the_record(release, update, self.overrides).book
+            self._rows: dict[str, Row] = {}
+            self._work = origin.work
+        elif (overrides := self.ledger.read()) is not self.overrides:
+            self._take(self._deciding(overrides), overrides)
+
+    def rows(self, with_rubrics: bool = True) -> list[Row]:
+        """Without `with_rubrics`, a score may be out of date, but who wrote what is not."""
+        rows = []
+        for member in self.book.members:
+            row = self._rows.get(member.student)
+            is_current = row and row.decided_by == self._decided_by(member)
+            if (
+                not row
+                or not is_current
+                or (with_rubrics and row.marked_by != self._marked_by(row.texts))
+            ):
+                row = self._rows[member.student] = self._row(member, self.book.final_mark(member))
+            rows.append(row)
+        return rows
+
+    def member(self, student: str) -> Member:
+        if (member := self.book.people.find(student)) and member not in self.book.left_out:
+            return member
+        raise UserError(f"There is no student called {printable(student, 100)}.")
+
+    def student(self, member: Member) -> tuple[FinalMark, Row]:
+        final = self.book.final_mark(member)
+        self._rows[member.student] = self._row(member, final)
+        return final, self._rows[member.student]
+
+    def decide(self, targets: Sequence[Target], value: str, reason: str) -> str:
+        """Returns the batch, by which it can be undone."""
+        if not targets or not value.strip() or not reason.strip():
+            raise UserError("Nothing was saved. Fill in each box, with a reason for the student.")
+        when = datetime.now().astimezone().isoformat(timespec="milliseconds")
+        said = [" ".join(text.split()) for text in (value, reason)]
+        lines = [
+            [t.student, t.item, *said, getpass.getuser(), when, self._subject(t, value)]
+            for t in targets
+        ]
+        self.restore(lines)
+        return when
+
+    def restore(self, lines: Sequence[Sequence[str]]) -> None:
+        self.ledger.add(lines, lambda overrides: self._check(overrides, lines[0][0]))
+        self._take(*self._checked)
+
+    def undo(self, batch: str) -> None:
+        self.ledger.undo(batch, lambda overrides: self._check(overrides, EVERYONE))
+        self._take(*self._checked)
+
+    def _check(self, overrides: Overrides, student: str) -> None:
+        book = self._deciding(overrides)
+        for member in book.people.all_named(student) if student != EVERYONE else ():
+            book.final_mark(member)  # It refuses a file that the student does not have.
+        self._checked = book, overrides
+
+    def _deciding(self, overrides: Overrides) -> Gradebook:
+        return self.book.deciding(
+            replace(overrides, decisions=self._platform + overrides.decisions)
+        )
+
+    def _take(self, book: Gradebook, overrides: Overrides) -> None:
+        if book.people is not self.book.people:  # An id may now be a classmate's, or no longer be.
+            for student, row in list(self._rows.items()):
+                if any(finding.item == PART_B for finding in row.summary.findings):
+                    del self._rows[student]
+        self.book, self.overrides = book, overrides
+
+    def _subject(self, target: Target, value: str) -> str:
+        """The work that the decision is on, so that it does not settle any that comes later."""
+        members = self.book.people.all_named(target.student) if target.student != EVERYONE else []
+        if target.item == FOLDER or not members:
+            return ""
+        if signature(members[0].work_digest) != target.seen:
+            raise UserError(
+                f"Nothing was saved, because the work of {printable(target.student, 100)} has "
+                "changed since this page was opened. Go back, reload the page, and look again."
+            )
+        if target.item not in self.frozen.written_names() and not value.startswith(READ_AS):
+            return target.seen
+        cells = (cell for item in self.book.final_mark(members[0]).items for cell in item.cells)
+        return signature(text_id(next((c.typed for c in cells if c.name == target.item), "")))
+
+    def _row(self, member: Member, final: FinalMark) -> Row:
+        written = (item for item in final.items if item.kind == "written" and not item.override)
+        typed = ((item.id, item.cells[0].typed) for item in written)
+        texts = {(name, text_id(text)): text for name, text in typed if text}
+        return Row(
+            summarise(final, None, member.person, self.book.roster),
+            signature(member.work_digest),
+            tuple(alike_in(final)),
+            texts,
+            self._decided_by(member),
+            self._marked_by(texts),
+        )
+
+    def _decided_by(self, member: Member) -> object:
+        return member.rows, self.book.decided[member].decisions, self.book.about[member]
+
+    def _marked_by(self, texts: dict[tuple[str, str], str]) -> object:
+        rubrics = self.overrides.rubrics
+        return [
+            (marking, marking and rubrics.points) for marking in map(rubrics.markings.get, texts)
+        ]
