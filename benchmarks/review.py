@@ -90,6 +90,7 @@ def time_pages(address: str) -> dict[str, list[float]]:
         back=back,
     )
     timed("the queue, after that", "")
+    timed("the class, after that", "class")
     return times
 
 
@@ -111,7 +112,8 @@ def main() -> None:
             try:
                 address = server.stdout.readline().split()[-1]
                 seconds = time.perf_counter() - start
-                print(f"review, {options.size} students: starts in {seconds:.1f} s")
+                size = len(list((root / "class").iterdir()))
+                print(f"review, {size} students: starts in {seconds:.1f} s")
                 for label, found in time_pages(address).items():
                     middle = statistics.median(found)
                     print(f"  {label}: median {middle:.0f} ms, most {max(found):.0f} ms")

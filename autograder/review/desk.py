@@ -38,9 +38,12 @@ class Row:
     summary: Summary
     seen: str
     alike: tuple[Alike, ...]
+    typed: dict[str, str]
     texts: dict[tuple[str, str], str]  # Written answers for the rubric, by question and text id.
-    decided_by: object  # Its own decisions and findings, when it was worked out.
-    marked_by: object  # And the same for the rubrics.
+    # What it was worked out from, to tell when it is out of date.
+    decided_by: object
+    markings: object
+    rubric_points: object
 
 
 class Desk:
@@ -65,20 +68,9 @@ class Desk:
         elif (overrides := self.ledger.read()) is not self.overrides:
             self._take(self._deciding(overrides), overrides)
 
-    def rows(self, with_rubrics: bool = True) -> list[Row]:
-        """Without `with_rubrics`, a score may be out of date, but who wrote what is not."""
-        rows = []
-        for member in self.book.members:
-            row = self._rows.get(member.student)
-            is_current = row and row.decided_by == self._decided_by(member)
-            if (
-                not row
-                or not is_current
-                or (with_rubrics and row.marked_by != self._marked_by(row.texts))
-            ):
-                row = self._rows[member.student] = self._row(member, self.book.final_mark(member))
-            rows.append(row)
-        return rows
+    def rows(self, with_scores: bool = True) -> list[Row]:
+        """Without `with_scores`, a score may not yet follow a change to a rubric's points."""
+        return [self._current_row(member, with_scores) for member in self.book.members]
 
     def member(self, student: str) -> Member:
         if (member := self.book.people.find(student)) and member not in self.book.left_out:
@@ -141,8 +133,19 @@ class Desk:
             )
         if target.item not in self.frozen.written_names() and not value.startswith(READ_AS):
             return target.seen
-        cells = (cell for item in self.book.final_mark(members[0]).items for cell in item.cells)
-        return signature(text_id(next((c.typed for c in cells if c.name == target.item), "")))
+        typed = self._current_row(members[0], with_scores=False).typed
+        return signature(text_id(typed.get(target.item, "")))
+
+    def _current_row(self, member: Member, with_scores: bool) -> Row:
+        row, rubrics = self._rows.get(member.student), self.overrides.rubrics
+        if (
+            row is None
+            or row.decided_by != self._decided_by(member)
+            or row.markings != [rubrics.markings.get(key) for key in row.texts]
+            or (with_scores and row.rubric_points != rubrics.points)
+        ):
+            row = self.student(member)[1]
+        return row
 
     def _row(self, member: Member, final: FinalMark) -> Row:
         written = (item for item in final.items if item.kind == "written" and not item.override)
@@ -152,16 +155,12 @@ class Desk:
             summarise(final, None, member.person, self.book.roster),
             signature(member.work_digest),
             tuple(alike_in(final)),
+            {cell.name: cell.typed for item in final.items for cell in item.cells},
             texts,
             self._decided_by(member),
-            self._marked_by(texts),
+            [self.overrides.rubrics.markings.get(key) for key in texts],
+            self.overrides.rubrics.points,
         )
 
     def _decided_by(self, member: Member) -> object:
         return member.rows, self.book.decided[member].decisions, self.book.about[member]
-
-    def _marked_by(self, texts: dict[tuple[str, str], str]) -> object:
-        rubrics = self.overrides.rubrics
-        return [
-            (marking, marking and rubrics.points) for marking in map(rubrics.markings.get, texts)
-        ]

@@ -33,7 +33,7 @@ _SORTS: dict[str, Callable[[Summary], Any]] = {
 
 
 def queue(desk: Desk, query: Query) -> Values:
-    rows = desk.rows()
+    rows = desk.rows(with_scores=False)
     summaries, groups = [row.summary for row in rows], _groups(rows)
     return {
         "count": len(rows),
@@ -50,7 +50,7 @@ def queue(desk: Desk, query: Query) -> Values:
 def cause(desk: Desk, query: Query) -> Values:
     holds, cards = "pending" in query, []
     for_all: dict[tuple[str, str, str], list[tuple[Row, Choice]]] = defaultdict(list)
-    for row in desk.rows():
+    for row in desk.rows(with_scores=False):
         findings = row.summary.doubts if holds else _other_remarks(row.summary)
         for finding in (each for each in findings if each.kind == query.get("kind")):
             cards.append((row, finding, choices := choices_for(finding, row.summary)))
@@ -61,7 +61,7 @@ def cause(desk: Desk, query: Query) -> Values:
 
 
 def alike(desk: Desk, query: Query) -> Values:
-    groups = _groups(desk.rows()).items()
+    groups = _groups(desk.rows(with_scores=False)).items()
     wanted = [each for each in groups if bool(each[0].mistake) == ("mistakes" in query)]
     cells = [cell for question in desk.frozen.labelled().values() for cell in question.cells]
     return {"cells": {cell.name: cell for cell in cells}, **_paged(wanted, query, 15)}
@@ -72,7 +72,7 @@ def written(desk: Desk, query: Query) -> Values:
     question = next((q for q in desk.frozen.written if q.name == query.get("question")), None)
     if question is None:
         raise UserError("There is no such written question.")
-    rows, rubrics = desk.rows(with_rubrics=False), desk.overrides.rubrics
+    rows, rubrics = desk.rows(with_scores=False), desk.overrides.rubrics
     texts = _texts(rows, question.name)
     order = sorted(texts)
     left = [key for key in order if key not in rubrics.markings]
