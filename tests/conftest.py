@@ -83,6 +83,19 @@ def tiny(once):
 
 
 @pytest.fixture(scope="session")
+def essay(once):
+    """`tiny` with two written questions. `why` is worth 3, and `when` is worth 2."""
+
+    def make(folder):
+        course = shutil.copytree(DATA / "tiny-course", folder / "course")
+        shutil.copy(DATA / "written.py", course / "reference/tiny")
+        (course / "assignments/tiny/assignment.toml").write_text("written = true")
+        release_into(folder, "tiny", course)
+
+    return once("essay", make)
+
+
+@pytest.fixture(scope="session")
 def regression(once):
     """A class, SciPy, a formula, a logarithm, and 27 points on a scale of 20."""
     return once("regression", lambda to: release_into(to, "regression", DATA / "other-course"))

@@ -46,5 +46,5 @@ document.addEventListener("submit", event => {
 });
 addEventListener("pageshow", () => delete document.body.dataset.isSending);
 
-const start = location.hash && document.getElementById(decodeURIComponent(location.hash.slice(1)));
+const start = document.getElementById(decodeURIComponent(location.hash.slice(1)));
 (start?.closest("[data-card]") ?? cards()[0])?.focus({ preventScroll: !start });

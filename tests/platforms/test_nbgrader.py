@@ -437,3 +437,34 @@ def test_it_follows_a_courses_root_and_notices_an_ignored_checker(hub, tiny, tmp
     settings.write_text("c.CourseDirectory.root = 'inner'\n")
     autograder(*arguments, cwd=private)
     assert (tmp_path / "inner/source/tiny/tiny.ipynb").exists()
+
+
+def test_written_answers_are_cells_to_mark_by_hand(hub, essay, tmp_path):
+    folder, nbgrader = tmp_path / "course", hub[1]
+    autograder("nbgrader", folder_of(essay), folder, cwd=hub[0].parent / "private")
+    nbgrader("generate_assignment", "tiny", cwd=folder)
+    assert essay.frozen.written[0].model not in (folder / "release/tiny/tiny.ipynb").read_text()
+    for student, text in {"ann": "<script>alert(1)</script>\nThe sum.", "bob": ""}.items():
+        write_solution(essay, tmp_path / student, as_notebook=True)
+        book = Notebook(tmp_path / student / "tiny.ipynb")
+        book.cell("written-why")["source"] = text
+        book.cell("written-when")["source"] = "YOUR ANSWER HERE"
+        book.path = folder / "submitted" / student / "tiny/tiny.ipynb"
+        book.path.parent.mkdir(parents=True)
+        book.save()
+    nbgrader("autograde", "tiny", cwd=folder)
+    grade = ("grade", folder_of(essay), folder / "submitted", "--out", tmp_path / "marks")
+    autograder(*grade)
+    assert scores(tmp_path / "marks") == {"ann": None, "bob": 100}
+    with Gradebook(f"sqlite:///{folder}/gradebook.db") as gradebook:
+        assert not gradebook.find_submission("tiny", "bob").needs_manual_grade
+        cell = gradebook.find_grade("written-why", "tiny", "tiny", "ann")
+        assert cell.needs_manual_grade
+        cell.manual_score, cell.needs_manual_grade = 2.5, False
+        gradebook.db.commit()
+    nbgrader("generate_feedback", "tiny", cwd=folder)
+    nbgrader("export", cwd=folder)
+    autograder(*grade)
+    assert scores(tmp_path / "marks") == exported(folder, "tiny") == {"ann": 102.5, "bob": 100}
+    page = (folder / "feedback/ann/tiny/tiny.html").read_text()
+    assert "<script>alert" not in page and "Every value is in the sum." in page
