@@ -36,7 +36,7 @@ class Decided:
             old = self.scores.get(decision.item, decision)
             is_more_exact = old.student == EVERYONE and decision.student != EVERYONE
             # The review page changes a score by adding a line, so that this can be undone.
-            if old.key != decision.key and not is_more_exact and not decision.when:
+            if old.key != decision.key and not is_more_exact and not (old.when or decision.when):
                 raise decision.refusal(f"{decision.item} is already overridden. Keep one line.")
             self.scores[decision.item] = decision
         self.rulings = {d.item: d for d in self.decisions if not d.is_score}

@@ -47,6 +47,15 @@ _RULINGS = {
 }
 
 
+class BadDecisionError(UserError):
+    def __init__(self, where: str, problem: str) -> None:
+        super().__init__(where, problem)
+        self.where, self.problem = where, printable(problem)
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.problem}"
+
+
 @dataclass(frozen=True)
 class Decision:
     student: str
@@ -74,7 +83,7 @@ class Decision:
         return str(self.value)[len(READ_AS) :] if str(self.value).startswith(READ_AS) else ""
 
     def refusal(self, problem: str) -> UserError:
-        return UserError(f"{self.where}: {printable(problem)}")
+        return BadDecisionError(self.where, problem)
 
 
 def decision_key(item: str, value: Points | str, reason: str) -> str:
@@ -112,7 +121,7 @@ def as_overrides(path: Path, table: Table, frozen: Frozen) -> Overrides:
         )
         where, reason = f"{shown}, line {line}", printable(reason)
         if not reason:
-            raise UserError(f"{where}: give a reason. The student will see it.")
+            raise BadDecisionError(where, "give a reason. The student will see it.")
         parts = re.fullmatch(r"(\w+)([@.])([\w-]+)", item.casefold())
         try:
             if parts and (question := written.get(names.get(parts[1], ""))):
@@ -126,11 +135,11 @@ def as_overrides(path: Path, table: Table, frozen: Frozen) -> Overrides:
             name, value = _meaning(item.casefold(), score, names, most)
             _refuse_a_bad_reading(frozen, name, value)
         except ValueError as error:
-            raise UserError(f"{where}: {printable(str(error))}") from None
+            raise BadDecisionError(where, str(error)) from None
         if student == EVERYONE and (name in (FOLDER, SHEET) or str(value).startswith(READ_AS)):
-            raise UserError(f"{where}: a decision on a {name} is for one student.")
+            raise BadDecisionError(where, f"a decision on a {name} is for one student.")
         if student != EVERYONE and name == ANONYMOUS:
-            raise UserError(f"{where}: a decision on {name} work is for everyone, so write *.")
+            raise BadDecisionError(where, f"a decision on {name} work is for everyone, so write *.")
         decisions.append(Decision(student, name, value, reason, where, by, when, work, line))
     return Overrides(tuple(decisions), table.headings, table.delimiter, tuple(of_rubrics), rubrics)
 

@@ -57,7 +57,9 @@ def _lesson(item: Item) -> str:
     wrong = [cell for cell in item.cells if cell.score < cell.max_score]
     said = [reason.message for reason in item.reasons if reason.points]
     said += [
-        f"A full answer also says: {t.text}" for t in item.ticks if t.points > 0 and not t.is_met
+        f"Your answer needs this point: {t.text}"
+        for t in item.ticks
+        if t.points > 0 and not t.is_met
     ]
     said += [cell.message for cell in wrong if cell.mistake or cell.status == "unreadable"]
     return next(iter(said), "Compare your answer with the working." if wrong else item.message)

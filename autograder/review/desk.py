@@ -10,11 +10,11 @@ from autograder.errors import UserError
 from autograder.grade import from_the_record
 from autograder.gradebook.book import Gradebook
 from autograder.gradebook.decided import signature
-from autograder.gradebook.decisions import EVERYONE, READ_AS, Overrides
+from autograder.gradebook.decisions import EVERYONE, READ_AS, BadDecisionError, Overrides
 from autograder.gradebook.members import Member
 from autograder.gradebook.origin import read_origin
 from autograder.model.final_mark import FinalMark
-from autograder.model.findings import FOLDER, PART_B
+from autograder.model.findings import FOLDER, PART_B, TOTAL
 from autograder.model.release import open_release
 from autograder.model.typed import text_id
 from autograder.output import Update, finish_updating
@@ -86,13 +86,18 @@ class Desk:
         """Returns the batch, by which it can be undone."""
         if not targets or not value.strip() or not reason.strip():
             raise UserError("Nothing was saved. Fill in each box, with a reason for the student.")
+        for target in targets:
+            self._refuse_if_outweighed(target)
         when = datetime.now().astimezone().isoformat(timespec="milliseconds")
         said = [" ".join(text.split()) for text in (value, reason)]
         lines = [
             [t.student, t.item, *said, getpass.getuser(), when, self._subject(t, value)]
             for t in targets
         ]
-        self.restore(lines)
+        try:
+            self.restore(lines)
+        except BadDecisionError as error:  # Its line was never written.
+            raise UserError(f"Nothing was saved: {error.problem}") from None
         return when
 
     def restore(self, lines: Sequence[Sequence[str]]) -> None:
@@ -120,6 +125,18 @@ class Desk:
                 if any(finding.item == PART_B for finding in row.summary.findings):
                     del self._rows[student]
         self.book, self.overrides = book, overrides
+
+    def _refuse_if_outweighed(self, target: Target) -> None:
+        """A score for the total hides those of the items, and a question's those of its cells."""
+        questions = {c.name: q.name for q in self.frozen.labelled().values() for c in q.cells}
+        members = self.book.people.all_named(target.student)
+        if members and (target.item in questions or target.item in self.frozen.points_by_item()):
+            for whole in {TOTAL, questions.get(target.item, TOTAL)} - {target.item}:
+                if all(whole in self.book.decided[member].scores for member in members):
+                    raise UserError(
+                        f"Nothing was saved. A TA has set the score for {whole}, so this would "
+                        "change no mark. Undo that decision first, or set that score again."
+                    )
 
     def _subject(self, target: Target, value: str) -> str:
         """The work that the decision is on, so that it does not settle any that comes later."""

@@ -1,5 +1,7 @@
 """What each page shows. Each is given the desk and the page's query."""
 
+import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
@@ -7,6 +9,7 @@ from typing import Any, TypeVar
 from autograder.errors import UserError
 from autograder.gradebook.decisions import Decision
 from autograder.gradebook.members import row_named
+from autograder.gradebook.origin import digest_of
 from autograder.gradebook.rubrics import NO_COMMENT
 from autograder.marking.showing import numbered
 from autograder.model.findings import Finding, Kind
@@ -23,6 +26,7 @@ from autograder.text import comparable
 T = TypeVar("T")
 Query = Mapping[str, str]
 Values = dict[str, Any]
+NOT_FOR_THE_RUBRIC = "That answer has been replaced, or given a score of its own."
 _SORTS: dict[str, Callable[[Summary], Any]] = {
     "student": lambda row: comparable(row.student),
     "name": lambda row: comparable(row.name),
@@ -69,7 +73,8 @@ def alike(desk: Desk, query: Query) -> Values:
 
 def written(desk: Desk, query: Query) -> Values:
     """With no names, in an order that says nothing of them."""
-    question = next((q for q in desk.frozen.written if q.name == query.get("question")), None)
+    name = desk.frozen.labels().get(query.get("question", "").upper(), query.get("question"))
+    question = next((q for q in desk.frozen.written if q.name == name), None)
     if question is None:
         raise UserError("There is no such written question.")
     rows, rubrics = desk.rows(with_scores=False), desk.overrides.rubrics
@@ -77,11 +82,15 @@ def written(desk: Desk, query: Query) -> Values:
     order = sorted(texts)
     left = [key for key in order if key not in rubrics.markings]
     chosen = (question.name, query.get("text", ""))
+    if chosen[1] and chosen not in texts:
+        raise UserError(NOT_FOR_THE_RUBRIC)
     after = [key for key in left if key[1] > query.get("after", "")]
     key = chosen if chosen in texts else next(iter(after or left), None)
     at = order.index(key) if key else len(order)
     return {
         "question": question,
+        "number": desk.frozen.written.index(question) + 1,
+        "was": key and as_seen(desk, key),
         "points": rubrics.points_of(question),
         "progress": _progress(desk, texts),
         "text_id": key and key[1],
@@ -94,8 +103,22 @@ def written(desk: Desk, query: Query) -> Values:
     }
 
 
+def as_seen(desk: Desk, key: tuple[str, str]) -> str:
+    """Changes when the text is marked, so that one tab cannot replace another's work unseen."""
+    marking = desk.overrides.rubrics.markings.get(key)
+    return digest_of(*sorted(marking.ticked), marking.comment) if marking else ""
+
+
+def writer_of(desk: Desk, key: tuple[str, str]) -> str:
+    for row in desk.rows(with_scores=False):
+        if key in row.texts:
+            return row.summary.student
+    raise UserError(NOT_FOR_THE_RUBRIC)
+
+
 def student(desk: Desk, query: Query) -> Values:
-    member = desk.member(query.get("id", ""))
+    key = query.get("question", ""), query.get("text", "")
+    member = desk.member(writer_of(desk, key) if "text" in query else query.get("id", ""))
     final, row = desk.student(member)
     source = ""
     if work := row_named(member.rows, final.folder):
@@ -104,7 +127,8 @@ def student(desk: Desk, query: Query) -> Values:
         source = next((each.source for each in versions if each.file == final.code_file), "")
     members = desk.book.members
     at = members.index(member)
-    own = {batch_of(each) for each in desk.book.decided[member].decisions}
+    decided = desk.book.decided[member]
+    own = {batch_of(each) for each in decided.decisions}
     failing = (item for item in final.items if item.kind == "code" and item.status != "right")
     return {
         "final": final,
@@ -117,6 +141,7 @@ def student(desk: Desk, query: Query) -> Values:
         "lines": numbered(source) if source else [],
         "failing": {item.line: item.id for item in failing if item.status != "not attempted"},
         "decisions": {b: lines for b, lines in batches(desk).items() if b in own} if own else {},
+        "in_force": {batch_of(d) for d in (*decided.scores.values(), *decided.rulings.values())},
         "earlier": members[at - 1].student if at else "",
         "later": members[at + 1].student if at + 1 < len(members) else "",
     }
@@ -127,8 +152,8 @@ def everyone(desk: Desk, query: Query) -> Values:
     sections = sorted({row.section for row in rows} - {""})
     if section := query.get("section"):
         rows = [row for row in rows if row.section == section]
-    if words := comparable(query.get("find", "")).split():
-        said = (comparable(" ".join([r.student, r.name, r.section, *r.kinds])) for r in rows)
+    if words := _searchable(query.get("find", "")).split():
+        said = (_searchable(" ".join([r.student, r.name, r.section, *r.kinds])) for r in rows)
         rows = [row for row, text in zip(rows, said, strict=True) if all(w in text for w in words)]
     order = query.get("sort", "student")
     rows.sort(key=_SORTS.get(order.lstrip("-"), _SORTS["student"]), reverse=order.startswith("-"))
@@ -157,6 +182,11 @@ def batches(desk: Desk) -> dict[str, list[Decision]]:
     ):
         found[batch_of(decision)].append(decision)
     return found
+
+
+def _searchable(text: str) -> str:
+    """Without accents, so that `nunez` finds Núñez."""
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", comparable(text)))
 
 
 def _other_remarks(row: Summary) -> list[Finding]:

@@ -104,7 +104,14 @@ def _decide(desk: Desk) -> dict[str, str]:
 
 def _tick(desk: Desk) -> dict[str, str]:
     form = request.form
-    target = Target(EVERYONE, f"{form.get('question')}@{form.get('text')}")
+    key = form.get("question", ""), form.get("text", "")
+    pages.writer_of(desk, key)  # It refuses a text that nobody has any more.
+    if form.get("was", "") != pages.as_seen(desk, key):
+        raise UserError(
+            "Nothing was saved, because this answer has been marked since the page was opened. "
+            "To change that marking, find it under Decisions."
+        )
+    target = Target(EVERYONE, "@".join(key))
     ticked = " + ".join(form.getlist("tick")) or NO_TICKS
     return {"saved": desk.decide([target], ticked, form.get("comment", "").strip() or NO_COMMENT)}
 

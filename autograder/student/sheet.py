@@ -8,7 +8,7 @@ from autograder.errors import UserError
 from autograder.model.release import Frozen, Sheet, Variant
 from autograder.model.typed import ANSWERS_FILE, SHEET_FILE, AnswerFile
 from autograder.student.route import GET_SHEET
-from autograder.submission.answer_file import read_answers
+from autograder.submission.answer_file import WRITTEN_ADVICE, read_answers
 from autograder.submission.files import id_in_heading
 from autograder.text import decode, plural
 
@@ -74,10 +74,9 @@ def answers_text(frozen: Frozen, student: str = "", answers: Mapping[str, str] =
         for number, question in enumerate(questions, 1):
             lines += ["", f"# {part}{number}. {question.title}", *answer_lines(question, answers)]
     for number, asked in enumerate(frozen.written, 1):
-        advice = "It is in README.md. You may use several lines."
         lines += [
             "",
-            f"# W{number}. {asked.title}. {advice}",
+            f"# W{number}. {asked.title}. {WRITTEN_ADVICE}",
             f"{asked.name}: {answers.get(asked.name, '')}",
         ]
     return "\n".join(lines) + "\n"
@@ -90,7 +89,7 @@ def claim_sheet(folder: Path, frozen: Frozen, student: str) -> None:
         raise UserError(f"Give your id after --student. Your id is {frozen.settings.id_words}.")
     path = folder / ANSWERS_FILE
     text = decode(path.read_bytes()) if path.exists() else answers_text(frozen)
-    old = read_answers(text, frozen.cell_names(), written=frozen.written_names())
+    old = read_answers(text, frozen.cell_names(), written=frozen.written)
     part_b = {cell.name for question in frozen.part_b for cell in question.cells}
     sheet = folder / SHEET_FILE
     answered = (id_in_heading(decode(sheet.read_bytes())) if sheet.exists() else "") or old.student

@@ -2,15 +2,17 @@
 
 import difflib
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
+from autograder.model.release import WrittenQuestion
 from autograder.model.typed import ANSWERS_FILE, HEADERS, AnswerFile, BadLine, Entry
 from autograder.text import printable
 
 _MAX_PROBLEMS = 20
 _LINE = re.compile(r"[-*` ]*([^\W\d][\w -]{0,60}?)[` ]*[:：=](.*)")
 _COMMENT = re.compile(r"(^#|\s#(?!\d)|#[^\W\d]).*")  # But `#4` can be a row.
-_OUR_COMMENT = re.compile(r"# [ABW]\d+\. ")
+WRITTEN_ADVICE = "It is in README.md. You may use several lines."
+_HEADING = re.compile(r"# [ABW]\d+\. (.*)")
 _CONFLICT = re.compile(r"(<{7}|={7}|>{7}|\|{7})")
 
 
@@ -19,7 +21,7 @@ def read_answers(
     names: Collection[str],
     file: str = ANSWERS_FILE,
     in_cells: bool = False,
-    written: Collection[str] = (),
+    written: Sequence[WrittenQuestion] = (),
 ) -> AnswerFile:
     known = [*names, *HEADERS]
     text, entries = _take_written(text, known, written) if written else (text, {})
@@ -51,21 +53,25 @@ def _name_in(match: re.Match[str] | None) -> str:
 
 
 def _take_written(
-    text: str, known: list[str], written: Collection[str]
+    text: str, known: list[str], written: Sequence[WrittenQuestion]
 ) -> tuple[str, dict[str, Entry]]:
-    """The other lines; and each written answer, which runs on until a name that is new."""
+    """The other lines; and each written answer, from its heading or its name to the next."""
     rest, seen, current = [], set(), ""
     found: dict[str, tuple[int, list[str]]] = {}
     for number, line in enumerate(text.split("\n"), 1):
-        match = _LINE.fullmatch(line.strip("\ufeff\t "))
-        name = _name_in(match)
-        if match and name in written:
-            current = name
-            found.setdefault(name, (number, []))[1].append(match[2])
+        match, heading = _LINE.fullmatch(line.strip("\ufeff\t ")), _HEADING.match(line)
+        name, words = _name_in(match), line
+        if match and any(question.name == name for question in written):
+            current, words = name, match[2].lstrip()
+        elif heading:
+            asked = next((q for q in written if heading[1].startswith(f"{q.title}. ")), None)
+            current = asked.name if asked else ""
+            words = heading[1].removeprefix(f"{asked.title}. ") if asked else ""
+            words = words.replace(WRITTEN_ADVICE, "")
         elif name in known and name not in seen:
             current = ""
-        elif current and not _OUR_COMMENT.match(line):
-            found[current][1].append(line)
+        if current:
+            found.setdefault(current, (number, []))[1].append(words)
         seen.add(name if not current else "")
         rest.append("" if current else line)
     entries = {name: Entry("\n".join(lines).strip(), at) for name, (at, lines) in found.items()}

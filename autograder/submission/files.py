@@ -138,9 +138,7 @@ def _answer_files(parts: dict[str, Parts], contents: Contents, frozen: Frozen) -
 
 def _answers(path: str, parts: Parts, frozen: Frozen) -> AnswerFile:
     names = [*frozen.cell_names(), *frozen.dropped_cells]
-    answers = read_answers(
-        parts.answers, names, path, file_kind(path) != ".txt", frozen.written_names()
-    )
+    answers = read_answers(parts.answers, names, path, file_kind(path) != ".txt", frozen.written)
     spare = read_answers(parts.spare_answers, names, path, in_cells=True).entries
     spare |= {name: Entry(text, 1) for name, text in parts.written.items()}
     entries = answers.entries | spare | {n: e for n, e in answers.entries.items() if e.text}

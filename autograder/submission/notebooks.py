@@ -20,7 +20,9 @@ from autograder.submission.search import MAX_BYTES
 ANSWERS_MAGIC = "%%answers"
 TEST_PREFIX = "check-"  # Starts the id of the cell that checks an item.
 WRITTEN_PREFIX = "written-"  # Starts the id of the cell for a written answer.
-WRITE_HERE, WRITTEN_END = "YOUR ANSWER HERE", "That is the last question."
+WRITE_HERE, END_CELL = "YOUR ANSWER HERE", "part-end"
+WRITTEN_END = "That is the last question. Save your notebook before you hand it in."
+_HEADING = re.compile(r"### W\d+\. (.*?) \([\d.]+ points?\)")
 _OUR_CELLS = (TEST_PREFIX, "answers-", "ask-", "code-", "lesson-", "part-")
 _WRAPPERS = ("%%time", "%%capture", "%%prun", "%%writefile")  # Their body is still Python.
 _ANNOTATED = re.compile(r"\s*\w+ *: *(int|float|bool|str|list|tuple|dict|set|\w+\.\w+)\S* *=")
@@ -96,17 +98,21 @@ def read_notebook(
 
 def _written(cells: list[NotebookCell], questions: Sequence[WrittenQuestion]) -> dict[str, str]:
     """What is in each answer's own cell, or has been added in or after its question."""
-    headings = {f"### W{n}. ": question for n, question in enumerate(questions, 1)}
     by_cell = {f"{WRITTEN_PREFIX}{question.name}": question.name for question in questions}
     texts: dict[str, list[str]] = defaultdict(list)
-    current = ""
+    current, is_at_the_end = "", False
     for cell in cells if questions else ():
         text = cell.text
-        if asked := next((q for start, q in headings.items() if text.startswith(start)), None):
-            current = asked.name
-            text = text.partition("\n")[2].replace(asked.statement, "")
-        elif cell.name.startswith(_OUR_CELLS) or text.startswith(WRITTEN_END):
+        if heading := _HEADING.match(text):
+            asked = next((q for q in questions if q.title == heading[1]), None)
+            current = asked.name if asked else ""
+            text = text[heading.end() :].replace(asked.statement, "") if asked else ""
+        elif cell.name == END_CELL or WRITTEN_END in text:
+            text, is_at_the_end = text.replace(WRITTEN_END, ""), True
+        elif cell.name.startswith(_OUR_CELLS):
             current = ""
+        if is_at_the_end and cell.cell_type == "code" and cell.name not in by_cell:
+            continue  # People try things out at the bottom of a notebook.
         if (name := by_cell.get(cell.name, current)) and (
             text := text.replace(WRITE_HERE, "").strip()
         ):

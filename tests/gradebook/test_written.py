@@ -116,6 +116,38 @@ def test_a_reading_is_marked_on_each_key_and_lapses_with_the_text(course):
     assert course.grade()["ann"] == 30
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("\nwhy: ", "\nFirst: this\nwhy: "),
+        ("\nwhy: ", " First: this\nwhy: "),
+        ("\nwhy: ", "\nFirst: this"),
+        ("\nwhen: ", "\nFirst: this\nwhen: "),
+    ],
+)
+def test_an_answer_starts_at_its_heading(course, old, new):
+    replace_in(course.hand_in("ann", why="", when="") / "answers.txt", old, new)
+    assert course.grade() == {"ann": None}
+    found = {name: typed(course, "ann", name) for name in ("why", "when")}
+    assert found == {"why": "", "when": "", old.strip("\n: "): "First: this"}
+
+
+@pytest.mark.parametrize("replaces_the_last_cell", [True, False])
+def test_words_at_the_bottom_of_a_notebook_are_not_lost(course, replaces_the_last_cell):
+    write_solution(course.release, course.root / "class/ann", as_notebook=True)
+    path = course.root / "class/ann/tiny.ipynb"
+    book = json.loads(path.read_bytes())
+    cells = book["cells"]
+    cells[-2]["source"] = "YOUR ANSWER HERE"
+    if not replaces_the_last_cell:
+        cells.append({"cell_type": "markdown"})
+    cells[-1]["source"] = LINES
+    cells.append({"cell_type": "code", "source": "1 + 1"})
+    path.write_text(json.dumps(book))
+    course.grade()
+    assert typed(course, "ann", "when") == LINES
+
+
 def in_its_cell(cells, at):
     cells[at]["source"] = LINES
 

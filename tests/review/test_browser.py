@@ -14,7 +14,10 @@ MARKUP = "<img src=x><script>document.title='ran'</script>"
 def page():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program("chromium", "google-chrome"))
-        yield browser.new_page()
+        page, errors = browser.new_page(), []
+        page.on("pageerror", lambda error: errors.append(error))
+        yield page
+        assert not errors
 
 
 def go(page, *keys):
@@ -59,7 +62,7 @@ def test_a_class_from_start_to_finish(course, essay, serve, page):
     submit(essay, work / "ed", student="ann", why="", when="")
     submit(essay, work / "my-work", crash, student="flo", why="", when="")
     people = ["ann,Ann Ash,A", "bob,Bob Birch,B", "cy,Cy Cedar,A", "di,Di Dill,B", "ed,Ed Elm,A"]
-    course.roster("\n".join(["username,name,section", *people, "flo,Flo Fir,B"]))
+    course.roster("\n".join(["username,name,section", *people, "flo,Flo Fír,B"]))
     grade = ("grade", folder_of(essay), work, "--out", course.marks)
     autograder(*grade, "--roster", course.root / "roster.csv")
     assert set(scores(course.marks).values()) == {None}

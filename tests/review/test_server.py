@@ -11,6 +11,7 @@ from http.client import HTTPException
 
 import pytest
 
+from autograder.model.typed import text_id
 from tests.helpers import autograder, contents, folder_of, scores
 
 pytestmark = pytest.mark.slow
@@ -66,8 +67,37 @@ def test_a_bad_score_is_refused_and_nothing_is_written(course, server):
     about, before = server.about("s0", "total"), (course.marks / "overrides.csv").read_bytes()
     for value in ("99", "-1", "lots", "nan", ""):
         status, page = server.ask("decide", about=about, value=value, reason="x")
-        assert status == 400 and 'role="alert"' in page
+        assert status == 400 and "Nothing was saved" in page and "line 2" not in page
     assert (course.marks / "overrides.csv").read_bytes() == before
+
+
+def test_a_score_that_would_change_no_mark_is_refused(course, server):
+    server.set("s0", "a_mean", 3)
+    server.set("s1", "total mark", 50)
+    for student, item in (("s0", "own_sum"), ("s1", "a_sum")):
+        about = server.about(student, "a_mean")
+        status, page = server.ask("decide", about=about, item=item, value=1, reason="x")
+        assert status == 400 and "would change no mark" in page
+    course.decide("s0,a_mean,4,By hand")
+    assert "Another decision replaces this one" in server.ask("student?id=s0")[1]
+    server.stop()
+    assert changed(course) == {"s0": 24, "s1": 50}
+
+
+def test_the_rubric_marks_only_the_text_that_was_shown_as_it_was_shown(course, serve):
+    for name in ("ann", "bob"):
+        course.hand_in(name, why=f"By {name}.", when="")
+    course.grade()
+    server, (anns, bobs) = serve(), (text_id("By ann."), text_id("By bob."))
+    assert server.ask("tick", question="why", text=anns, tick="the_sum")[0] == 200
+    status, page = server.ask("tick", question="why", text=anns, tick="the_count")
+    assert status == 400 and "has been marked since" in page
+    assert "By bob." in server.ask(f"student?question=why&text={bobs}")[1]
+    server.set("bob", "why", 1)
+    assert server.ask(f"written?question=why&text={bobs}")[0] == 400
+    assert server.ask("tick", question="why", text=bobs, tick="the_sum")[0] == 400
+    server.stop()
+    assert changed(course) == {"ann": 42, "bob": 41}
 
 
 def test_two_servers_and_a_grade_at_once_lose_nothing(course, server, serve):

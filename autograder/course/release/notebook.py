@@ -21,6 +21,7 @@ from autograder.platforms.nbgrader_points import cell_points
 from autograder.student import route, sheet
 from autograder.submission.notebooks import (
     ANSWERS_MAGIC,
+    END_CELL,
     TEST_PREFIX,
     WRITE_HERE,
     WRITTEN_END,
@@ -118,9 +119,7 @@ def _written(frozen: Frozen, work: Work, points: Mapping[str, Points]) -> Iterat
             solution=True,
             points=worth,
         )
-    yield _locked(
-        "markdown", "part-end", f"{WRITTEN_END} Save your notebook before you hand it in."
-    )
+    yield _locked("markdown", END_CELL, WRITTEN_END)
 
 
 def _part_b(frozen: Frozen, work: Work, points: Mapping[str, Points]) -> Iterator[_Json]:

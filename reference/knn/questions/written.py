@@ -35,7 +35,7 @@ EXPLAIN_SCALE = written(
     "every query.",
     {
         "larger_wins": (1, "The feature with the larger numbers dominates the distance."),
-        "example": (1, "An example in numbers shows that."),
+        "example": (1, "An example in numbers shows one feature outweighing the other."),
         "training_only": (
             1,
             "The mean and the standard deviation come from the training points only.",

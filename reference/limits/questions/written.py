@@ -30,7 +30,7 @@ EXPLAIN_FEATURES = written(
     "feature first, or fitting a linear model, would find the pattern from few points.",
     {
         "equal_say": (1, "The useless features make up nearly all of each distance."),
-        "not_near": (1, "So the nearest point need not be near in the first feature."),
+        "not_near": (1, "The nearest point need not be near in the first feature."),
         "remedy": (1, "A remedy selects or weights the features, or uses a model that can."),
     },
 )

@@ -17,7 +17,7 @@ EXPLAIN_GOALS = written(
             1,
             "A centred point's squared length is its squared code plus its squared error.",
         ),
-        "fixed_sum": (1, "That total is the same for every direction."),
+        "fixed_sum": (1, "The total squared length is the same for every direction."),
         "one_rises": (1, "The squared codes give the variance, so more variance means less error."),
     },
 )
