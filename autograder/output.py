@@ -19,6 +19,7 @@ from autograder.errors import UserError
 from autograder.model.stored import as_json, read_json
 
 LIST_NAME = "autograder-files.json"
+READY = ".ready"
 _SKIPPED = (".git", ".venv", "__pycache__")
 
 
@@ -74,7 +75,7 @@ def updating(
                     raise UserError(f"{folder / name} is not ours to replace. Move it away first.")
             made = _Made(_Made.FORMAT, command, sorted(files | update.kept))
             (partial / LIST_NAME).write_bytes(as_json(made, indent=1))
-            partial.rename(folder / ".ready")
+            partial.rename(folder / READY)
         finally:
             shutil.rmtree(partial, ignore_errors=True)
         _move_into_place(folder)
@@ -82,7 +83,7 @@ def updating(
 
 def finish_updating(folder: Path) -> None:
     """For a reader: wait for files that are being moved in, or move those of a killed run."""
-    if (folder / ".ready").exists():
+    if (folder / READY).exists():
         with FileLock(folder / ".lock"):
             _move_into_place(folder)
 
@@ -105,7 +106,7 @@ def write(path: Path, content: str | bytes) -> None:
 def _refuse_a_stranger(folder: Path, command: str, may_hold: tuple[str, ...]) -> None:
     if not folder.exists():
         return
-    lists = [path for path in (folder / LIST_NAME, folder / ".ready" / LIST_NAME) if path.is_file()]
+    lists = [path for path in (folder / LIST_NAME, folder / READY / LIST_NAME) if path.is_file()]
     if lists and read_json(lists[0], _Made).command == command:
         return
     harmless = {".lock", ".partial", ".DS_Store", *may_hold}
@@ -117,7 +118,7 @@ def _refuse_a_stranger(folder: Path, command: str, may_hold: tuple[str, ...]) ->
 
 
 def _move_into_place(folder: Path) -> None:
-    ready = folder / ".ready"
+    ready = folder / READY
     if (ready / LIST_NAME).exists():
         new, old = made_files(ready), made_files(folder)
         if not (folder / LIST_NAME).exists():  # Claim the folder before anything lands in it.

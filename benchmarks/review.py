@@ -91,6 +91,7 @@ def time_pages(address: str) -> dict[str, list[float]]:
     )
     timed("the queue, after that", "")
     timed("the class, after that", "class")
+    timed("the class by score, after that", "class?sort=score")
     return times
 
 

@@ -2,6 +2,7 @@
 
 import getpass
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -17,7 +18,7 @@ from autograder.model.final_mark import FinalMark
 from autograder.model.findings import FOLDER, PART_B, TOTAL
 from autograder.model.release import open_release
 from autograder.model.typed import text_id
-from autograder.output import Update, finish_updating
+from autograder.output import READY, Update, finish_updating
 from autograder.reports.summary import Summary, summarise
 from autograder.review.alike import Alike, alike_in
 from autograder.review.ledger import Ledger
@@ -54,9 +55,9 @@ class Desk:
 
     def refresh(self) -> None:
         """Take in whatever `grade`, an editor or another tab has done."""
-        finish_updating(self.marks)
-        origin = read_origin(self.marks)
-        if origin.work != self._work:
+        if self._newest_work() != self._work:  # Reports that are being moved in need no wait.
+            finish_updating(self.marks)
+            origin = read_origin(self.marks)
             release = open_release(self._release)
             self.frozen, self._platform = release.frozen, origin.on_the_platform
             self.ledger = Ledger(self._overrides_file, self.marks, self.frozen)
@@ -70,7 +71,18 @@ class Desk:
 
     def rows(self, with_scores: bool = True) -> list[Row]:
         """Without `with_scores`, a score may not yet follow a change to a rubric's points."""
-        return [self._current_row(member, with_scores) for member in self.book.members]
+        return [self.row(member, with_scores) for member in self.book.members]
+
+    def row(self, member: Member, with_scores: bool = True) -> Row:
+        row, rubrics = self._rows.get(member.student), self.overrides.rubrics
+        if (
+            row is None
+            or row.decided_by != self._decided_by(member)
+            or row.markings != [rubrics.markings.get(key) for key in row.texts]
+            or (with_scores and row.rubric_points != rubrics.points)
+        ):
+            row = self.student(member)[1]
+        return row
 
     def member(self, student: str) -> Member:
         if (member := self.book.people.find(student)) and member not in self.book.left_out:
@@ -107,6 +119,11 @@ class Desk:
     def undo(self, batch: str) -> None:
         self.ledger.undo(batch, lambda overrides: self._check(overrides, EVERYONE))
         self._take(*self._checked)
+
+    def _newest_work(self) -> str:
+        with suppress(UserError, OSError):
+            return read_origin(self.marks / READY).work
+        return read_origin(self.marks).work
 
     def _check(self, overrides: Overrides, student: str) -> None:
         book = self._deciding(overrides)
@@ -150,19 +167,8 @@ class Desk:
             )
         if target.item not in self.frozen.written_names() and not value.startswith(READ_AS):
             return target.seen
-        typed = self._current_row(members[0], with_scores=False).typed
+        typed = self.row(members[0], with_scores=False).typed
         return signature(text_id(typed.get(target.item, "")))
-
-    def _current_row(self, member: Member, with_scores: bool) -> Row:
-        row, rubrics = self._rows.get(member.student), self.overrides.rubrics
-        if (
-            row is None
-            or row.decided_by != self._decided_by(member)
-            or row.markings != [rubrics.markings.get(key) for key in row.texts]
-            or (with_scores and row.rubric_points != rubrics.points)
-        ):
-            row = self.student(member)[1]
-        return row
 
     def _row(self, member: Member, final: FinalMark) -> Row:
         written = (item for item in final.items if item.kind == "written" and not item.override)

@@ -46,5 +46,14 @@ document.addEventListener("submit", event => {
 });
 addEventListener("pageshow", () => delete document.body.dataset.isSending);
 
+// Beside the feedback, the code follows whichever function has the focus.
+function showLine(within) {
+  const link = within?.querySelector("a[href^='#line-']");
+  const line = link && document.getElementById(link.hash.slice(1));
+  line?.parentElement.scrollTo(0, line.offsetTop - line.parentElement.clientHeight / 3);
+}
+document.addEventListener("focusin", event => showLine(event.target.closest("[data-card]")));
+showLine(document);
+
 const start = document.getElementById(decodeURIComponent(location.hash.slice(1)));
 (start?.closest("[data-card]") ?? cards()[0])?.focus({ preventScroll: !start });

@@ -148,16 +148,18 @@ def student(desk: Desk, query: Query) -> Values:
 
 
 def everyone(desk: Desk, query: Query) -> Values:
-    rows = [row.summary for row in desk.rows()]
+    order = query.get("sort", "student")
+    rows = [row.summary for row in desk.rows(with_scores="score" in order)]
     sections = sorted({row.section for row in rows} - {""})
     if section := query.get("section"):
         rows = [row for row in rows if row.section == section]
     if words := _searchable(query.get("find", "")).split():
         said = (_searchable(" ".join([r.student, r.name, r.section, *r.kinds])) for r in rows)
         rows = [row for row, text in zip(rows, said, strict=True) if all(w in text for w in words)]
-    order = query.get("sort", "student")
     rows.sort(key=_SORTS.get(order.lstrip("-"), _SORTS["student"]), reverse=order.startswith("-"))
-    return {"sections": sections, "order": order, **_paged(rows, query, 100)}
+    values = _paged(rows, query, 100)
+    shown = [desk.row(desk.member(each.student)).summary for each in values["shown"]]
+    return values | {"shown": shown, "sections": sections, "order": order}
 
 
 def decisions(desk: Desk, query: Query) -> Values:
