@@ -23,7 +23,7 @@ def page(frozen: Frozen, final: FinalMark) -> str:
         total_points=frozen.total_points,
         notes=[*told, *(note.text for note in final.notes)] if is_theirs else [],
         questions=questions_of(frozen, final),
-        lessons=_lessons(final),
+        lessons=_lessons(frozen, final),
     )
 
 
@@ -44,18 +44,20 @@ def questions_of(frozen: Frozen, final: FinalMark) -> dict[str, Variant | Writte
     return {q.name: q for q in sheet} | {q.name: q for q in frozen.written}
 
 
-def _lessons(final: FinalMark) -> list[tuple[Item, Points, str]]:
+def _lessons(frozen: Frozen, final: FinalMark) -> list[tuple[Item, Points, str]]:
     """The work that lost most, with how much, and the first thing that explains it."""
     lost = [i for i in final.items if i.score < i.max_score and i.status != "not attempted"]
     lost.sort(key=lambda item: item.score - item.max_score)
-    return [(i, added([i.max_score, -i.score]), _lesson(i)) for i in lost[:_MOST_LESSONS]]
+    return [(i, added([i.max_score, -i.score]), _lesson(frozen, i)) for i in lost[:_MOST_LESSONS]]
 
 
-def _lesson(item: Item) -> str:
+def _lesson(frozen: Frozen, item: Item) -> str:
     if item.override:
         return item.override.reason
     wrong = [cell for cell in item.cells if cell.score < cell.max_score]
-    said = [reason.message for reason in item.reasons if reason.points]
+    # A known mistake's hint is plainer than the error that it may have caused.
+    hints = {m.name: m.hint for e in frozen.exercises if e.name == item.id for m in e.mistakes}
+    said = [hints.get(each.mistake or "", each.message) for each in item.reasons if each.points]
     said += [
         f"Your answer needs this point: {t.text}"
         for t in item.ticks
