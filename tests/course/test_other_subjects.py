@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import re
 import shutil
 import sys
@@ -135,6 +136,7 @@ def test_nbgrader(handed_in, tmp_path):
     release, root, deserved = handed_in
     name, course = release.frozen.assignment, tmp_path / "course"
     own = {n: str(tmp_path / n) for n in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR")}
+    own["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"  # For alembic.
 
     def nbgrader(*arguments):
         run(Path(sys.executable).with_name("nbgrader"), *arguments, cwd=course, env=own)
