@@ -135,9 +135,7 @@ def grade(
     return summaries
 
 
-def follow_decisions(
-    release_folder: Path, marks: Path, overrides_file: Path, jobs: int | None
-) -> None:
+def follow_decisions(release_folder: Path, marks: Path, overrides_file: Path) -> None:
     """Make every report again from the record, with no submissions and no student code."""
     release = open_release(release_folder)
     with _updating(marks) as update:
@@ -145,7 +143,7 @@ def follow_decisions(
         overrides = _read_overrides(
             release.frozen, update, overrides_file if is_elsewhere else None
         )
-        _report(from_the_record(release, update, overrides), update, Options(jobs=jobs))
+        _report(from_the_record(release, update, overrides), update, Options(jobs=1))
         if collected := commits.joined((marks,)):
             commits.write_all(update.new, collected)
 

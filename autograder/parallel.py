@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 from autograder.errors import UserError
@@ -65,3 +66,10 @@ def _exit_with_parent() -> None:
     assert parent
     parent.join()
     os._exit(1)
+
+
+def fresh_python(module: str, *paths: Path) -> tuple[list[str], dict[str, str]]:
+    """The command and the environment that run a module of this very engine, and no other copy."""
+    places = [str(Path(__file__).resolve().parents[1]), os.environ.get("PYTHONPATH")]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, places))}
+    return [sys.executable, "-P", "-m", module, *map(str, paths)], environment

@@ -113,23 +113,21 @@ class Desk:
         return when
 
     def restore(self, lines: Sequence[Sequence[str]]) -> None:
-        self.ledger.add(lines, lambda overrides: self._check(overrides, lines[0][0]))
-        self._take(*self._checked)
+        self._take(*self.ledger.add(lines, lambda overrides: self._check(overrides, lines[0][0])))
 
     def undo(self, batch: str) -> None:
-        self.ledger.undo(batch, lambda overrides: self._check(overrides, EVERYONE))
-        self._take(*self._checked)
+        self._take(*self.ledger.undo(batch, lambda overrides: self._check(overrides, EVERYONE)))
 
     def _newest_work(self) -> str:
         with suppress(UserError, OSError):
             return read_origin(self.marks / READY).work
         return read_origin(self.marks).work
 
-    def _check(self, overrides: Overrides, student: str) -> None:
+    def _check(self, overrides: Overrides, student: str) -> tuple[Gradebook, Overrides]:
         book = self._deciding(overrides)
         for member in book.people.all_named(student) if student != EVERYONE else ():
             book.final_mark(member)  # It refuses a file that the student does not have.
-        self._checked = book, overrides
+        return book, overrides
 
     def _deciding(self, overrides: Overrides) -> Gradebook:
         return self.book.deciding(

@@ -12,6 +12,7 @@ from autograder.grade import follow_decisions
 from autograder.gradebook.decisions import read_overrides
 from autograder.gradebook.origin import digest_of_decisions, read_origin
 from autograder.model.release import Frozen
+from autograder.parallel import fresh_python
 
 _QUIET_SECONDS = 0.5  # A TA who is typing fast is not followed at every step.
 
@@ -58,11 +59,10 @@ class Follower:
         self._followed = state
 
     def _run(self) -> str:
-        engine = str(Path(__file__).parents[2])
-        path = os.pathsep.join(filter(None, [engine, os.environ.get("PYTHONPATH")]))
+        command, environment = fresh_python(__name__, *self._paths)
         done = subprocess.run(
-            [sys.executable, "-P", "-m", __name__, *map(str, self._paths)],
-            env=os.environ | {"PYTHONPATH": path, "OPENBLAS_NUM_THREADS": "1"},
+            command,
+            env=environment | {"OPENBLAS_NUM_THREADS": "1"},
             capture_output=True,
             start_new_session=True,  # Ctrl-C is for the server, which then waits for this.
         )
@@ -75,6 +75,6 @@ if __name__ == "__main__":
     if sys.platform != "win32":
         os.nice(10)
     try:
-        follow_decisions(release, marks, overrides, jobs=1)
+        follow_decisions(release, marks, overrides)
     except (UserError, OSError) as error:
         sys.exit(str(error))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 from filelock import FileLock
@@ -18,7 +19,8 @@ from autograder.model.release import Frozen
 from autograder.text import decode
 
 Line = Sequence[str]  # The cells of `COLUMNS`, and then of `SIGNED`.
-Check = Callable[[Overrides], None]
+Checked = TypeVar("Checked")
+Check = Callable[[Overrides], Checked]  # It raises to refuse. What it returns is passed back.
 _WHEN = (COLUMNS + SIGNED).index("when")
 
 
@@ -53,7 +55,7 @@ class Ledger:
         """The very same object, until the file changes."""
         return self._current().overrides
 
-    def add(self, lines: Sequence[Line], check: Check) -> None:
+    def add(self, lines: Sequence[Line], check: Check[Checked]) -> Checked:
         def added(old: _Version) -> list[str]:
             text, table = old.text.rstrip("\n").split("\n"), old.table
             missing = [name for name in SIGNED if table.column(name) is None]
@@ -62,17 +64,19 @@ class Ledger:
             form = Overrides((), [*table.headings, *missing], table.delimiter)
             return [*text, *(form.line(*line) for line in lines), ""]
 
-        self._change(added, check)
+        checked = self._change(added, check)
         self._note(_Entry(lines[0][_WHEN], [list(line) for line in lines]))
+        return checked
 
-    def undo(self, batch: str, check: Check) -> None:
+    def undo(self, batch: str, check: Check[Checked]) -> Checked:
         def without(old: _Version) -> list[str]:
             every = old.overrides.decisions + old.overrides.of_rubrics
             ends = {decision.line for decision in every if batch_of(decision) == batch}
             return list(_without_rows(old.text.split("\n"), old.table.as_written, ends))
 
-        self._change(without, check)
+        checked = self._change(without, check)
         self._note(_Entry(batch, []))
+        return checked
 
     def lost(self) -> dict[str, list[list[str]]]:
         """Batches that were saved here, but have gone: an editor may have saved an older copy."""
@@ -97,7 +101,7 @@ class Ledger:
         table = read_table(self.path, COLUMNS, text)
         return _Version(data, text, table, as_overrides(self.path, table, self.frozen))
 
-    def _change(self, edit: Callable[[_Version], list[str]], check: Check) -> None:
+    def _change(self, edit: Callable[[_Version], list[str]], check: Check[Checked]) -> Checked:
         """Nothing is written that `grade` would refuse, and the file is whole at every moment."""
         draft = self.path.with_name(f".{self.path.name}.new")
         with self._lock:
@@ -106,7 +110,7 @@ class Ledger:
                 text = "\n".join(edit(old))
                 # Excel reads accents rightly only after a byte-order mark.
                 new = self._parsed(text.encode("utf-8" if text.isascii() else "utf-8-sig"))
-                check(new.overrides)
+                checked = check(new.overrides)
                 with draft.open("wb") as file:
                     file.write(new.data)
                     file.flush()
@@ -116,7 +120,7 @@ class Ledger:
                 if self._current() is old:  # Otherwise somebody has just edited it by hand.
                     draft.replace(self.path)
                     self._version = new
-                    return
+                    return checked
         raise UserError(f"{self.path} keeps changing, so nothing was saved. Try again.")
 
     def _note(self, entry: _Entry) -> None:

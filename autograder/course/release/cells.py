@@ -58,9 +58,10 @@ def _freeze(cell: Cell, numbers: Numbers, earlier: list[str]) -> FrozenCell:
         raise Unreadable('Write its slips as {Slip("its-name", "The hint."): the_wrong_value}.')
     key, form = written(cell.key), cell.form
     _refuse_if_misread(cell.key, key, form)
-    if impossible := read_answer(key, form).impossible:
+    answer = read_answer(key, form)
+    if impossible := answer.impossible:
         raise Unreadable(f"Its key is {key}, but students are told: {impossible}")
-    side = read_answer(key, form).sides[0]
+    side = answer.sides[0]
     size = max(abs(exact.approximate(n.value)) for n in side) if isinstance(side, tuple) else 0
     why = f"the key of {cell.name} was 0.00 to 2 decimal places, so ask for it in smaller units"
     numbers.require(not 0 < 200 * size <= 1, why)

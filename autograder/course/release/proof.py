@@ -1,7 +1,6 @@
 """Opens a release in a fresh process, as `grade` will, and marks its own solution and stubs."""
 
 import json
-import os
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -13,12 +12,12 @@ from tempfile import TemporaryDirectory
 from autograder.course.audit.solutions import Bench, stub_faults
 from autograder.course.audit.variants import follows_faults
 from autograder.course.lint.faults import refuse
-from autograder.course.load import ENGINE
 from autograder.errors import UserError
 from autograder.marking.parts import mark_question
 from autograder.model.assignment import author_errors
 from autograder.model.release import Release, Variant, open_folder
 from autograder.model.result import Item
+from autograder.parallel import fresh_python
 from autograder.sandbox.confinement.forkserver import best_launcher
 from autograder.student.sheet import answer_lines
 from autograder.submission.answer_file import read_answers
@@ -30,15 +29,14 @@ _FOLLOWED = 5  # Variants of each question. `verify` tries them all.
 @contextmanager
 def running(release: Path) -> Iterator[None]:
     """Proves the release meanwhile, and raises `UserError` at the end if that failed."""
-    path = os.pathsep.join(filter(None, [str(ENGINE.parent), os.environ.get("PYTHONPATH")]))
+    command, environment = fresh_python(__name__, release.resolve())
     with TemporaryDirectory(prefix="autograder-") as elsewhere:
-        command = [sys.executable, "-P", "-m", __name__, str(release.resolve())]
         with (
             Path(elsewhere, "log").open("wb") as log,
             subprocess.Popen(
                 command,
                 cwd=elsewhere,
-                env=os.environ | {"PYTHONPATH": path},
+                env=environment,
                 stdout=log,
                 stderr=log,
             ) as process,
