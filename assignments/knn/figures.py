@@ -30,7 +30,7 @@ def boundaries(figure: "Figure", knn_classify: Function) -> None:
     """Four maps of the same 200 points. The best possible boundary is a wave. With K = 1 the
     boundary is jagged, with islands. With K = 10 it is near the wave. With K = 100 it is almost
     flat and misses the wave."""
-    points, labels = simulated(200, seed=1)
+    points, labels = simulated(200, seed=4)
     x, y = np.meshgrid(np.linspace(0, 1, 60), np.linspace(0, 1, 60))
     figure.set_size_inches(7, 7)
     panels = figure.subplots(2, 2, sharex=True, sharey=True).ravel()
@@ -51,8 +51,8 @@ def boundaries(figure: "Figure", knn_classify: Function) -> None:
 @picture
 def errors_against_k(figure: "Figure", validation_errors: Function) -> None:
     """Error against 1/K. Training error falls to 0 at K = 1, on the right. Validation error
-    makes a U: it is lowest at a middle K, a little above the Bayes error of 0.15."""
-    training, validation = simulated(200, seed=1), simulated(500, seed=2)
+    makes a U: it is lowest near K = 10, a little above the Bayes error of 0.15."""
+    training, validation = simulated(200, seed=4), simulated(500, seed=2)
     ks = np.array([1, 3, 5, 9, 15, 25, 45, 75, 125, 199])
     axes = figure.subplots()
     for data, name, style, colour in (

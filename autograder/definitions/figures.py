@@ -1,7 +1,7 @@
 """Figures, drawn with whichever functions they are handed: a student's, or the reference."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -28,9 +28,32 @@ class Picture:
         return list(inspect.signature(self.draw).parameters)[1:]
 
 
-def picture(draw: Callable[..., None]) -> Picture:
+def picture(draw: Function) -> Picture:
     """Decorate (figure, *functions). Parameters name the stubs; the docstring is the alt text."""
     return Picture(draw.__name__, " ".join((inspect.getdoc(draw) or "").split()), draw)
+
+
+@dataclass(frozen=True)
+class Movable:
+    """Its picture draws what stays still, and returns a function that draws one frame."""
+
+    picture: Picture
+    title: str
+    controls: Mapping[str, Sequence[object]]
+    predict: str
+    options: Sequence[str]
+    answer: str
+
+
+def movable(
+    title: str,
+    controls: Mapping[str, Sequence[object]],
+    predict: str,
+    options: Sequence[str],
+    answer: str,
+) -> Callable[[Function], Movable]:
+    """Like `picture`. A frame is given each control's value, and returns a sentence on them."""
+    return lambda draw: Movable(picture(draw), title, controls, predict, options, answer)
 
 
 def scatter_classes(

@@ -80,9 +80,20 @@ class Numbers:
     def spread(self, name: str, value: object, among: Sequence[object]) -> None:
         """Draw again until `value` is the one whose turn it is, so each is as common in a pool."""
         if self._turn:
-            seed, place = self._turn
-            lap, at = divmod(place, len(among))
-            self.require(value == among[_shuffled(f"{seed}:{name}:{lap}", len(among))[at]])
+            self.require(value == _whose_turn(self._turn, name, among))
+
+    def in_turn(self, name: str, options: Iterable[T]) -> T:
+        """One of the options, such that each is as common in a pool."""
+        among, turn = list(options), self._turn
+        return self.once(
+            name, lambda rng: _whose_turn(turn, name, among) if turn else rng.choice(among)
+        )
+
+
+def _whose_turn(turn: Turn, name: str, among: Sequence[T]) -> T:
+    seed, place = turn
+    lap, at = divmod(place, len(among))
+    return among[_shuffled(f"{seed}:{name}:{lap}", len(among))[at]]
 
 
 @lru_cache(maxsize=64)
@@ -201,6 +212,32 @@ def question(
     return declare
 
 
+@dataclass(frozen=True)
+class Options:
+    """One version of a concept question. `among` maps a name to an option and the reply to it."""
+
+    ask: str
+    right: str  # The name of the right option.
+    why: str
+    among: Mapping[str, tuple[str, str]]
+
+
+def concept(
+    part: Part = "B", points: int = 1, practise: bool = False
+) -> Callable[[Callable[[Numbers], Options]], Question]:
+    """Decorate a function that draws `Options`. Its docstring is the title.
+
+    `practise=True` lets the tutor ask it too. That needs plenty of numbers in every version.
+    """
+
+    def declare(draw: Callable[[Numbers], Options]) -> Question:
+        name, title = draw.__name__, (inspect.getdoc(draw) or "").rstrip(".")
+        build = _lettered(name, draw, points)
+        return Question(name, title, part, "concept", build, practise or part == "practice")
+
+    return declare
+
+
 def choice(
     name: str,
     title: str,
@@ -211,30 +248,38 @@ def choice(
     points: int = 1,
     part: Part = "B",
 ) -> Question:
-    """A concept question. `wrong` maps each misconception's name to its option and its reply."""
-
-    def build(numbers: Numbers) -> tuple[str, list[Cell]]:
-        texts = [right, *(option for option, _ in wrong.values())]
-        letters = _letters(name, numbers, ["", *wrong], texts)
-        numbers.spread("right", letters[0], sorted(letters))
-        listed = sorted(
-            f"- **({letter})** {text}" for letter, text in zip(letters, texts, strict=True)
-        )
-        slips = {
-            Slip(misconception, reply): letter
-            for letter, (misconception, (_, reply)) in zip(letters[1:], wrong.items(), strict=True)
-        }
-        options, said = zip(*sorted(zip(letters, texts, strict=True)), strict=True)
-        form = WordForm(options=options, texts=said)
-        cell = Cell(name, "Which one is right?", letters[0], why, points, slips, expects=form)
-        return "\n".join([ask, "", *listed]), [cell]
-
+    """A concept question with one version. `wrong` is like `Options.among`."""
+    options = Options(ask, "", why, {"": (right, ""), **wrong})
+    build = _lettered(name, lambda numbers: options, points)
     return Question(name, title, part, "concept", build, practise=part == "practice")
 
 
-def _letters(question: str, numbers: Numbers, roles: list[str], texts: list[str]) -> list[str]:
+def _lettered(name: str, draw: Callable[[Numbers], Options], points: int) -> Build:
+    def build(numbers: Numbers) -> tuple[str, list[Cell]]:
+        options = draw(numbers)
+        if not isinstance(options, Options) or options.right not in options.among:
+            raise UserError(f"{name} must return `Options`, whose `right` is a name in `among`.")
+        texts = {role: text for role, (text, _) in options.among.items()}
+        letters = dict(zip(texts, _letters(name, numbers, texts), strict=True))
+        numbers.spread("right", letters[options.right], sorted(letters.values()))
+        said = dict(sorted((letters[role], text) for role, text in texts.items()))
+        slips = {
+            Slip(role, reply): letters[role]
+            for role, (_, reply) in options.among.items()
+            if role != options.right
+        }
+        form = WordForm(options=tuple(said), texts=tuple(said.values()))
+        key = letters[options.right]
+        cell = Cell(name, "Which one is right?", key, options.why, points, slips, expects=form)
+        listed = (f"- **({letter})** {text}" for letter, text in said.items())
+        return "\n".join([options.ask, "", *listed]), [cell]
+
+    return build
+
+
+def _letters(question: str, numbers: Numbers, texts: Mapping[str, str]) -> list[str]:
     """A letter for each option. After release it follows the option's text, or else its role."""
-    options = [[crc32(text.encode()), role] for text, role in zip(texts, roles, strict=True)]
+    options = [[crc32(text.encode()), role] for role, text in texts.items()]
     order = numbers.sample("order", range(len(options)), len(options))
     released = numbers.once("options", lambda rng: options)
     if len(released) > len(options):

@@ -15,6 +15,8 @@ def tex(value: Any) -> str:
     """An exact number or a formula, or a tuple of them."""
     if isinstance(value, tuple):
         return f"({', '.join(map(tex, value))})"
+    if isinstance(value, float):
+        return f"{value:g}"
     if not isinstance(value, int | Fraction | sympy.Rational):
         return str(sympy.latex(value, ln_notation=True))
     if value.denominator == 1:
@@ -35,6 +37,14 @@ def with_decimal(value: Any) -> str:
     if 1000 % close.denominator == 0:
         return f"{tex(value)} = {float(close):g}"
     return rf"{tex(value)} \approx {float(round(close, 2)):.2f}"
+
+
+def quotient(top: int, bottom: int) -> str:
+    """A division as it was set up, and then its result: `6/4 = 1.5`, or `7/3 ≈ 2.33`."""
+    value, start = Fraction(top, bottom), rf"{'-' * (top < 0)}\frac{{{abs(top)}}}{{{bottom}}}"
+    if value.denominator == 1:
+        return f"{start} = {value}"
+    return start + with_decimal(value).removeprefix(tex(value))
 
 
 def table(rows: Mapping[str, Iterable[Any]], counted: str = "Row") -> str:

@@ -95,7 +95,8 @@ class CellMarker:
     def copy(self) -> "CellMarker":
         """To try out an answer on."""
         other = copy.copy(self)
-        other.rules = self.rules
+        if self.question.needs_its_code:
+            other.rules = self.rules
         other.values = {name: copy.copy(values) for name, values in self.values.items()}
         other.charged, other.typed = dict(self.charged), dict(self.typed)
         return other

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from autograder.answers.forms import Form, WordForm, read_answer
 from autograder.answers.sealed import Seal
+from autograder.answers.taught import as_taught
 from autograder.errors import UserError
 from autograder.model.assignment import Assignment, load_assignment
 from autograder.model.points import Points, added, all_scaled, scaled
@@ -98,6 +99,10 @@ class FrozenCell(_Stored, frozen=True):
     any_example: bool = False
 
     @property
+    def taught_key(self) -> str:
+        return as_taught(str(self.key), self.form)
+
+    @property
     def places_needed(self) -> int:
         """The decimal places that give the key exactly; 3 stands for any more than 2."""
         side = read_answer(str(self.key), self.form).sides[0]
@@ -116,6 +121,7 @@ class Variant(_Stored, frozen=True):
     cells: tuple[FrozenCell, ...]
     numbers: dict[str, Any] = {}
     set_points: Points | None = None  # By the settings. Its marks are scaled to this.
+    is_superseded: bool = False  # The course now asks another question under this name.
 
     @property
     def points(self) -> int:
@@ -132,8 +138,13 @@ class Variant(_Stored, frozen=True):
 
     @property
     def is_lettered(self) -> bool:
-        """A `choice`, whose statement holds the whole question."""
+        """A `concept` or a `choice`, whose statement holds the whole question."""
         return bool(getattr(self.cells[0].form, "texts", ()))
+
+    @property
+    def needs_its_code(self) -> bool:
+        """Without `follows` or `accepts`, the stored keys are all that marking needs."""
+        return any(cell.uses or cell.any_example for cell in self.cells)
 
     def rests_on_a_choice(self, cell: FrozenCell) -> bool:
         """Is it a number worked from a cell that a student may round, or give either sign?"""

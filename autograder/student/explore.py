@@ -1,4 +1,4 @@
-"""`python explore.py`: the handout's figures, drawn with the student's own functions."""
+"""`python explore.py`: the lesson's figures, drawn with the student's own functions."""
 
 import argparse
 import contextlib
@@ -9,53 +9,67 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from matplotlib.figure import Figure
+from msgspec.structs import replace
 
-from autograder.definitions.figures import Picture
+from autograder.definitions.figures import Movable, Picture
 from autograder.errors import UserError
 from autograder.model.release import Release
 from autograder.student.command import mark_folder, own_release
+from autograder.student.figures.drawing import draw, film
+from autograder.student.figures.page import PAGE_FILE, Page, Section, as_html, sections_in
 
 FOLDER = "my-figures"
+_OWN = "Drawn with your functions."
 
 
-def draw(picture: Picture, functions: Mapping[str, Any]) -> bytes:
-    figure = Figure(figsize=(7, 3.8), dpi=110, layout="constrained")
-    picture.draw(figure, *(functions[name] for name in picture.needs))
-    image = io.BytesIO()
-    figure.savefig(image, format="png", metadata={"Software": None})
-    return image.getvalue()
+def own_page(
+    release: Release, folder: Path, functions: Mapping[str, Any], statuses: Mapping[str, str]
+) -> Page:
+    """A figure that moves is taken from the handed-out page until its functions run."""
+    handed_out = {section.name: section for section in sections_in(folder / PAGE_FILE)}
+    sections = []
+    for figure, picture in _figures(release):
+        has_functions = all(name in statuses or name in functions for name in picture.needs)
+        if has_functions or picture.name in handed_out:
+            section, note = _drawn(figure, picture, functions, statuses)
+            if not section and picture.name in handed_out:
+                section, note = handed_out[picture.name], f"This is the course's version. {note}"
+            sections.append(replace(section or _still(picture, b""), note=note))
+    return Page(f"{release.frozen.title}: your figures", sections)
 
 
-def drawings(
-    release: Release, functions: Mapping[str, Any], statuses: Mapping[str, str]
-) -> Iterator[tuple[Picture, bytes | None, str]]:
-    """Each picture, with its image or None, and a word about it."""
-    for picture in release.assignment.declared(Picture):
-        if not all(name in statuses or name in functions for name in picture.needs):
-            continue  # It needs a function that this assignment leaves out.
-        marked = [name for name in picture.needs if name in statuses]
-        waiting = [name for name in marked if statuses[name] not in ("right", "partial", "wrong")]
-        if waiting:
-            yield picture, None, f"skipped for now. It will appear when {waiting[0]} works."
-            continue
-        try:
-            with contextlib.redirect_stdout(io.StringIO()):
-                image = draw(picture, functions)
-        except Exception as error:
-            said = traceback.format_exception_only(error)[-1].strip()
-            yield (
-                picture,
-                None,
-                f"skipped, because of an error in {' or '.join(picture.needs)}: {said}",
-            )
-        else:
-            doubts = [name for name in marked if statuses[name] != "right"]
-            yield (
-                picture,
-                image,
-                f"It may look odd: {doubts[0]} is not right yet." if doubts else "",
-            )
+def _figures(release: Release) -> Iterator[tuple[Movable | Picture, Picture]]:
+    yield from ((each, each.picture) for each in release.assignment.declared(Movable))
+    yield from ((each, each) for each in release.assignment.declared(Picture))
+
+
+def _drawn(
+    figure: Movable | Picture,
+    picture: Picture,
+    functions: Mapping[str, Any],
+    statuses: Mapping[str, str],
+) -> tuple[Section | None, str]:
+    """The figure, if it can be drawn, and a note about it."""
+    unmarked = dict.fromkeys(functions, "right")
+    needed = {name: statuses.get(name, unmarked.get(name)) for name in picture.needs}
+    if waiting := [name for name in needed if needed[name] not in ("right", "partial", "wrong")]:
+        return None, f"Yours will appear when {waiting[0]} works."
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):
+            if isinstance(figure, Movable):
+                section = film(figure, functions)
+            else:
+                section = _still(picture, draw(picture, functions))
+    except Exception as error:
+        said = traceback.format_exception_only(error)[-1].strip()
+        return None, f"Yours stopped with an error in {' or '.join(needed)}: {said}"
+    doubts = [name for name in needed if needed[name] != "right"]
+    return section, f"{_OWN} It may look odd: {doubts[0]} is not right yet." if doubts else _OWN
+
+
+def _still(picture: Picture, image: bytes) -> Section:
+    title = picture.name.replace("_", " ").capitalize()
+    return Section(picture.name, title, picture.description, image)
 
 
 def main(folder: Path) -> int:
@@ -69,11 +83,13 @@ def main(folder: Path) -> int:
     except Exception as error:
         message = f"{result.code_file} stops with {error!r}. Run python check.py to find the line."
         raise UserError(message) from error
-    statuses = {item.id: item.status for item in result.items}
     print("Drawing. This can take a minute if your functions use Python loops.")
-    for picture, image, word in drawings(release, functions, statuses):
-        if image:
-            (folder / FOLDER).mkdir(exist_ok=True)
-            (folder / FOLDER / f"{picture.name}.png").write_bytes(image)
-        print(f"Drew {FOLDER}/{picture.name}.png. {word}" if image else f"{picture.name}: {word}")
+    page = own_page(release, folder, functions, {item.id: item.status for item in result.items})
+    (folder / FOLDER).mkdir(exist_ok=True)
+    (folder / FOLDER / PAGE_FILE).write_text(as_html(page), encoding="utf-8")
+    for section in page.sections:
+        if section.image and not section.frames:
+            (folder / FOLDER / f"{section.name}.png").write_bytes(section.image)
+        print(f"- {section.title}: {section.note}")
+    print(f"Open {Path(FOLDER, PAGE_FILE)} in a web browser.")
     return 0

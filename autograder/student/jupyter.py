@@ -1,16 +1,18 @@
 """The same check, figures and tutor, called from a notebook's cells."""
 
+import html
 import os
 from pathlib import Path
 from typing import Any
 
 from IPython.core.getipython import get_ipython
-from IPython.display import Image, Markdown, display
+from IPython.display import Markdown, display
 
 from autograder.model.result import Result
 from autograder.student import practice, progress
 from autograder.student.check import item_named
 from autograder.student.command import mark_own, own_release
+from autograder.student.figures.page import as_html
 from autograder.student.sheet import question_markdown
 from autograder.submission.answer_file import read_answers
 from autograder.submission.files import Script, Submission, own_modules
@@ -70,16 +72,15 @@ def question(name: str) -> None:
 
 
 def explore() -> None:
-    from autograder.student.explore import drawings  # Matplotlib is slow to load.
+    from autograder.student.explore import own_page  # Matplotlib is slow to load.
 
     result = _mark({exercise.name for exercise in _RELEASE.frozen.exercises})
     statuses = {item.id: item.status for item in result.items}
-    for picture, image, word in drawings(_RELEASE, _shell.user_ns, statuses):
-        if image:
-            described = {"alt": picture.description}  # Colab's IPython 7 has no `alt` argument.
-            display(Image(image, metadata=described))  # type: ignore[no-untyped-call]
-        if word:
-            print(f"{picture.name}: {word}")
+    page = html.escape(as_html(own_page(_RELEASE, Path.cwd(), _shell.user_ns, statuses)))
+    frame = (
+        f'<iframe title="Figures" style="border:0;width:100%;height:50em" srcdoc="{page}"></iframe>'
+    )
+    display({"text/html": frame, "text/plain": "Run this cell to see the figures."}, raw=True)  # type: ignore[no-untyped-call]
 
 
 def practise() -> None:

@@ -56,7 +56,7 @@ def test_the_simulated_data_has_its_bayes_error_and_a_u_shape():
     points, labels = simulated(200_000, seed=0)
     says("knn", f"wrong for {np.mean((points[:, 1] > true_boundary(points[:, 0])) != labels):.0%}")
     one, ten, hundred = (
-        1 - KNeighborsClassifier(k).fit(*simulated(200, 1)).score(points[:5000], labels[:5000])
+        1 - KNeighborsClassifier(k).fit(*simulated(200, 4)).score(points[:5000], labels[:5000])
         for k in (1, 10, 100)
     )
     assert 0.15 < ten < min(one, hundred) - 0.03

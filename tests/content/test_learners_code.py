@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from autograder.definitions.figures import Picture
-from autograder.student.explore import draw
+from autograder.student.figures.drawing import draw
 from tests.helpers import DATA, losses, marked_code
 
 # The points that each function loses, and what its message or its mistakes' names must hold.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from autograder.course.audit import guessing, solutions, stubs, variants
+from autograder.course.audit import giveaways, guessing, solutions, stubs, variants
 from autograder.course.lint import faults as lint
 from autograder.course.release.build import draw
 from autograder.course.release.pools import POOL_SIZE
@@ -50,11 +50,14 @@ def verify(assignment: Assignment, seed: str, pool_size: int = POOL_SIZE) -> Ite
         of_questions = {
             f"in {pool_size} variants of each question, every key is accepted and {len(slips)} "
             "slips are named": variants.faults(staff, public),
+            "no slip gives the right answer on most draws": giveaways.slip_faults(assignment, seed),
         }
         audits = (of_code if frozen.exercises else {}) | (of_questions if cells else {})
         for claim, faults in audits.items():
             with author_errors(assignment.root):
                 yield Audit(claim, list(dict.fromkeys(faults)))
+    if lettered := giveaways.lettered_pools(frozen):
+        yield Audit(giveaways.cue_claim(lettered), list(giveaways.cue_faults(lettered)))
     if frozen.pools:
         with author_errors(assignment.root):
             sheet = guessing.best_fixed_sheet(staff)

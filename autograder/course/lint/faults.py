@@ -11,13 +11,14 @@ import msgspec
 from autograder.course.lint import examples, imports
 from autograder.course.release.handout import names_in_comments
 from autograder.definitions.checks import Alignment, Check, Mistake, Symptom
-from autograder.definitions.figures import Picture
+from autograder.definitions.figures import Movable, Picture
 from autograder.definitions.questions import Question
 from autograder.definitions.rubrics import Written
 from autograder.errors import UserError
 from autograder.gradebook.rubrics import NO_TICKS
 from autograder.model.assignment import PUBLIC, SECRET, Assignment, author_errors
 from autograder.model.stubs import Stubs
+from autograder.student.figures.page import PAGE_FILE
 from autograder.text import decode
 
 _RubricName = Annotated[str, msgspec.Meta(pattern=r"\A[a-z][a-z0-9_]*\Z")]
@@ -173,10 +174,16 @@ def _handout(assignment: Assignment) -> Iterator[str]:
                 f"{assignment.place(path, line)}: no `@picture` is called {link[1]}. Link to an "
                 f"image of your own by its name alone: `![What it shows]({link[1]}.png)`."
             )
+    moving = {each.picture.name: each.picture for each in assignment.declared(Movable)}
+    linked = set(re.findall(rf"\]\({PAGE_FILE}#(\w+)\)", text))
+    for name in sorted(linked - moving.keys()):
+        yield f"{path.name}: it links to {PAGE_FILE}#{name}, but no `@movable` has that name."
+    for name in sorted(moving.keys() - linked):
+        yield f"{path.name}: link to the figure {name}, as in `[Try it]({PAGE_FILE}#{name})`."
     items = assignment.every_item()
     for name in (name for name in names_in_comments(text) if name not in items):
         yield f"{path.name}: a `for:` comment names {name}, which is no function or question."
-    for picture in pictures:
+    for picture in (*pictures, *moving.values()):
         for name in (name for name in picture.needs if name not in assignment.solution):
             yield (
                 f"{assignment.place_of(picture.name)}: {picture.name} takes {name}, which is not "

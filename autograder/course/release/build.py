@@ -17,7 +17,7 @@ from autograder.course.release.cases import freeze_exercise
 from autograder.course.release.cells import freeze_written, refuse_bad_names, refuse_uneven_pools
 from autograder.course.release.leaks import refuse_leaks
 from autograder.course.release.public import sealed
-from autograder.definitions.figures import Picture
+from autograder.definitions.figures import Movable, Picture
 from autograder.definitions.typeset import listed
 from autograder.errors import UserError
 from autograder.model.assignment import Assignment, author_errors, load_assignment
@@ -25,6 +25,7 @@ from autograder.model.release import FILE_NAME, TOLERANCE, Frozen, Sheet, Tolera
 from autograder.model.settings import Settings
 from autograder.output import files_in, made_files, updating
 from autograder.parallel import run_all
+from autograder.student.figures.page import PAGE_FILE
 
 _PUBLIC_FOLDERS = ("student", "classroom50")
 
@@ -73,6 +74,11 @@ def release(
             f"Left out: {listed(unseen)}. Students' copies do not ask for that, so they would lose "
             f"its points. The rest keeps the points that it was released with. {guards.START_AGAIN}"
         )
+    if kept := [q.name for q in frozen.labelled().values() if q.is_superseded]:
+        warn(
+            f"Kept as students have them: {listed(kept)}. The course now asks other questions "
+            f"under those names. {guards.START_AGAIN}"
+        )
     return frozen
 
 
@@ -83,7 +89,7 @@ def draw(
     earlier: Frozen | None = None,
     pool_size: int = pools.POOL_SIZE,
     with_figures: bool = True,
-) -> tuple[Frozen, dict[str, bytes]]:
+) -> tuple[Frozen, folders.Figures]:
     """The frozen release, and the handout's figures."""
     settings, lesson = assignment.settings, handout.lesson(assignment)
     # The term is mixed in so that one seed, used twice, still gives two terms different numbers.
@@ -103,12 +109,18 @@ def draw(
     for question in part_a:
         sealed(question, "")
     pictures = [p.name for p in assignment.declared(Picture) if with_figures and p.name in lesson]
+    moving = [
+        m.picture.name
+        for m in assignment.declared(Movable)
+        if with_figures and f"{PAGE_FILE}#{m.picture.name})" in lesson
+    ]
     jobs: list[tuple[str, Any]] = [
+        *(("movable", name) for name in moving),
         *(("figure", name) for name in pictures),
         *(("exercise", name) for name in assignment.exercises()),
         *(("variants", place) for place in range(1, size) if first),
     ]
-    drawn: dict[str, list[Any]] = {"figure": [], "exercise": [], "variants": [first]}
+    drawn: dict[str, list[Any]] = {"movable": [], "figure": [], "exercise": [], "variants": [first]}
     for (kind, _), outcome in zip(jobs, run_all(drawer, jobs), strict=True):
         drawn[kind].append(outcome)
     title = assignment.handout().partition("\n")[0].strip("# ")
@@ -134,7 +146,9 @@ def draw(
     refuse_uneven_pools(assignment, frozen.pools)
     if not frozen.total_points:
         raise UserError(f"{assignment.name} has no points. Give some to a function or a question.")
-    return frozen, dict(zip(pictures, drawn["figure"], strict=True))
+    return frozen, folders.Figures(
+        dict(zip(pictures, drawn["figure"], strict=True)), drawn["movable"]
+    )
 
 
 @dataclass
@@ -164,8 +178,11 @@ class _Drawer:
                 return freeze_exercise(assignment, which, self.seed, self.tolerance, old.get(which))
             if kind == "variants":
                 return self.sheet(assignment, which)
-            from autograder.student.explore import draw  # Matplotlib is slow to load.
+            from autograder.student.figures.drawing import draw, film  # Matplotlib loads slowly.
 
+            if kind == "movable":
+                (movable,) = (m for m in assignment.declared(Movable) if m.picture.name == which)
+                return film(movable, assignment.solution)
             (picture,) = (p for p in assignment.declared(Picture) if p.name == which)
             return draw(picture, assignment.solution)
 

@@ -67,7 +67,9 @@ def _freeze(cell: Cell, numbers: Numbers, earlier: list[str]) -> FrozenCell:
     numbers.require(not 0 < 200 * size <= 1, why)
     slips = [FrozenSlip(slip.name, slip.hint, written(v)) for slip, v in cell.slips.items()]
     keys, names = [key, *(str(slip.key) for slip in slips)], ["the key", *(s.name for s in slips)]
-    alike = {b: a for a, b in combinations(range(len(keys)), 2) if _alike(keys[a], keys[b], form)}
+    alike = {
+        b: a for a, b in combinations(range(len(keys)), 2) if are_alike(keys[a], keys[b], form)
+    }
     for one, other in alike.items():
         why = f"in {cell.name}, {names[one]} could not be told from {names[other]}"
         numbers.require(False, why)
@@ -105,7 +107,7 @@ def _refuse_if_misread(value: object, key: str, form: Form) -> None:
         raise Unreadable(f"Its key, {key}, would be read as {side.shown}. Rename its symbols.")
 
 
-def _alike(one: str, other: str, form: Form) -> bool:
+def are_alike(one: str, other: str, form: Form) -> bool:
     """Could one typed answer be taken for both?"""
     a, b = read_answer(one, form), read_answer(other, form)
     if not isinstance(a.sides[0], tuple) or not isinstance(b.sides[0], tuple):

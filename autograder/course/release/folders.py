@@ -1,7 +1,8 @@
 """Writes the three folders of a release."""
 
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import jinja2
@@ -9,13 +10,16 @@ import jinja2
 from autograder.course.load import ENGINE
 from autograder.course.release.handout import lesson
 from autograder.course.release.public import public_form
+from autograder.definitions.topics import Topic
 from autograder.definitions.typeset import listed
 from autograder.model.assignment import COMMON, PUBLIC, SECRET, Assignment, is_data
 from autograder.model.release import FILE_NAME, Frozen, Variant
 from autograder.model.stored import as_json
 from autograder.output import files_in, write
 from autograder.sandbox.libraries import in_words, versions
-from autograder.student import practice, route, sheet
+from autograder.student import route, sheet
+from autograder.student.figures import page
+from autograder.student.tutor.bank import BANK_FILE, Bank
 
 # All that students get of the engine.
 PUBLIC_ENGINE = (
@@ -34,6 +38,14 @@ _templates = jinja2.Environment(
     trim_blocks=True,
     keep_trailing_newline=True,
 )
+
+
+@dataclass(frozen=True)
+class Figures:
+    """As the reference draws them."""
+
+    still: Mapping[str, bytes]
+    moving: Sequence[page.Section]
 
 
 def fill(template: str, **values: object) -> str:
@@ -79,15 +91,13 @@ def write_staff(folder: Path, assignment: Assignment, frozen: Frozen) -> None:
     write(folder / "worked" / "part-b.md", "\n".join(dict.fromkeys(part_b)))
 
 
-def write_student(
-    folder: Path, assignment: Assignment, frozen: Frozen, figures: Mapping[str, bytes]
-) -> None:
+def write_student(folder: Path, assignment: Assignment, frozen: Frozen, figures: Figures) -> None:
     public = public_form(frozen)
     part_a = sheet.part_markdown(public.part_a, "A")
     is_wanted = {
         "check": True,
         "practice": frozen.practice,
-        "explore": figures and frozen.exercises,
+        "explore": (figures.still or figures.moving) and frozen.exercises,
     }
     scripts = [module for module in _SCRIPTS if is_wanted[module]]
     readme = fill(
@@ -97,6 +107,7 @@ def write_student(
         part_a=part_a,
         written=sheet.written_markdown(public),
         scripts=scripts,
+        has_moving_figures=bool(figures.moving),
     )
     write(folder / "README.md", readme.rstrip("\n") + "\n")
     if public.exercises:
@@ -110,18 +121,21 @@ def write_student(
     _copy(_TEMPLATES / "devcontainer.json", folder / ".devcontainer/devcontainer.json")
     if frozen.settings.hand_in == "github":
         _copy(_TEMPLATES / "check.yml", folder / ".github/workflows/check.yml")
-    for name, image in figures.items():
+    for name, image in figures.still.items():
         write(folder / "figures" / f"{name}.png", image)
+    if figures.moving:
+        write(
+            folder / page.PAGE_FILE,
+            page.as_html(page.Page(f"{frozen.title}: figures", figures.moving)),
+        )
     for path in data_files(assignment):
         _copy(path, folder / path.name)
 
     checker = folder / "checker"
     write(checker / FILE_NAME, as_json(public))
     write(checker / "requirements.txt", fill("checker-requirements.txt", frozen=public))
-    write(
-        checker / practice.BANK_FILE,
-        as_json(practice.Bank(practice.Bank.FORMAT, frozen.title, frozen.practice)),
-    )
+    bank = Bank(Bank.FORMAT, frozen.title, frozen.practice, topics(assignment, frozen))
+    write(checker / BANK_FILE, as_json(bank))
     for inner in PUBLIC_ENGINE:
         _copy(ENGINE / inner, checker / "autograder" / inner)
     for source in assignment.public_folders:
@@ -144,14 +158,25 @@ def write_classroom50(folder: Path, student: Path, frozen: Frozen) -> None:
         folder / "checker/requirements.txt",
         fill("checker-requirements.txt", frozen=frozen, confined=True),
     )
-    (folder / "checker" / practice.BANK_FILE).unlink()
+    (folder / "checker" / BANK_FILE).unlink()
     # Only the bundle needs these.
     (student / "checker/autograder/student/classroom50.py").unlink()
     shutil.rmtree(student / "checker/autograder/sandbox/confinement")
 
 
+def topics(assignment: Assignment, frozen: Frozen) -> tuple[Topic, ...]:
+    """The author's, where any of their cells is practised; then one for each other question."""
+    cells = {cell.name: question.title for question in frozen.practice for cell in question.cells}
+    own = [topic for topic in assignment.declared(Topic) if cells.keys() & topic.hints]
+    others: dict[str, dict[str, str]] = {}
+    for name, title in cells.items():
+        if not any(name in topic.hints for topic in own):
+            others.setdefault(title, {})[name] = ""
+    return (*own, *(Topic(title, "", hints) for title, hints in others.items()))
+
+
 def _worked(question: Variant, label: str) -> str:
-    keys = (f"`{cell.name}: {cell.key}`. {cell.working}\n" for cell in question.cells)
+    keys = (f"`{cell.name}: {cell.taught_key}`. {cell.working}\n" for cell in question.cells)
     return "\n".join([sheet.question_markdown(question, label), *keys])
 
 

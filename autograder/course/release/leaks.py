@@ -11,7 +11,7 @@ from autograder.errors import UserError
 from autograder.marking.showing import show_call
 from autograder.model.assignment import Assignment
 from autograder.model.release import FILE_NAME, Frozen
-from autograder.student.practice import BANK_FILE
+from autograder.student.tutor.bank import BANK_FILE
 from autograder.text import decode
 
 # Anything shorter could be there by chance.

@@ -19,6 +19,7 @@ from autograder.model.stubs import Stubs, first_line, placeholders
 from autograder.output import files_in
 from autograder.platforms.nbgrader_points import cell_points
 from autograder.student import route, sheet
+from autograder.student.figures.page import PAGE_FILE
 from autograder.submission.notebooks import (
     ANSWERS_MAGIC,
     END_CELL,
@@ -59,8 +60,9 @@ def companions(release: Release, student_folder: Path) -> dict[str, bytes]:
             entry = zipfile.ZipInfo(path.relative_to(student_folder / "checker").as_posix())
             archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
     data = {path.name: path.read_bytes() for path in data_files(release.assignment)}
-    requirements = (student_folder / "requirements.txt").read_bytes()
-    return {"checker.zip": packed.getvalue(), "requirements.txt": requirements, **data}
+    beside = (student_folder / name for name in ("requirements.txt", PAGE_FILE))
+    others = {path.name: path.read_bytes() for path in beside if path.exists()}
+    return {"checker.zip": packed.getvalue(), **others, **data}
 
 
 def _cells(release: Release, student_folder: Path, work: Work) -> Iterator[_Json]:
@@ -88,7 +90,8 @@ def _cells(release: Release, student_folder: Path, work: Work) -> Iterator[_Json
             yield _test(name, points[name])
             waiting.remove(name)
     if (student_folder / "explore.py").exists():
-        text = "## Your own figures\n\nThis draws the figures above with your functions."
+        text = "## Your own figures\n\nThis draws the lesson's figures with your functions."
+        text += " You can run it at any time, even before you have written them."
         yield _locked("markdown", "figures-text", text)
         yield _locked("code", "figures", "explore()")
     yield _locked("markdown", "points", fill("marks.md", frozen=frozen))

@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Set
 from contextlib import contextmanager, suppress
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -34,7 +33,7 @@ def questions_in(assignment: Assignment, *parts: Part) -> list[Question]:
 def draw_sheet(
     assignment: Assignment, part: Part, seed: str, earlier: Sheet, avoid: Set[str], place: int = 0
 ) -> Sheet:
-    kept = {question.name: question.numbers for question in earlier}
+    kept = {question.name: question for question in earlier}
     sheet: Sheet = ()
     for question in questions_in(assignment, part):
         with _located(assignment):
@@ -64,14 +63,14 @@ def _renamed(old: set[str], new: str) -> UserError:
 
 
 def draw_practice(assignment: Assignment, seed: str, earlier: Frozen | None) -> tuple[Variant, ...]:
-    """Variants of every question by hand, and concept questions that no sheet has.
+    """Variants that no sheet has.
 
     These are drawn first, because a pool of 200 could use up all the friendly numbers.
     """
     taken = numbers_in(earlier.variants if earlier else ())
     bank = []
     for question in (q for q in questions_in(assignment, "A", "B", "practice") if q.practise):
-        kept = [q.numbers for q in (earlier.practice if earlier else ()) if q.name == question.name]
+        kept = [q for q in (earlier.practice if earlier else ()) if q.name == question.name]
         with _located(assignment):
             variants = _spare_variants(question, seed, kept, taken)
         taken |= numbers_in(variants)
@@ -80,15 +79,23 @@ def draw_practice(assignment: Assignment, seed: str, earlier: Frozen | None) -> 
 
 
 def _spare_variants(
-    question: Question, seed: str, kept: list[dict[str, Any]], taken: set[str]
+    question: Question, seed: str, kept: list[Variant], taken: set[str]
 ) -> list[Variant]:
     """The tutor shows its keys, so it takes at most half of the variants of a marked question."""
     share = 1 if question.part == "practice" else 2
     found: list[Variant] = []
     with suppress(NoVariant):
-        for n in range(share * PRACTICE_VARIANTS if question.kind == "hand" else 1):
-            stored, avoid = kept[n] if n < len(kept) else None, taken | numbers_in(found)
-            found.append(draw_question(question, f"{seed}:{question.name}:{n}", stored, avoid))
+        for n in range(share * PRACTICE_VARIANTS):
+            # A concept's versions take turns, so that the tutor has each of them.
+            place = n if question.kind == "concept" else None
+            own = f"{seed}:{question.name}" + (f":{n}" if place is None else "")
+            avoid, released = taken | numbers_in(found), kept[n] if n < len(kept) else None
+            variant = draw_question(question, own, released, avoid, place)
+            if variant.is_superseded:
+                variant = draw_question(question, own, None, avoid, place)
+            found.append(variant)
+            if variant.numbers.keys() == {"order", "options"}:
+                break  # A `choice` has just one version.
     if not found and question.part == "practice":
         draw_question(question, seed)  # To say why.
     return found[: max(len(found) // share, len(kept))]
@@ -103,6 +110,7 @@ def parts_of(statement: str, cells: Iterable[Cell | FrozenCell]) -> list[str]:
     """Its table. Or else the whole of it, and then each text in it that has its own numbers."""
     if table := re.findall(r"(?m)^\|.*", statement):
         return ["".join(table)]
+    statement = re.sub(r"(?m)^- \*\*\([a-z]\).*", "", statement)  # Shuffling changes nothing.
     texts = [statement, *re.findall("`.*?`", statement), *(cell.prompt for cell in cells)]
     return ["\n".join(texts), *(text for text in texts if len(re.findall(r"\d+", text)) >= 2)]
 
@@ -110,12 +118,13 @@ def parts_of(statement: str, cells: Iterable[Cell | FrozenCell]) -> list[str]:
 def draw_question(
     question: Question,
     seed: str,
-    stored: dict[str, Any] | None = None,
+    released: Variant | None = None,
     avoid: Set[str] = frozenset(),
     place: int | None = None,
     patience: int = 1,
 ) -> Variant:
     rng, refusals = random.Random(f"{seed}:{place}"), Counter[str]()
+    stored = released.numbers if released else None
     for attempt in range(patience * _MAX_ATTEMPTS):
         # The practice bank may have taken all the numbers that give the value whose turn it is.
         turn = (seed, place) if place is not None and 2 * attempt < _MAX_ATTEMPTS else None
@@ -127,15 +136,25 @@ def draw_question(
             if not numbers.drawn:
                 break  # It would be the same every time.
             continue
-        if stored and (gone := set(stored) - numbers.used) and (new := numbers.used - set(stored)):
-            raise _renamed(gone, f"in {question.name}, the draw {min(new)}")
-        return variant
+        return _as_students_have_it(released, variant, numbers.used) if released else variant
     raise NoVariant(
         question.name,
         f"No fair variant of {question.name} came up. Most often, {refusals.most_common(1)[0][0]}. "
         "Draw from wider ranges, or loosen that. Each slip must differ from the key and the other "
         "slips by 0.025 or more.",
     )
+
+
+def _as_students_have_it(released: Variant, now: Variant, draws: Set[str]) -> Variant:
+    """If new draws change what is asked, then it is another question under the same name."""
+    new, gone = draws - released.numbers.keys(), released.numbers.keys() - draws
+    if not new or (not gone and now.statement == released.statement):
+        return now
+    if not released.needs_its_code:
+        return replace(released, is_superseded=True)
+    if gone:
+        raise _renamed(gone, f"in {now.name}, the draw {min(new)}")
+    return now
 
 
 def _built(question: Question, numbers: Numbers, avoid: Set[str]) -> Variant:

@@ -15,6 +15,7 @@ from autograder.definitions import (
     listed,
     operand,
     question,
+    quotient,
     rows_of,
     table,
     tex,
@@ -34,6 +35,14 @@ def squared_distance(a: Sequence[Any], b: Sequence[Any]) -> Any:
 def nearest_first(distances: Sequence[Any]) -> list[int]:
     """Row numbers, from 1."""
     return sorted(range(1, len(distances) + 1), key=lambda row: distances[row - 1])
+
+
+def squares_in_full(points: Sequence[Sequence[int]], query: Sequence[int]) -> str:
+    sums = (
+        f"${abs(x - query[0])}^2 + {abs(y - query[1])}^2 = {squared_distance((x, y), query)}$"
+        for x, y in points
+    )
+    return f"In row order, the squared distances are {listed(sums)}."
 
 
 def outcome(labels: Sequence[str], rows: Iterable[int]) -> str:
@@ -56,8 +65,10 @@ def distance_cell(name: str, prompt: str, a: Sequence[int], b: Sequence[int]) ->
     if 0 < signed < total:
         wrong[slips.NEGATIVE_SQUARE] = sqrt(signed)
     squares = " + ".join(f"{operand(gap)}^2" for gap in gaps)
-    working = f"The gaps are {listed(gaps)}. So the distance is $\\sqrt{{{squares}}} = "
-    working += f"{with_decimal(sqrt(total))}$."
+    working = f"The gaps are {listed(gaps)}. Their squares add up to ${squares} = {total}$. "
+    working += (
+        f"The distance is the square root of {total}, which is ${with_decimal(sqrt(total))}$."
+    )
     return Cell(name, prompt, sqrt(total), working, 2, wrong, expects=NOT_NEGATIVE)
 
 
@@ -74,7 +85,10 @@ def share_cell(
         wrong[slips.ODDS] = Fraction(count, k - count)
     if count == 0:
         wrong = {slips.OTHER_CLASS: Fraction(1)}
-    working = f"{votes(labels, order, k)} The share of B is ${with_decimal(Fraction(count, k))}$."
+    working = (
+        f"{votes(labels, order, k)} B has {count} of those votes, so its share is "
+        f"${quotient(count, k)}$."
+    )
     prompt = f"With K = {k}, what is the share of class B?"
     working = f"{start} {working}".strip()
     return Cell(name, prompt, Fraction(count, k), working, slips=wrong, expects=SHARE, **extra)
@@ -114,7 +128,8 @@ def line_of_points(numbers: Numbers, count: int) -> tuple[list[int], Fraction, l
     query = Fraction(numbers.integer("query", 10 * xs[1], 10 * xs[-2]), 10)
     numbers.require(query.denominator > 2)
     gaps = [abs(x - query) for x in xs]
-    working = f"The distances, in row order, are {listed(f'{float(gap):g}' for gap in gaps)}."
+    working = f"Take the gap between each x and {float(query):g}, without its sign. In row order, "
+    working += f"the distances are {listed(f'{float(gap):g}' for gap in gaps)}."
     return xs, query, nearest_first(gaps), working
 
 
@@ -152,7 +167,6 @@ def vote_on_a_line(numbers: Numbers) -> tuple[str, list[Cell]]:
     """A vote with one feature."""
     xs, query, order, working = line_of_points(numbers, 7)
     labels = numbers.once("labels", lambda rng: mixed_labels(rng, 7))
-    numbers.require(outcome(labels, order[:4]) == "tie")
     return f"The query is x = {float(query):g}.\n\n{table({'x': xs, 'Label': labels})}", [
         rows_cell("line_rows", order, working, slips={slips.SIGNED_GAPS: {1, 2, 3}}),
         share_cell(
@@ -187,7 +201,7 @@ def vote_in_a_plane(numbers: Numbers) -> tuple[str, list[Cell]]:
     numbers.spread("votes", (near[:3].count("B"), near[:5].count("B")), VOTES_FOR_B)
     row = numbers.choice("row", [r for r in order[2:] if 0 not in points[r - 1]] or [1])
     xs, ys = zip(*points, strict=True)
-    working = f"The squared distances, in row order, are {listed(squares)}."
+    working = squares_in_full(points, query)
     return f"The query is {(*query,)}.\n\n{table({'x': xs, 'y': ys, 'Label': labels})}", [
         distance_cell(
             "plane_distance", f"How far is row {row} from the query?", query, points[row - 1]
@@ -218,7 +232,8 @@ def regression(numbers: Numbers) -> tuple[str, list[Cell]]:
         "regress_mean",
         "With K = 3, what number is predicted?",
         mean,
-        f"The mean of their targets is $({' + '.join(map(str, near))})/3 = {with_decimal(mean)}$.",
+        f"Their targets add up to ${' + '.join(map(str, near))} = {sum(near)}$. The mean is "
+        f"${quotient(sum(near), 3)}$.",
         points=2,
         slips={
             slips.SUM_NOT_MEAN: sum(near),

@@ -66,3 +66,8 @@ SLOPE_SIGN = Slip("hand-slope-sign", "At right angles to the slope m, the slope 
 THROUGH_A_POINT = Slip(
     "hand-through-a-point", "The slope is right, but the line must go through the midpoint."
 )
+LEAK = Slip(
+    "hand-fitted-on-all-rows",
+    "This is the count when the normaliser is fitted on all 342 rows. Fit it on the training "
+    "rows only.",
+)

@@ -1,4 +1,4 @@
-"""Questions on normalising and on choosing K, by hand and on the penguins."""
+"""Questions on normalising and on choosing K."""
 
 import random
 from fractions import Fraction
@@ -7,23 +7,20 @@ from itertools import combinations_with_replacement
 from math import isqrt
 from typing import Any
 
-import numpy as np
 from sympy import Rational, sqrt
 
-from assignments.common.penguins import penguins
 from autograder.definitions import (
     NOT_NEGATIVE,
     SHARE,
     Cell,
     Numbers,
-    count_of,
     listed,
     question,
+    quotient,
     rows_of,
     table,
     with_decimal,
 )
-from reference.knn import solution
 from reference.knn.questions import slips
 from reference.knn.questions.neighbours import (
     line_of_points,
@@ -31,6 +28,7 @@ from reference.knn.questions.neighbours import (
     nearest_first,
     outcome,
     squared_distance,
+    squares_in_full,
 )
 
 
@@ -86,7 +84,8 @@ def z_scores(numbers: Numbers) -> tuple[str, list[Cell]]:
             "age_mean",
             "What is the mean age?",
             mean,
-            f"The mean age is ${sum(ages)}/5 = {mean}$.",
+            f"The ages add up to ${' + '.join(map(str, ages))} = {sum(ages)}$. The mean is "
+            f"${quotient(sum(ages), 5)}$.",
             slips={slips.SUM_NOT_MEAN: sum(ages)},
         ),
         Cell(
@@ -106,7 +105,8 @@ def z_scores(numbers: Numbers) -> tuple[str, list[Cell]]:
             "age_z",
             "What is the z-score of the query's age?",
             Fraction(gap, spread),
-            f"$z = ({query[0]} - {mean})/{spread} = {with_decimal(Fraction(gap, spread))}$.",
+            f"Subtract the mean: ${query[0]} - {mean} = {gap}$. Divide by the standard deviation: "
+            f"${quotient(gap, spread)}$.",
             points=2,
             slips={
                 slips.REVERSED_Z: Fraction(-gap, spread),
@@ -120,7 +120,7 @@ def z_scores(numbers: Numbers) -> tuple[str, list[Cell]]:
             "nearest_raw",
             "Which one row is nearest to the query, without normalising?",
             {before},
-            f"The squared distances are {listed(raw)}. Row {before} has the smallest.",
+            f"{squares_in_full(homes, query)} Row {before} has the smallest.",
             expects=rows_of(5),
         ),
         Cell(
@@ -169,7 +169,9 @@ def choosing_k(numbers: Numbers) -> tuple[str, list[Cell]]:
                 f"error_{which}_k",
                 f"What is the error rate for K = {k}?",
                 rate,
-                f"K = {k} is wrong on {len(wrong)} of the {size} rows: ${with_decimal(rate)}$.",
+                f"K = {k} is wrong in {'rows' if wrong[1:] else 'row'} "
+                f"{listed(sorted(at + 1 for at in wrong))}. So its error rate is "
+                f"${quotient(len(wrong), size)}$.",
                 slips={slips.ACCURACY: 1 - rate, slips.ERROR_COUNT: len(wrong)},
                 expects=SHARE,
             )
@@ -183,7 +185,8 @@ def choosing_k(numbers: Numbers) -> tuple[str, list[Cell]]:
             "best_k",
             "Which K do you choose? If two are equally good, choose the smaller.",
             best(*counts),
-            f"The smallest K that has the least error is {best(*counts)}.",
+            f"For K = {listed(ks)}, the numbers of mistakes are {listed(counts)}. The smallest K "
+            f"that has the fewest is {best(*counts)}.",
             slips={slips.WORST_K: ks[counts.index(max(counts))]},
             follows=best,
         )
@@ -217,54 +220,4 @@ def training_error(numbers: Numbers) -> tuple[str, list[Cell]]:
             slips={slips.LEAVES_SELF_OUT: slip, slips.ACCURACY: 1 - rate},
             expects=SHARE,
         )
-    ]
-
-
-@cache
-def penguin_mistakes(step: int, start: int, k: int) -> tuple[int, int, bool]:
-    """Wrong predictions in raw units and in z-scores, and whether both are clear of near ties."""
-    points, labels = penguins()
-    held = np.arange(len(labels)) % step == start
-    scaled = solution.normalise(points, *solution.fit_normaliser(points[~held]))
-    counts, is_clear = [], True
-    for data in (points, scaled):
-        predicted = solution.knn_classify(data[~held], labels[~held], data[held], k)
-        counts.append(int(np.sum(predicted != labels[held])))
-        nearest = np.sort(solution.pairwise_distances(data[held], data[~held]), axis=1)
-        is_clear &= bool(np.min(nearest[:, k] - nearest[:, k - 1]) > 1e-4)
-    return counts[0], counts[1], is_clear
-
-
-@question("B", practise=False)
-def real_penguins(numbers: Numbers) -> tuple[str, list[Cell]]:
-    """Your code on real data."""
-    step = numbers.integer("step", 2, 6)
-    start, k = numbers.integer("start", 0, step - 1), numbers.choice("k", (1, 3, 5, 7, 9, 15))
-    raw, scaled, is_clear = penguin_mistakes(step, start, k)
-    numbers.require(is_clear and scaled > 0)
-    numbers.spread("scaled", min(scaled, 5), range(1, 6))
-    size = len(range(start, 342, step))
-    statement = (
-        "Load `penguins.csv` as the handout shows. Your validation points are the rows where "
-        f"`np.arange(342) % {step} == {start}`, and all the other rows are your training points. "
-        f"Use all four features, and K = {k}. Give each answer as one whole number."
-    )
-    return statement, [
-        Cell(
-            "penguins_raw",
-            f"How many of the {size} validation points does `knn_classify` get wrong in raw units?",
-            raw,
-            f"In raw units {raw} are wrong, because body mass in grams decides who is nearest.",
-            slips={slips.ACCURACY: size - raw, slips.SHARE_NOT_COUNT: f"{raw / size:.15f}"},
-            expects=count_of(size),
-        ),
-        Cell(
-            "penguins_scaled",
-            "How many does it get wrong after normalising? Fit the normaliser on the training "
-            "points only.",
-            scaled,
-            f"With the training points' mean and scale for both sets, the count is {scaled}.",
-            slips={slips.ACCURACY: size - scaled, slips.SHARE_NOT_COUNT: f"{scaled / size:.15f}"},
-            expects=count_of(size),
-        ),
     ]

@@ -12,10 +12,10 @@ from autograder.definitions import (
     Numbers,
     listed,
     question,
+    quotient,
     rows_of,
     table,
     tex,
-    with_decimal,
 )
 from reference.limits.questions import slips
 
@@ -101,7 +101,8 @@ def small_world(numbers: Numbers) -> tuple[str, list[Cell]]:
                 "bayes_rate",
                 "What is the Bayes error?",
                 decimal(bayes),
-                f"Weight the smaller chance at each input: {bayes_sum}",
+                "At each input, the error is the smaller of the two chances: "
+                f"{listed(map(decimal, least))}. Weight those: {bayes_sum}",
                 points=2,
                 slips={slips.ACCURACY: 1 - bayes, slips.UNWEIGHTED: plain_bayes},
                 expects=SHARE,
@@ -110,7 +111,8 @@ def small_world(numbers: Numbers) -> tuple[str, list[Cell]]:
                 "nn_limit",
                 "What is the limit of the error of 1-NN?",
                 decimal(limit),
-                f"Weight the chance that two labels differ at each input: {limit_sum}",
+                "At each input, two labels differ with the chance $1 - p^2 - (1 - p)^2$. That "
+                f"gives {listed(map(decimal, differ))}. Weight those: {limit_sum}",
                 points=2,
                 slips={
                     slips.EXACTLY_TWICE: 2 * bayes,
@@ -197,7 +199,8 @@ def zero_distance(numbers: Numbers) -> tuple[str, list[Cell]]:
             "pooled_share",
             "If all those rows vote, what is the share of B?",
             share,
-            f"B has {count} of these {len(rows)} votes: ${with_decimal(share)}$.",
+            f"B has {count} of these {len(rows)} votes, so its share is "
+            f"${quotient(count, len(rows))}$.",
             points=2,
             slips={slips.COUNT: count, slips.ALL_ROWS: Fraction(count, 8)},
             expects=SHARE,
@@ -208,50 +211,44 @@ def zero_distance(numbers: Numbers) -> tuple[str, list[Cell]]:
     ]
 
 
-@question("B")
-def curse(numbers: Numbers) -> tuple[str, list[Cell]]:
-    """The curse of dimensionality."""
-    side, features = Fraction(numbers.integer("side", 6, 9), 10), numbers.integer("features", 2, 12)
-    few, parts = (
-        numbers.integer("few", 2, 3),
-        numbers.choice("parts", (2, 3, 5, 8, 9, 10, 12, 16, 20, 25, 40, 50, 64, 100, 200)),
-    )
-    useful, total = numbers.integer("useful", 1, 49), numbers.choice("total", (20, 25, 40, 50))
-    numbers.require(useful < total)
-    numbers.spread("inside", round(10 * side**features), range(1, 8))
-    root = Rational(1, parts) ** Rational(1, few)
-    return "Points are spread evenly through a cube whose sides have length 1.", [
+CUBE = "Points are spread evenly through a cube whose sides have length 1."
+
+
+@question("practice")
+def small_cube(numbers: Numbers) -> tuple[str, list[Cell]]:
+    """A small cube."""
+    side, features = Fraction(numbers.integer("side", 6, 9), 10), numbers.integer("features", 3, 9)
+    return CUBE, [
         Cell(
-            "cube_share",
+            "cube_inside",
             f"With {features} features, what share of the points is inside a smaller cube whose "
             f"sides have length {decimal(side)}?",
             side**features,
-            f"The share is ${decimal(side)}^{{{features}}} \\approx {float(side**features):.4f}$.",
-            points=2,
+            f"Each feature keeps the share {decimal(side)} of the points that are left. So the "
+            f"share is ${decimal(side)}^{{{features}}} \\approx {float(side**features):.4f}$.",
             slips={slips.SIDE_AS_SHARE: side},
             expects=SHARE,
-        ),
+        )
+    ]
+
+
+@question("B")
+def curse(numbers: Numbers) -> tuple[str, list[Cell]]:
+    """The curse of dimensionality."""
+    features = numbers.integer("dimensions", 2, 12)
+    parts = numbers.choice("one_in", (3, 4, 5, 8, 12, 16, 20, 25, 40, 50, 100, 200, 500, 1000))
+    root = Rational(1, parts) ** Rational(1, features)
+    numbers.spread("side", round(10 * parts ** (-1 / features)), range(2, 10))
+    return CUBE, [
         Cell(
             "cube_side",
-            f"With {few} features, how long are the sides of a cube that holds "
+            f"With {features} features, how long are the sides of a cube that holds "
             f"1/{parts} of the points?",
             root,
-            f"The side is $(1/{parts})^{{1/{few}}} \\approx {float(root):.4f}$.",
+            f"A cube with the side s holds the share $s^{{{features}}}$. So the side is "
+            f"$(1/{parts})^{{1/{features}}} \\approx {float(root):.4f}$.",
             points=2,
-            slips={
-                slips.FORGOT_ROOT: Fraction(1, parts),
-                slips.DIVIDED_BY_P: Fraction(1, parts * few),
-            },
+            slips={slips.FORGOT_ROOT: Fraction(1, parts)},
             expects=NOT_NEGATIVE,
-        ),
-        Cell(
-            "useful_share",
-            f"With {total} features, of which the target depends on only {useful}, what share of "
-            "the mean squared distance between two points comes from the useful features?",
-            Fraction(useful, total),
-            "Every feature adds the same amount on average, so the share is "
-            f"${useful}/{total} = {decimal(Fraction(useful, total))}$.",
-            points=2,
-            expects=SHARE,
-        ),
+        )
     ]

@@ -17,7 +17,6 @@ UNWEIGHTED = Slip("hand-unweighted", "You took a plain mean. Weight each part by
 COUNT = Slip("hand-count-not-fraction", "This is a count. Divide it by the number of voters.")
 ALL_ROWS = Slip("hand-divides-by-n", "Only the rows with the query's input vote. Divide by those.")
 FORGOT_ROOT = Slip("hand-share-as-side", "This is the share of the points. The side is its root.")
-DIVIDED_BY_P = Slip("hand-divides-for-root", "You divided by p. Take the pth root instead.")
 SIDE_AS_SHARE = Slip("hand-side-as-share", "This is the side. Raise it to the power p.")
 PURITY = Slip("hand-gini-without-one-minus", "This is the sum of the squares. Subtract it from 1.")
 MINORITY = Slip(
@@ -28,4 +27,7 @@ ON_A_VALUE = Slip("hand-threshold-on-value", "Put the threshold halfway between 
 SUM_NOT_MEAN = Slip("hand-sum-not-mean", "This is the sum of the points. Divide by their number.")
 WITH_OLD_CENTRE = Slip(
     "hand-includes-old-centre", "You included the old centre in the mean. Use only the points."
+)
+NOT_NORMALISED = Slip(
+    "hand-not-normalised", "This is the share in raw units. Normalise the features first."
 )

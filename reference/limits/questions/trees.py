@@ -16,6 +16,7 @@ from autograder.definitions import (
     count_of,
     listed,
     question,
+    quotient,
     table,
     tex,
     with_decimal,
@@ -27,6 +28,11 @@ from reference.limits.questions import slips
 
 def impurity(labels: Sequence[str]) -> Fraction:
     return Fraction(2 * labels.count("A") * labels.count("B"), len(labels) ** 2)
+
+
+def gini_in_full(labels: Sequence[str]) -> str:
+    squares = (f"({labels.count(each)}/{len(labels)})^2" for each in "AB")
+    return f"1 - {' - '.join(squares)} = {tex(impurity(labels))}"
 
 
 def sides(values: list[int], labels: list[str], cut: Fraction) -> tuple[list[str], list[str]]:
@@ -55,8 +61,9 @@ def split_cell(
         name,
         f"What is the impurity of the split {feature} ≤ {float(cut):g}?",
         key,
-        f"The left side has {' '.join(left)}, and the right side has {' '.join(right)}. Weight "
-        f"their impurities: ${' + '.join(terms)} = {with_decimal(key)}$.",
+        f"The left side has {' '.join(left)}, and the right side has {' '.join(right)}. Their "
+        f"impurities are ${gini_in_full(left)}$ and ${gini_in_full(right)}$. Weight those by "
+        f"size: ${' + '.join(terms)} = {with_decimal(key)}$.",
         points=2,
         slips={slips.UNWEIGHTED: plain_sum / 2, slips.SUMMED: plain_sum},
         expects=SHARE,
@@ -80,7 +87,9 @@ def first_split(numbers: Numbers) -> tuple[str, list[Cell]]:
             "root_gini",
             "What is the Gini impurity of all the labels?",
             impurity(labels),
-            f"$1 - ({share})^2 - ({1 - share})^2 = {with_decimal(impurity(labels))}$.",
+            f"Of the {count} labels, A has {labels.count('A')} and B has {labels.count('B')}. So "
+            f"the impurity is $1 - ({share})^2 - ({1 - share})^2 = "
+            f"{with_decimal(impurity(labels))}$.",
             points=2,
             slips={slips.PURITY: 1 - impurity(labels), slips.MINORITY: min(share, 1 - share)},
             expects=SHARE,
@@ -122,6 +131,7 @@ def two_splits(numbers: Numbers) -> tuple[str, list[Cell]]:
 
     winner = better(on_x.key, on_y.key)
     numbers.require(all(2 * reached(name).count("A") != len(reached(name)) for name in "xy"))
+    numbers.require(leaf("x") != leaf("y"))  # Or the wrong split would give the right class.
     count = ("seven", "eight", "nine")[len(labels) - 7]
     return f"Here are {count} training points.\n\n{table({**columns, 'Label': labels})}", [
         on_x,
@@ -131,7 +141,8 @@ def two_splits(numbers: Numbers) -> tuple[str, list[Cell]]:
             f"Which feature has the better split: x ≤ {float(cuts['x']):g}, or y ≤ "
             f"{float(cuts['y']):g}?",
             winner,
-            f"The split on {winner} has the lower impurity.",
+            f"The impurities are about {float(on_x.key):.2f} for x and {float(on_y.key):.2f} for "
+            "y. The lower one is better.",
             options=("x", "y"),
             follows=better,
         ),
@@ -172,7 +183,7 @@ def one_step(numbers: Numbers) -> tuple[str, list[Cell]]:
             "Where is the first centre after one step?",
             mean,
             f"The points nearest to it are {listed(members)}. Their mean is "
-            f"${with_decimal(mean)}$.",
+            f"${quotient(sum(members), len(members))}$.",
             points=2,
             slips={
                 slips.SUM_NOT_MEAN: sum(members),

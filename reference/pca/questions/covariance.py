@@ -11,9 +11,10 @@ from autograder.definitions import (
     Cell,
     Numbers,
     listed,
+    operand,
     question,
+    quotient,
     table,
-    with_decimal,
 )
 from reference.pca.questions import slips
 
@@ -33,7 +34,9 @@ def products(xs: list[Any], ys: list[Any]) -> list[Any]:
     return [x * y for x, y in zip(xs, ys, strict=True)]
 
 
-def covariance_cell(name: str, prompt: str, xs: list[int], ys: list[int], follows: Any) -> Cell:
+def covariance_cell(
+    name: str, prompt: str, xs: list[int], ys: list[int], follows: Any = None
+) -> Cell:
     terms, m = products(centred(xs), centred(ys)), len(xs)
     key = Fraction(sum(terms), m - 1)
     wrong = {
@@ -43,11 +46,15 @@ def covariance_cell(name: str, prompt: str, xs: list[int], ys: list[int], follow
     }
     if xs is ys:
         wrong[slips.STANDARD_DEVIATION] = sqrt(Rational(key))
-        working = f"The centred values are {listed(centred(xs))}. Add their squares"
+        working = f"The centred values are {listed(centred(xs))}. Their squares are {listed(terms)}"
     else:
         wrong[slips.DROPPED_SIGNS] = Fraction(sum(map(abs, terms)), m - 1)
-        working = f"The products of the centred values are {listed(terms)}. Add them"
-    working += f" and divide by {m - 1}: ${sum(terms)}/{m - 1} = {with_decimal(key)}$."
+        pairs = zip(centred(xs), centred(ys), strict=True)
+        shown = (f"${x} \\times {operand(y)} = {x * y}$" for x, y in pairs)
+        working = f"The products of the centred values are {listed(shown)}"
+    working += (
+        f". They add up to {sum(terms)}. Divide by m - 1 to get ${quotient(sum(terms), m - 1)}$."
+    )
     expects = NOT_NEGATIVE if xs is ys else None
     return Cell(name, prompt, key, working, 2, wrong, follows=follows, expects=expects)
 
@@ -72,7 +79,8 @@ def centring(numbers: Numbers) -> tuple[str, list[Cell]]:
             "mean_x",
             "What is the mean of x?",
             mean,
-            f"The mean of x is ${sum(xs)}/5 = {mean}$.",
+            f"The values add up to ${' + '.join(map(str, xs))} = {sum(xs)}$. The mean is "
+            f"${quotient(sum(xs), 5)}$.",
             slips={slips.SUM_NOT_MEAN: sum(xs)},
         ),
         Cell(
@@ -105,7 +113,8 @@ def covariance_matrix(numbers: Numbers) -> tuple[str, list[Cell]]:
             "mean",
             "What is the mean point?",
             (x_mean, y_mean),
-            f"The columns add up to {sum(xs)} and {sum(ys)}, so the mean is {x_mean, y_mean}.",
+            f"The values of x add up to {sum(xs)}, and those of y to {sum(ys)}. Divide each by 6 "
+            f"to get {x_mean, y_mean}.",
             slips={slips.SUM_NOT_MEAN: (sum(xs), sum(ys))},
         ),
         Cell(

@@ -14,6 +14,7 @@ from autograder.definitions import (
     Numbers,
     operand,
     question,
+    quotient,
     tex,
     with_decimal,
 )
@@ -38,7 +39,8 @@ def one_code(numbers: Numbers) -> tuple[str, list[Cell]]:
             "What is the code of P?",
             code,
             f"The vector has length 5, so the component is {p / 5, q / 5}. P minus the mean is "
-            f"{x, y}. Their dot product is ${with_decimal(code)}$.",
+            f"{x, y}. Their dot product is ${p / 5} \\times {operand(x)} + {operand(q / 5)} "
+            f"\\times {operand(y)} = {float(code):g}$.",
             points=2,
             slips={
                 slips.NOT_UNIT: 5 * code,
@@ -51,7 +53,8 @@ def one_code(numbers: Numbers) -> tuple[str, list[Cell]]:
             "What is the squared error when P is reconstructed from its code?",
             error,
             "Take the squared code from the squared length of the centred point: "
-            f"${x * x + y * y} - {tex(code**2)} = {with_decimal(error)}$.",
+            f"$({operand(x)}^2 + {operand(y)}^2) - {operand(float(code))}^2 = {x * x + y * y} - "
+            f"{float(code**2):g} = {float(error):g}$.",
             points=2,
             slips={
                 slips.ERROR_NOT_SQUARED: Fraction(abs(q * x - p * y), 5),
@@ -91,8 +94,10 @@ def principal_directions(numbers: Numbers) -> tuple[str, list[Cell]]:
             f"code_{name.lower()}",
             f"Using your direction, what is the code of the new point {name} = {point}?",
             code,
-            f"{name} minus the mean is {x, y}. Its dot product with the direction above is "
-            f"${with_decimal(code)}$. The opposite direction gives the opposite sign.",
+            f"{name} minus the mean is {x, y}. Its dot product with {p, q} is ${p} \\times "
+            f"{operand(x)} + {operand(q)} \\times {operand(y)} = {p * x + q * y}$. Divide by "
+            f"${tex(length)}$ to get about {float(code):.2f}. The opposite direction gives the "
+            "opposite sign.",
             points=2,
             slips={
                 slips.NOT_UNIT: p * x + q * y,
@@ -129,7 +134,9 @@ def principal_directions(numbers: Numbers) -> tuple[str, list[Cell]]:
             "singular_value",
             "What is the largest singular value of the centred table?",
             sqrt((m - 1) * large),
-            f"$s_1 = \\sqrt{{{m - 1} \\times {large}}} = {with_decimal(sqrt((m - 1) * large))}$.",
+            f"Its square is m - 1 times the eigenvalue: ${m - 1} \\times {large} = "
+            f"{(m - 1) * large}$. The square root of that is "
+            f"${with_decimal(sqrt((m - 1) * large))}$.",
             points=2,
             slips={
                 slips.NO_ROOT: (m - 1) * large,
@@ -171,7 +178,8 @@ def principal_directions(numbers: Numbers) -> tuple[str, list[Cell]]:
             "captured",
             "What share of the variance does the first component capture?",
             Fraction(large, a + c),
-            f"${large}/({large} + {small}) = {with_decimal(Fraction(large, a + c))}$.",
+            f"The total variance is ${large} + {small} = {a + c}$. The first eigenvalue's share "
+            f"of it is ${quotient(large, a + c)}$.",
             points=2,
             slips={
                 slips.OTHER_EIGENVALUE: Fraction(small, a + c),
@@ -210,6 +218,7 @@ def any_direction(numbers: Numbers) -> tuple[str, list[Cell]]:
             "variance_along",
             "What is the variance of the points along that direction?",
             top / (1 + t**2),
+            f"Put u = 1 and v = t into $au^2 + 2buv + cv^2$, to get ${tex(top)}$. "
             f"The vector has the squared length $1 + t^2$, so divide by that: "
             f"${tex(top / (1 + t**2))}$.",
             slips={slips.NOT_UNIT: top, slips.COVARIANCE_ONCE: (top - b * t) / (1 + t**2)},
@@ -218,8 +227,9 @@ def any_direction(numbers: Numbers) -> tuple[str, list[Cell]]:
             "variance_there",
             f"What is that variance when t = {slope}?",
             there,
-            f"Put t = {slope} into the formula: ${top.subs(t, slope)}/{1 + slope**2} = "
-            f"{with_decimal(there)}$.",
+            f"Put t = {slope} into the formula. The top is ${a} + {operand(2 * b)} \\times "
+            f"{slope} + {c} \\times {slope**2} = {top.subs(t, slope)}$. Divide by $1 + {slope}^2$ "
+            f"to get ${quotient(int(top.subs(t, slope)), 1 + slope**2)}$.",
             points=2,
             slips={slips.NOT_UNIT: top.subs(t, slope)},
             follows=lambda variance_along: variance_along.subs(t, slope),

@@ -51,7 +51,7 @@ def _formula(tex: str) -> str:
         simpler = re.sub(r"\^\{([^{}]*)\}", lambda m: f"^{_tight(m[1])}", simpler)
         simpler = re.sub(r"(?<=ln)\{([^{}]*)\}", r"\1", simpler)
         if simpler == tex:
-            return re.sub(r"(?<![\w/])(-?\d+/\d+) = \1(?!\d)", r"\1", tex)  # 5/4 = 5/4
+            return tex
         tex = simpler
 
 

@@ -1,0 +1,1 @@
+"""The lesson's figures, drawn with anybody's functions, and the page that shows them."""

@@ -1,0 +1,57 @@
+"""What the tutor can ask, and what it remembers."""
+
+from pathlib import Path
+from typing import ClassVar
+
+import msgspec
+
+from autograder.definitions.topics import Topic
+from autograder.errors import UserError
+from autograder.model.release import Variant
+from autograder.model.stored import as_json, read_json
+
+BANK_FILE = "practice.json"
+PROGRESS_FILE = ".practice-progress.json"
+
+
+class Bank(msgspec.Struct, frozen=True):
+    FORMAT: ClassVar[int] = 1
+
+    format: int
+    title: str
+    questions: tuple[Variant, ...]
+    topics: tuple[Topic, ...]  # In the lesson's order. Every cell is in one of them.
+
+
+class Attempt(msgspec.Struct, frozen=True):
+    cell: str  # Or the text of a question that was answered in words.
+    topic: str
+    right: bool | None  # Words are not marked.
+    slip: str | None = None
+    with_help: bool = False  # After a hint, or at the second try.
+    place: int = 0  # Which of its question's variants it was.
+
+    @property
+    def is_a_miss(self) -> bool:
+        return self.right is False or self.with_help
+
+
+class _Progress(msgspec.Struct, frozen=True):
+    FORMAT: ClassVar[int] = 1
+
+    format: int
+    attempts: list[Attempt]
+
+
+def read_attempts(folder: Path) -> list[Attempt]:
+    saved = folder / PROGRESS_FILE
+    try:
+        return read_json(saved, _Progress).attempts if saved.exists() else []
+    except UserError:
+        raise UserError(f"Your progress file is damaged. Delete {saved} to begin again.") from None
+
+
+def save_attempts(folder: Path, attempts: list[Attempt]) -> None:
+    draft = (folder / PROGRESS_FILE).with_suffix(".new")
+    draft.write_bytes(as_json(_Progress(_Progress.FORMAT, attempts)))
+    draft.replace(folder / PROGRESS_FILE)
