@@ -3,12 +3,13 @@ import shutil
 
 import pytest
 from filelock import FileLock
+from playwright.sync_api import sync_playwright
 
 from autograder.marking.mark import mark
 from autograder.model.release import open_release
 from autograder.sandbox.confinement.forkserver import best_launcher
 from autograder.submission.files import read_submission
-from tests.helpers import DATA, ROOT, Course, autograder, unpack_format_1
+from tests.helpers import DATA, ROOT, Course, autograder, program, unpack_format_1
 
 # The tests start Python hundreds of times, so let it keep its bytecode.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -127,3 +128,13 @@ def tiny_course(tmp_path):
 def launch():
     with best_launcher() as launcher:
         yield launcher
+
+
+@pytest.fixture
+def page():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program("chromium", "google-chrome"))
+        page, errors = browser.new_page(), []
+        page.on("pageerror", lambda error: errors.append(error))
+        yield page
+        assert not errors

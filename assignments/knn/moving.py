@@ -30,7 +30,8 @@ def ring(axes: "Axes", neighbours: np.ndarray, query: np.ndarray) -> None:
     controls={"Across": range(1, 6), "Up": range(1, 6)},
     predict="Five neighbours vote. Can the nearest one be on the losing side?",
     options=("No: the nearest point always decides.", "Yes: the other four can outvote it."),
-    answer="Yes. Put the query at (5, 4). Its nearest point is an A, but the next four are Bs. "
+    right=1,
+    why="Put the query at (5, 4). Its nearest point is an A, but the next four are Bs. "
     "Each neighbour has one equal vote, however near it is.",
 )
 def move_the_query(
@@ -68,8 +69,9 @@ def move_the_query(
     controls={"Normalise the features": (False, True), "Query's bill (mm)": range(36, 53, 4)},
     predict="In raw units, you give the query a much longer bill. What happens to its neighbours?",
     options=("They hardly change.", "About half of them change.", "Nearly all of them change."),
-    answer=(
-        "They hardly change. Gaps in mass are hundreds of grams, so a few millimetres count for "
+    right=0,
+    why=(
+        "Gaps in mass are hundreds of grams, so a few millimetres count for "
         "almost nothing. After normalising, the neighbours follow the query, and the prediction "
         "changes."
     ),
@@ -109,8 +111,9 @@ def switch_normalising(
     controls={"K": KS},
     predict="As K grows from 1 to 199, what will the validation error do?",
     options=("It will keep falling.", "It will keep rising.", "It will fall, and then rise."),
-    answer=(
-        "It falls, and then rises. At first, more voters outvote the flipped labels. Later, "
+    right=2,
+    why=(
+        "At first, more voters outvote the flipped labels. Later, "
         "far-off points vote too, and the wave is smoothed away. Training error is least at K = "
         "1, so it would mislead you."
     ),

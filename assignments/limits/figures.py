@@ -96,5 +96,5 @@ def one_step(figure: "Figure", cluster_codes: Function, kmeans_step: Function) -
     axes.scatter(moved[:, 0], moved[:, 1], s=70, c="black", edgecolors="white", label="new centre")
     for old, new in zip(centres, moved, strict=True):
         axes.annotate("", tuple(new), tuple(old), arrowprops={"arrowstyle": "->", "shrinkB": 5})
-    axes.set(xlabel=MEASUREMENTS[0], ylabel=MEASUREMENTS[2])
+    axes.set(xlabel=MEASUREMENTS[0], ylabel=MEASUREMENTS[2], aspect="equal")
     figure.legend(loc="outside right center")

@@ -33,8 +33,9 @@ def square(count: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
         "Worse, but better than always predicting 0.",
         "Worse than always predicting 0.",
     ),
-    answer=(
-        "It does worse than always predicting 0. The useless features decide which point is "
+    right=2,
+    why=(
+        "The useless features decide which point is "
         "nearest, so 1-NN copies the target of a point that is hardly related to the query."
     ),
 )
@@ -67,15 +68,17 @@ def add_useless_features(
     "Deepen a tree",
     controls={"Depth": range(7)},
     predict=(
-        "The tree grows until it gets every training point right. How will it do on new points?"
+        "The labels have no noise. The tree grows until it gets every training point right. How "
+        "will it do on new points?"
     ),
     options=(
         "It will get them all right too.",
         "It will still get a few wrong.",
         "It will get about half wrong.",
     ),
-    answer=(
-        "It still gets a few wrong. Its steps fit between the training points, but they cut "
+    right=1,
+    why=(
+        "Its steps fit between the training points, but they cut "
         "across the diagonal. Once every leaf is pure, more depth changes nothing."
     ),
 )

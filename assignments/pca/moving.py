@@ -23,8 +23,9 @@ def tilted_cloud() -> np.ndarray:
     predict="You turn the line until the total squared error is least. What is the variance "
     "captured there?",
     options=("It is at its least too.", "It is at its most.", "It is somewhere in between."),
-    answer=(
-        "It is at its most. The squared codes and the squared errors always have the same total, "
+    right=1,
+    why=(
+        "The squared codes plus the squared errors make a total that never changes, "
         "so when one falls the other rises. That best line, along the cloud, is the first "
         "principal component."
     ),

@@ -18,7 +18,8 @@ def as_taught(key: str, form: Form) -> str:
     values = [exact.approximate(number.value) for number in side]
     if all(10_000 % value.denominator == 0 for value in values):
         decimals = form.show([f"{float(value):.4f}".rstrip("0").rstrip(".") for value in values])
-        return exactly if exactly == decimals else f"{exactly} = {decimals}"
+        is_worth_showing = exactly != decimals and not _HARD_TO_READ.search(exactly)
+        return f"{exactly} = {decimals}" if is_worth_showing else decimals
     if _HARD_TO_READ.search(exactly):
         return f"about {form.show([f'{float(value):.4f}' for value in values])}"
     return f"{exactly} ≈ {form.show([f'{float(value):.2f}' for value in values])}"

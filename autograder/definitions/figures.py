@@ -42,7 +42,8 @@ class Movable:
     controls: Mapping[str, Sequence[object]]
     predict: str
     options: Sequence[str]
-    answer: str
+    right: int  # Its place among the options, from 0.
+    why: str
 
 
 def movable(
@@ -50,10 +51,11 @@ def movable(
     controls: Mapping[str, Sequence[object]],
     predict: str,
     options: Sequence[str],
-    answer: str,
+    right: int,
+    why: str,
 ) -> Callable[[Function], Movable]:
     """Like `picture`. A frame is given each control's value, and returns a sentence on them."""
-    return lambda draw: Movable(picture(draw), title, controls, predict, options, answer)
+    return lambda draw: Movable(picture(draw), title, controls, predict, options, right, why)
 
 
 def scatter_classes(

@@ -10,7 +10,7 @@ import sympy
 from autograder.answers import exact
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096, typed=True)  # Or 10.5 would be taken for 21/2.
 def tex(value: Any) -> str:
     """An exact number or a formula, or a tuple of them."""
     if isinstance(value, tuple):

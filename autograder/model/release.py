@@ -121,7 +121,7 @@ class Variant(_Stored, frozen=True):
     cells: tuple[FrozenCell, ...]
     numbers: dict[str, Any] = {}
     set_points: Points | None = None  # By the settings. Its marks are scaled to this.
-    is_superseded: bool = False  # The course now asks another question under this name.
+    is_superseded: bool = False  # The course now asks another question in its place.
 
     @property
     def points(self) -> int:

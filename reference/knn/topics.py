@@ -96,8 +96,8 @@ PREDICTIONS = topic(
     ),
     hints={
         **dict.fromkeys(("line_k3", "line_k4", "plane_k1", "plane_k4", "plane_k5"), _VOTE),
-        "odd_k": "Compare the Kth distance with the next one. Then count the votes.",
-        "three_classes": (
+        "kinds_of_tie": "Compare the Kth distance with the next one. Then count the votes.",
+        "widest_tie": (
             "Try giving every class the same number of votes. If that fails, try one class fewer."
         ),
         "regress_rows": _ON_A_LINE,
@@ -132,17 +132,17 @@ FLEXIBILITY = topic(
     why="K sets how flexible the model is. A small K follows noise, and a large K smooths away the "
     "pattern. Only points that were kept aside can show which K balances the two.",
     hints={
+        "large_k": "Suppose that the whole smaller class is among the neighbours. Who wins then?",
+        "reading_errors": "Compare each of the two errors with the best possible error.",
         "training_error": (
             "Treat each row as a query. Its nearest neighbour is itself, at distance 0."
         ),
-        **dict.fromkeys(("error_small_k", "error_middle_k", "error_large_k"), _ERROR),
-        "best_k": "Find the number of mistakes for each K, and take the fewest.",
-        "large_k": "Suppose that the whole smaller class is among the neighbours. Who wins then?",
-        "small_k": "Compare each of the two errors with the best possible error.",
         "u_shape": (
             "Does the model become more flexible or less? Does K move towards the bottom of the U?"
         ),
-        "zero_training_error": (
+        **dict.fromkeys(("error_small_k", "error_middle_k", "error_large_k"), _ERROR),
+        "best_k": "Find the number of mistakes for each K, and take the fewest.",
+        "trusting_an_error": (
             "Had these points been used before, for anything? How many are there?"
         ),
     },
@@ -180,8 +180,10 @@ FLEXIBILITY = topic(
 
 NORMALISING = topic(
     "Normalising",
-    why="Distance adds up gaps in whatever units they have, so a feature with large numbers drowns "
-    "out the others. Z-scores give every feature the same spread, and so the same say.",
+    why=(
+        "Distance adds up gaps in whatever units they have, so a feature with a large spread "
+        "drowns out the others. Z-scores give every feature the same spread, and so the same say."
+    ),
     hints={
         "age_mean": "Add the five ages, and divide by 5.",
         "age_spread": (
@@ -220,7 +222,7 @@ SUITABILITY = topic(
         "needing many points, by searching them all for each query, and by giving no reasons."
     ),
     hints={
-        "good_choice": (
+        "judging_a_task": (
             "Check three things: points against features, the time allowed, and what is wanted."
         )
     },
@@ -229,8 +231,8 @@ SUITABILITY = topic(
             "A non-parametric method assumes no formula for the rule, and uses the examples "
             "directly."
         ),
-        "coefficient": (
-            "A coefficient, or weight, is a number in a formula that says how much one feature "
+        "weight": (
+            "A weight, or coefficient, is a number in a formula that says how much one feature "
             "counts."
         ),
         "curse of dimensionality": (

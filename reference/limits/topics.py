@@ -62,7 +62,7 @@ ONE_NEIGHBOUR = topic(
         ),
         "pooled_rows": "Distance 0 means the same x as the query.",
         "pooled_share": "Count the Bs in those rows, and divide by the number of those rows.",
-        "all_vote": "Do inputs repeat? Is there noise? How many examples have a say?",
+        "same_input": "Do inputs repeat? Is there noise? How many examples have a say?",
         "limit_in_p": (
             "Where labels are flipped, two differ with the chance $2p(1 - p)$. Weight that by "
             "how often it applies."
@@ -155,7 +155,7 @@ TREES = topic(
     why="Each split looks at one feature, so a tree can only draw boxes. Each box needs a training "
     "point in it, so a tree cannot show more detail than its data.",
     hints={
-        "diagonal": (
+        "shallowest_tree": (
             "Sketch the region. How many of its edges are there, and is each a threshold on one "
             "feature?"
         ),
@@ -166,6 +166,7 @@ TREES = topic(
     terms={
         "leaf": "A leaf is the end of a chain of questions, where the tree makes its prediction.",
         "depth": "The depth of a tree is the most questions that it asks about any one point.",
+        "max_depth": "`max_depth` is the most questions that a tree may ask about one point.",
         "axis": "An axis is the direction in which just one feature changes.",
         "boundary": "The boundary is the line where the class changes.",
     },
@@ -192,7 +193,7 @@ REPRESENTATIONS = topic(
             "mean."
         ),
         "simple_representations": "Is a code shorter than the features were? Is most of it 0?",
-        "one_hot_kind": (
+        "what_methods_give": (
             "How many numbers does each point get, and what does the method do to links between "
             "them?"
         ),
@@ -211,6 +212,10 @@ REPRESENTATIONS = topic(
             "of its points."
         ),
         "centre": "A centre is the point that stands for one cluster.",
+        "code": "A point's code is the list of numbers that a representation gives it.",
+        "correlated": (
+            "Numbers are correlated if one tends to rise, or to fall, as the other rises."
+        ),
         "one-hot code": "A one-hot code has a 1 in one place, and 0 in every other.",
         "PCA": (
             "PCA turns the axes to the directions of most variance, and may keep just the first "

@@ -66,6 +66,7 @@ COVARIANCE = topic(
             "The covariance matrix has the variances on its diagonal, and the covariances "
             "elsewhere."
         ),
+        "standard deviation": "The standard deviation is the square root of the variance.",
         "m": "m is the number of points.",
     },
 )
@@ -77,7 +78,7 @@ DIRECTIONS = topic(
     hints={
         "whole_eigenvalue": _EIGENVALUE,
         "whole_direction": _DIRECTION,
-        "opposite_signs": (
+        "two_programs": (
             "Is the second vector a multiple of the first? If not, find their dot product."
         ),
         "eigenvalue_1": _EIGENVALUE,
@@ -140,7 +141,7 @@ CODES = topic(
 KEPT_AND_LOST = topic(
     "Variance kept, and error",
     why=(
-        "By Pythagoras, squared codes and squared errors always add up to the same total. So to "
+        "By Pythagoras, squared codes plus squared errors make a total that never changes. So to "
         "keep the most variance is also to make the least error."
     ),
     hints={
@@ -178,7 +179,7 @@ UNCORRELATED = topic(
         "code_covariance": (
             "The codes are uncorrelated, and the variance of each is its eigenvalue."
         ),
-        "uncorrelated": (
+        "how_related": (
             "Sketch the six points. Does y rise or fall overall? Does knowing x narrow down y?"
         ),
     },

@@ -11,6 +11,7 @@ from autograder.answers.exact import Unreadable
 from autograder.answers.forms import (
     CountForm,
     DirectionForm,
+    FormulaForm,
     MatrixForm,
     NumberForm,
     RowsForm,
@@ -21,6 +22,7 @@ from autograder.answers.forms import (
 )
 from autograder.answers.numbers import Match
 from autograder.answers.sealed import match_sealed, seal
+from autograder.answers.taught import as_taught
 from tests.helpers import recorded
 
 CASES = recorded("typed-answers")
@@ -239,3 +241,22 @@ def test_the_advice_fits_what_was_typed_and_what_is_asked(typed, form, advice):
     with pytest.raises(Unreadable) as refusal:
         read_answer(typed, form)
     assert advice in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("key", "form", "taught"),
+    [
+        ("3486784401/10000000000", NumberForm(), "about 0.3487"),
+        ("10**(2/3)/10", NumberForm(), "about 0.4642"),
+        ("0.921275141481928", NumberForm(), "about 0.9213"),
+        ("-7/4", NumberForm(), "-7/4 = -1.75"),
+        ("0.175", NumberForm(), "0.175"),
+        ("123456789", NumberForm(), "123456789"),
+        ("6*sqrt(10)", NumberForm(), "6√10 ≈ 18.97"),
+        ("(2*sqrt(5)/5, sqrt(5)/5)", VectorForm((2,)), "(2√5/5, √5/5) ≈ (0.89, 0.45)"),
+        ("3*x**2*y/2 - 10*x", FormulaForm(letters=("x", "y")), "3x^2 × y/2 - 10x"),
+    ],
+)
+def test_a_key_is_shown_as_a_teacher_would_write_it_and_can_be_typed_back(key, form, taught):
+    assert as_taught(key, form) == taught
+    assert min(match_sides(read_answer(taught, form), key, form)) is Match.RIGHT

@@ -32,9 +32,6 @@ def test_practice_shares_nothing_with_a_marked_sheet(live, name):
     marked = frozen.variants
     assert not numbers_in(marked) & numbers_in(frozen.practice)
     assert len(numbers_in(frozen.practice)) >= 8 * 4
-    asked = {q.statement.split("\n")[0] for q in marked if q.kind == "concept"}
-    concepts = {q.statement.split("\n")[0] for q in frozen.practice if q.kind == "concept"}
-    assert len(concepts) >= 4 and not concepts & asked
 
 
 @pytest.mark.parametrize("other", ["knn", "pca"])

@@ -66,3 +66,55 @@ def test_a_mistake_that_nearly_always_raises_gets_an_input_that_names_it(tiny_co
     )
     for seed in "123":
         assert faults(verify(load_assignment(tiny_course, "tiny"), seed, pool_size=1)) == []
+
+
+CONCEPT = """
+from autograder.definitions import Cell, Options, Slip, concept, question
+
+@concept()
+def which(numbers):
+    "Which."
+    among = dict(zip("pqrs", ((text, "No.") for text in {texts})))
+    return Options("Which?", {right}, "Because.", among)
+
+@question("B")
+def rounding(numbers):
+    "Rounding."
+    n = numbers.integer("n", 1, 900)
+    slips = {{Slip("one-more", "Do not add 1."): n + (n % {every} == 0)}}
+    return "", [Cell("same", f"What is {{n}}?", n, "It is itself.", slips=slips)]
+"""
+IN_TURN = 'numbers.in_turn("version", among)'
+
+
+@pytest.mark.parametrize(
+    ("texts", "right", "every", "fault"),
+    [
+        (
+            ("It goes up, and then up.", "It falls.", "Flat.", "Zero."),
+            '"p"',
+            1,
+            "the longest option is right 75%",
+        ),
+        (
+            ("May rise.", "Always falls.", "Never moves.", "Stays at zero."),
+            '"p"',
+            1,
+            "the most hedged",
+        ),
+        (
+            ("Up, left.", "Up, right.", "Down, left.", "Nowhere at all."),
+            '"p"',
+            1,
+            "most like the others",
+        ),
+        (("It may go up, or left.", "Up.", "Left.", "No."), IN_TURN, 1, None),
+        (("A.", "B.", "C.", "D."), IN_TURN, 10, "the slip one-more gives the right answer to same"),
+    ],
+)
+def test_verify_finds_marks_that_need_no_thought(tiny_course, texts, right, every, fault):
+    (tiny_course / "reference/tiny/more.py").write_text(
+        CONCEPT.format(texts=texts, right=right, every=every)
+    )
+    found = faults(verify(load_assignment(tiny_course, "tiny"), "1", pool_size=8))
+    assert (fault in "".join(found)) if fault else not found

@@ -131,7 +131,8 @@ def test_the_instructor_pages_example_works_in_a_copy_from_the_installed_package
         "assignments",
         "reference",
     ):  # The stored course has the points that the page gives.
-        shutil.copytree(pinned("pca").assignment.root / part, course / part, dirs_exist_ok=True)
+        shutil.rmtree(course / part)
+        shutil.copytree(pinned("pca").assignment.root / part, course / part)
     page = (ROOT / "docs/instructor.md").read_text("utf-8")
     additions = re.findall(r"```python\n# In (\S+)\n(.*?)```", page, re.DOTALL)
     assert len(additions) >= 4

@@ -130,7 +130,6 @@ def test_a_hidden_case_that_is_public_by_chance_is_no_leak(tiny, tmp_path):
         ("def a_mean(", "def the_mean("),
         ('"xs", 7', '"values", 7'),
         ('"own_mean"', '"the_mean"'),
-        ('"outlier",', '"large_value",'),
         ('"own_sum", "What is the sum?", sum(xs)', '"own_sum", "What is the least?", min(xs)'),
         ('"xs", 7, 1, 99)', '"xs", 7, 1, 99)\n    xs = [x + 1 for x in xs]'),
         ('{"mean-is-median": ("It stays.", "That can be true of the median.")}', "{}"),
@@ -143,6 +142,26 @@ def test_an_edit_that_would_change_released_numbers_is_refused(
     replace_in(tiny_course / "reference/tiny/content.py", old, new)
     with pytest.raises(UserError, match="release"):
         make(tiny_course, out)
+
+
+@pytest.mark.parametrize("name", ["outlier", "large_value"])
+def test_students_keep_a_choice_that_has_been_given_versions(tiny, tiny_course, tmp_path, name):
+    out = shutil.copytree(folder_of(tiny), tmp_path / "release")
+    content = tiny_course / "reference/tiny/content.py"
+    versions = f"""
+from autograder.definitions import Options, concept
+
+@concept(points=10)
+def {name}(numbers):
+    "An outlier."
+    among = {{"grows": ("It grows.", "No."), "falls": ("It falls.", "No.")}}
+    right = numbers.in_turn("version", among)
+    return Options(f"One value {{right}}. What does the mean do?", right, "So does the sum.", among)
+"""
+    content.write_text(content.read_text().partition("OUTLIER =")[0] + versions)
+    for _ in range(2):
+        asked = [(q.statement, q.cells, q.worth) for q in make(tiny_course, out).variants]
+        assert asked == [(q.statement, q.cells, q.worth) for q in tiny.frozen.variants]
 
 
 def test_a_renamed_function_and_a_public_question_are_refused(tiny, tiny_course, tmp_path):
@@ -160,7 +179,7 @@ def test_a_renamed_function_and_a_public_question_are_refused(tiny, tiny_course,
 def test_each_option_keeps_its_letter_through_mends(seed):
     def released(earlier, right, **wrong):
         asked = choice("q", "", "?", right, "So.", {k: (v, "No.") for k, v in wrong.items()})
-        made = draw_question(asked, seed, earlier and earlier.numbers)
+        made = draw_question(asked, seed, earlier)
         letters = {
             text: letter for letter, text in re.findall(r"\((\w)\)\*\* (.*)", made.statement)
         }

@@ -1,23 +1,13 @@
 """A TA's work in Chromium, by keyboard alone."""
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from autograder.course.solution import keys_for
-from tests.helpers import autograder, folder_of, program, scores, submit
+from tests.helpers import autograder, folder_of, scores, submit
 
 pytestmark = pytest.mark.slow
 MARKUP = "<img src=x><script>document.title='ran'</script>"
-
-
-@pytest.fixture
-def page():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program("chromium", "google-chrome"))
-        page, errors = browser.new_page(), []
-        page.on("pageerror", lambda error: errors.append(error))
-        yield page
-        assert not errors
 
 
 def go(page, *keys):

@@ -1,4 +1,4 @@
-"""The notebook on a machine like Colab's, with an old IPython and a library missing."""
+"""The notebook on a machine like Colab's, with a library missing."""
 
 import sys
 import sysconfig
@@ -14,9 +14,7 @@ import json, re, sys
 from IPython.core.interactiveshell import InteractiveShell
 import IPython.display as display
 
-Image = display.Image
-display.Image = lambda data, metadata=None: Image(data, metadata=metadata)  # No `alt` before 8.
-display.display = lambda shown: print("Shown:", getattr(shown, "metadata", None))
+display.display = lambda shown, raw=False: raw and print("Shown:", json.dumps(shown))
 shell = InteractiveShell.instance()
 for cell in json.load(open(sys.argv[1], encoding="utf-8"))["cells"]:
     if cell["cell_type"] == "code" and re.match(sys.argv[2], cell["id"]):
@@ -52,7 +50,7 @@ def test_figures_are_drawn_and_nothing_is_installed_when_all_is_there(knn, tmp_p
     write_solution(knn, tmp_path / "ann", as_notebook=True)
     cells = ("knn.ipynb", "setup|imports|code-|figures")
     said = run(sys.executable, "-c", RUN_CELLS, *cells, cwd=tmp_path / "ann").text
-    assert said.count("Shown: {'alt': ") == 3 and "Installing" not in said
+    assert said.count("Drawn with your functions.") == 3 and "Installing" not in said
 
 
 def test_the_first_cell_runs_with_the_checker_of_an_old_release(pinned_knn, tmp_path):

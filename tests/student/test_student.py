@@ -31,7 +31,7 @@ def test_a_student_with_only_the_requirements(knn, folder, tmp_path):
     said = python("check.py", "--student", "Ann-Lee", status=1)
     assert "You have 0 of the 61 points" in said and "Next: distance (knn.py, line" in said
     assert knn.frozen.sheet_for("ann-lee")[0].statement in (folder / "SHEET.md").read_text("utf-8")
-    assert python("explore.py").count("skipped for now") == 3
+    assert python("explore.py").count("Yours will appear when") == 3
 
     wrong = "print('my note')\nreturn sum((given[0] - given[1]) ** 2)"
     submit(

@@ -50,7 +50,8 @@ def use(copies, work):
     assert "Right. It was read as" in python("practice.py", "--restart", given=f"{key}\nquit\n")
 
     python("explore.py")
-    drawn = sorted((work / "my-figures").iterdir())
+    assert "your functions" in (work / "my-figures/figures.html").read_text("utf-8")
+    drawn = sorted((work / "my-figures").glob("*.png"))
     assert {path.name for path in drawn} == {path.name for path in (work / "figures").iterdir()}
     assert all(path.read_bytes().startswith(b"\x89PNG") for path in drawn)
 

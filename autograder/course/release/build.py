@@ -53,7 +53,9 @@ def release(
         unseen = guards.new_work(assignment, earlier) if earlier else []
         if earlier:
             guards.refuse_other_settings(assignment, earlier, settings_file)
-            assignment = guards.without(unseen, assignment, earlier) if unseen else assignment
+        if earlier and unseen:
+            earlier = guards.keeping_the_replaced(unseen, assignment, earlier)
+            assignment = guards.without(unseen, assignment, earlier)
         frozen, figures = draw(assignment, term, secret, earlier)
         frozen = replace(frozen, settings_file=settings_file)
         if earlier:
@@ -76,8 +78,8 @@ def release(
         )
     if kept := [q.name for q in frozen.labelled().values() if q.is_superseded]:
         warn(
-            f"Kept as students have them: {listed(kept)}. The course now asks other questions "
-            f"under those names. {guards.START_AGAIN}"
+            f"Kept as students have them: {listed(kept)}. The course now asks other questions in "
+            "their place."
         )
     return frozen
 

@@ -19,7 +19,7 @@ from autograder.output import files_in, write
 from autograder.sandbox.libraries import in_words, versions
 from autograder.student import route, sheet
 from autograder.student.figures import page
-from autograder.student.tutor.bank import BANK_FILE, Bank
+from autograder.student.tutor.bank import BANK_FILE, Bank, markable
 
 # All that students get of the engine.
 PUBLIC_ENGINE = (
@@ -166,7 +166,7 @@ def write_classroom50(folder: Path, student: Path, frozen: Frozen) -> None:
 
 def topics(assignment: Assignment, frozen: Frozen) -> tuple[Topic, ...]:
     """The author's, where any of their cells is practised; then one for each other question."""
-    cells = {cell.name: question.title for question in frozen.practice for cell in question.cells}
+    cells = {cell.name: q.title for q in frozen.practice for cell in markable(q)}
     own = [topic for topic in assignment.declared(Topic) if cells.keys() & topic.hints]
     others: dict[str, dict[str, str]] = {}
     for name, title in cells.items():

@@ -1,6 +1,7 @@
 """Students' copies do not update. So after a change, their work must still mean what it did."""
 
 import dataclasses
+import re
 from collections.abc import Iterable
 from itertools import product
 from pathlib import Path
@@ -11,7 +12,7 @@ from autograder.course.release.folders import data_files
 from autograder.errors import UserError
 from autograder.marking.comparing import Comparer
 from autograder.model.assignment import Assignment
-from autograder.model.release import Exercise, Frozen, FrozenCheck, Variant
+from autograder.model.release import Exercise, Frozen, FrozenCheck, Key, Variant
 from autograder.model.stubs import Stubs
 from autograder.sandbox.uses import use_in
 from autograder.sandbox.values import unpack
@@ -38,11 +39,22 @@ def refuse_other_settings(assignment: Assignment, earlier: Frozen, settings_file
 
 def new_work(assignment: Assignment, earlier: Frozen) -> list[str]:
     """The functions and questions that students' copies do not ask for."""
-    old, known = earlier.points_by_item(), set(assignment.every_item())
-    new = [name for name in assignment.items() if name not in old]
-    if new and (gone := old.keys() - known):
-        raise _replaced(min(new), min(gone))
-    return new
+    return [name for name in assignment.items() if name not in earlier.points_by_item()]
+
+
+def keeping_the_replaced(work: list[str], assignment: Assignment, earlier: Frozen) -> Frozen:
+    """What has gone while new work came was replaced, and not dropped. So students keep it."""
+    gone = earlier.points_by_item().keys() - set(assignment.every_item())
+    can_stay = {q.name for q in earlier.labelled().values() if not q.needs_its_code}
+    if gone - can_stay:
+        raise _replaced(min(work), min(gone - can_stay))
+
+    def flagged(questions: Iterable[Variant]) -> tuple[Variant, ...]:
+        return tuple(replace(q, is_superseded=True) if q.name in gone else q for q in questions)
+
+    return replace(
+        earlier, part_a=flagged(earlier.part_a), pools=tuple(map(flagged, earlier.pools))
+    )
 
 
 def without(work: list[str], assignment: Assignment, earlier: Frozen) -> Assignment:
@@ -158,15 +170,23 @@ def _by_place(frozen: Frozen) -> dict[tuple[str, int], Variant]:
 
 def _keys(frozen: Frozen) -> dict[tuple[int, str], object]:
     return {
-        (at, cell.name): cell.key for (_, at), q in _by_place(frozen).items() for cell in q.cells
+        (at, cell.name): _steady(cell.key)
+        for (_, at), q in _by_place(frozen).items()
+        for cell in q.cells
     }
+
+
+def _steady(key: Key) -> str:
+    """The last places of a key that is worked in floats depend on the processor."""
+    return re.sub(r"(\.\d{11})\d+", r"\1", str(key))
 
 
 def _refuse_another_question(old: Variant, new: Variant) -> None:
     released = {cell.name: cell for cell in old.cells}
     for cell in new.cells:
         was = released.get(cell.name, cell)
-        if cell.key != was.key and (new.statement, cell.prompt) != (old.statement, was.prompt):
+        is_reworded = (new.statement, cell.prompt) != (old.statement, was.prompt)
+        if is_reworded and _steady(cell.key) != _steady(was.key):
             raise UserError(
                 f"In {new.name}, the question has changed, and so has the key of {cell.name}. "
                 "Students would be marked on a question that they never saw. If the key was wrong "

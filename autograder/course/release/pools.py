@@ -34,12 +34,17 @@ def draw_sheet(
     assignment: Assignment, part: Part, seed: str, earlier: Sheet, avoid: Set[str], place: int = 0
 ) -> Sheet:
     kept = {question.name: question for question in earlier}
-    sheet: Sheet = ()
+    known = set(assignment.every_item())
+    drawn = {q.name: q for q in earlier if q.is_superseded and q.name not in known}
     for question in questions_in(assignment, part):
         with _located(assignment):
             own = f"{seed}:{question.name}"
-            variant = draw_question(question, own, kept.get(question.name), avoid, place)
-        sheet += (replace(variant, set_points=assignment.settings.points_for(question.name)),)
+            drawn[question.name] = draw_question(
+                question, own, kept.get(question.name), avoid, place
+            )
+    # A label such as B3 must go on meaning the same question, so the released order stays.
+    names = [name for name in kept | drawn if name in drawn]
+    sheet = tuple(replace(drawn[n], set_points=assignment.settings.points_for(n)) for n in names)
     was_in = {cell.name: question.name for question in earlier for cell in question.cells}
     for variant in sheet:
         if old := {was_in[c.name] for c in variant.cells if c.name in was_in} - {variant.name}:

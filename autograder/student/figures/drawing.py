@@ -50,7 +50,8 @@ def film(movable: Movable, functions: Mapping[str, Any]) -> Section:
         backdrop,
         predict=movable.predict,
         options=list(movable.options),
-        answer=movable.answer,
+        right=movable.options[movable.right],
+        why=movable.why,
         controls=controls,
         frames=frames,
     )

@@ -28,7 +28,8 @@ class Section(msgspec.Struct, frozen=True):
     note: str = ""  # Whose functions drew it.
     predict: str = ""
     options: list[str] = []
-    answer: str = ""
+    right: str = ""
+    why: str = ""
     controls: list[Control] = []
     frames: list[Frame] = []  # For each setting of the controls. The last control changes fastest.
 

@@ -7,7 +7,7 @@ import msgspec
 
 from autograder.definitions.topics import Topic
 from autograder.errors import UserError
-from autograder.model.release import Variant
+from autograder.model.release import FrozenCell, Variant
 from autograder.model.stored import as_json, read_json
 
 BANK_FILE = "practice.json"
@@ -23,11 +23,15 @@ class Bank(msgspec.Struct, frozen=True):
     topics: tuple[Topic, ...]  # In the lesson's order. Every cell is in one of them.
 
 
+def markable(question: Variant) -> list[FrozenCell]:
+    """Without the author's code, the tutor cannot judge an example, or follow a rounding."""
+    return [c for c in question.cells if not c.any_example and not question.rests_on_a_choice(c)]
+
+
 class Attempt(msgspec.Struct, frozen=True):
     cell: str  # Or the text of a question that was answered in words.
     topic: str
     right: bool | None  # Words are not marked.
-    slip: str | None = None
     with_help: bool = False  # After a hint, or at the second try.
     place: int = 0  # Which of its question's variants it was.
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from autograder.definitions.topics import Topic
 from autograder.model.release import FrozenCell, Variant
-from autograder.student.tutor.bank import Attempt, Bank
+from autograder.student.tutor.bank import Attempt, Bank, markable
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,7 @@ class Step:
     question: Variant
     place: int  # Among that question's variants.
     cell: FrozenCell
-    done: tuple[FrozenCell, ...]  # The steps that were already asked on these numbers.
+    is_first: bool  # On these numbers.
     is_again: bool
 
 
@@ -55,20 +55,16 @@ def _problems(bank: Bank, chosen: Topic | None) -> list[_Problem]:
     problems: dict[str, _Problem] = {}
     for topic in topics:
         for name in topic.hints:
-            variants = tuple(q for q in bank.questions if any(c.name == name for c in q.cells))
-            if variants and (cells := _markable(variants)):
-                asked = {cell: topic_of[cell] for cell in cells if cell in topic_of}
+            if variants := tuple(q for q in bank.questions if name in _names(q)):
+                in_all = set.intersection(*(set(_names(q)) for q in variants)) & topic_of.keys()
+                asked = {cell: topic_of[cell] for cell in _names(variants[0]) if cell in in_all}
                 problems.setdefault(variants[0].name, _Problem(variants, asked))
         problems |= {ask: _Problem((), {ask: topic}) for ask in topic.explain}
     return [problem for problem in problems.values() if problem.topics]
 
 
-def _markable(variants: Sequence[Variant]) -> list[str]:
-    """Without the author's code, the tutor cannot judge an example, or follow a rounding."""
-    left_out = {
-        c.name for q in variants for c in q.cells if c.any_example or q.rests_on_a_choice(c)
-    }
-    return [cell.name for cell in variants[0].cells if cell.name not in left_out]
+def _names(question: Variant) -> list[str]:
+    return [cell.name for cell in markable(question)]
 
 
 def _urgency(problem: _Problem, attempts: Sequence[Attempt]) -> tuple[bool, float]:
@@ -86,7 +82,6 @@ def _on_new_numbers(
     cells = {cell.name for cell in problem.variants[0].cells}
     last = next((attempt.place for attempt in reversed(attempts) if attempt.cell in cells), -1)
     place = (last + 1) % len(problem.variants)
-    question, done = problem.variants[place], list[FrozenCell]()
-    for cell in (cell for cell in question.cells if cell.name in names):
-        yield Step(problem.topics[cell.name], question, place, cell, tuple(done), is_again)
-        done.append(cell)
+    question = problem.variants[place]
+    for number, cell in enumerate(cell for cell in question.cells if cell.name in names):
+        yield Step(problem.topics[cell.name], question, place, cell, number == 0, is_again)

@@ -19,7 +19,7 @@ def sum_up(topics: Sequence[Topic], attempts: Sequence[Attempt]) -> str:
     for number, topic in enumerate(topics, 1):
         latest = [attempt for attempt in marked if attempt.topic == topic.title][-_LATEST:]
         unaided = sum(not attempt.is_a_miss for attempt in latest)
-        evidence = f"{topic.title} ({unaided} of {len(latest)})"
+        evidence = f"{topic.title} ({unaided} of your last {len(latest)})"
         if not latest:
             groups["Not tested yet"].append(topic.title)
         elif unaided < 0.75 * len(latest):
@@ -28,7 +28,6 @@ def sum_up(topics: Sequence[Topic], attempts: Sequence[Attempt]) -> str:
             groups["Strengths" if unaided >= _LEAST_FOR_A_STRENGTH else "A good start"].append(
                 evidence
             )
-    groups["Slips to watch for"] = list(dict.fromkeys(a.slip for a in marked[-_LATEST:] if a.slip))
     lines = [f"{heading}: {'; '.join(each)}." for heading, each in groups.items() if each]
     return "\n".join(wrap(line, hang=2) for line in [_totals(attempts, marked), *lines])
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal
 
 from autograder.answers.exact import Unreadable
 from autograder.answers.forms import read_answer
@@ -13,8 +12,8 @@ from autograder.student.progress import wrap
 from autograder.student.tutor.bank import Attempt
 from autograder.student.tutor.plain_text import plain_text
 from autograder.student.tutor.plan import InWords, Step
+from autograder.student.tutor.requests import Request, is_a_question, request_in, terms_in, topic_in
 from autograder.student.tutor.summary import sum_up
-from autograder.text import printable
 
 HELP = """At any question, you can type:
   hint           how to start
@@ -25,17 +24,6 @@ HELP = """At any question, you can type:
   topics         the list of topics, to choose one
   summary        how you are doing
   quit           stop, and keep your progress"""
-
-Request = Literal["hint", "stuck", "show"]
-_REQUESTS: dict[Request, str] = {
-    "hint": r"(a |give me a )?(hint|clue)|h",
-    "stuck": r"(i )?((really )?(do ?not|dont) (know|understand|get it)|(have )?no (idea|clue))"
-    r"|(im |i am )?(not sure|stuck)|idk|dunno|",
-    "show": r"show( me)?( the)?( working| answer)?|skip|pass",
-}
-_ABOUT_A_TERM = (
-    r"(?:what is|what are|whats|what does|explain|define) (?:an? |the )?(.{1,40}?)(?: mean)?"
-)
 
 
 class NewTopic(Exception):
@@ -50,11 +38,10 @@ class Talk:
 
     def ask(self, step: Step) -> Attempt:
         self._show_question(step)
-        cell, has_hint, slips = step.cell, False, list[str | None]()
-        hint = step.topic.hints[cell.name]
-        is_right = False
-        while not is_right and len(slips) < 2:
-            typed, request = self._listen(step.topic)
+        cell, hint = step.cell, step.topic.hints[step.cell.name]
+        is_right, has_hint, misses = False, False, 0
+        while not is_right and misses < 2:
+            typed, request = self._listen(step.topic, cell)
             if request == "show" or (request == "stuck" and (has_hint or not hint)):
                 break
             if request:
@@ -64,22 +51,20 @@ class Talk:
                     if hint
                     else "This one has no hint. Type show to see the working."
                 )
-                continue
-            try:
-                verdict = judge_answer(cell, read_answer(typed, cell.form), cell.key)
-            except Unreadable as error:
-                print(wrap(f"{error} Try again: this costs nothing. Or type help."))
-                continue
-            if is_right := verdict.status == "right":
-                print(wrap(f"Right. It was read as {verdict.read_as}."))
+            elif problem := _why_unreadable(typed, cell):
+                print(wrap(f"{problem} Try again: this costs nothing. Or type help."))
             else:
-                slips.append(None if step.question.is_lettered else verdict.mistake)
-                print(wrap(f"Not yet. It was read as {verdict.read_as}."))
-                _say(verdict.message + " Have one more try, or type hint." * (len(slips) == 1))
+                verdict = judge_answer(cell, read_answer(typed, cell.form), cell.key)
+                is_right = verdict.status == "right"
+                print(
+                    wrap(f"{'Right' if is_right else 'Not yet'}. It was read as {verdict.read_as}.")
+                )
+                if not is_right:
+                    misses += 1
+                    _say(verdict.message + " Have one more try, or type hint." * (misses == 1))
         _show_working(cell)
-        slip = next((s.removeprefix("hand-").replace("-", " ") for s in slips if s), None)
-        with_help = is_right and (has_hint or bool(slips))
-        return Attempt(cell.name, step.topic.title, is_right, slip, with_help, step.place)
+        with_help = is_right and (has_hint or misses > 0)
+        return Attempt(cell.name, step.topic.title, is_right, with_help, step.place)
 
     def ask_in_words(self, step: InWords) -> Attempt:
         self._heading(step.topic, "")
@@ -95,7 +80,7 @@ class Talk:
         for point in step.topic.explain[step.ask]:
             print(wrap(f"- {_on_one_line(point)}", "  ", 2))
         if not request:
-            print(wrap("I cannot mark words, so compare them with yours. Did you make each point?"))
+            print(wrap("I cannot mark words, so check for yourself that you made each point."))
         return Attempt(step.ask, step.topic.title, None)
 
     def _heading(self, topic: Topic, note: str) -> None:
@@ -103,63 +88,60 @@ class Talk:
 
     def _show_question(self, step: Step) -> None:
         question, cell = step.question, step.cell
-        note = (
-            "The same problem goes on." if step.done else "Here is a similar one." * step.is_again
-        )
+        note = "Here is a similar one." if step.is_again else ""
+        note = note if step.is_first else "The same problem goes on."
         self._heading(step.topic, note)
         _say(question.statement)
-        known = {*cell.uses, *(earlier.name for earlier in step.done)}
-        if earlier := [each for each in question.cells if each.name in known]:
+        if earlier := question.cells[: question.cells.index(cell)]:
             print("\nSo far:")
             for each in earlier:
                 print(wrap(f"{_on_one_line(each.prompt)} {each.taught_key}", "  ", 2))
         print()
         _say(f"{cell.prompt} (Write {cell.form.how_to_write()}.)")
 
-    def _listen(self, topic: Topic) -> tuple[str, Request | None]:
+    def _listen(self, topic: Topic, cell: FrozenCell | None = None) -> tuple[str, Request | None]:
         """The next line that is about the question itself. Other requests are answered here."""
         while True:
-            typed = input("> ").strip()
-            words = " ".join(re.sub(r"['’]|[?!.]+$|,? please\b", "", typed.casefold()).split())
-            request = next((r for r, said in _REQUESTS.items() if re.fullmatch(said, words)), None)
-            if typed and (request or not self._answer_aside(words, topic)):
-                return typed, request
+            if not (typed := input("> ").strip()):
+                continue
+            # With no cell, any words may be the answer.
+            is_readable = not cell or not (is_a_question(typed) or _why_unreadable(typed, cell))
+            match request := request_in(typed, is_readable):
+                case "quit":
+                    raise EOFError
+                case "help":
+                    print(HELP)
+                case "summary":
+                    print(sum_up(self.topics, self.attempts))
+                case "topic":
+                    self._change_topic(typed)
+                case "term":
+                    self._explain(typed)
+                case "why":
+                    _say(topic.why or "Type show to see the working, which gives the reasons.")
+                case _:
+                    return typed, request
 
-    def _answer_aside(self, words: str, topic: Topic) -> bool:
-        term = re.fullmatch(_ABOUT_A_TERM, words)
-        chosen = re.fullmatch(r"topic ?(\d{1,3}|all)", words)
-        if words in ("quit", "q", "exit", "stop"):
-            raise EOFError
-        if words == "help":
-            print(HELP)
-        elif words == "why":
-            _say(topic.why or "Type show to see the working, which gives the reasons.")
-        elif words == "summary":
-            print(sum_up(self.topics, self.attempts))
-        elif chosen and chosen[1] == "all":
-            raise NewTopic(None)
-        elif chosen and 1 <= int(chosen[1]) <= len(self.topics):
-            raise NewTopic(self.topics[int(chosen[1]) - 1])
-        elif re.fullmatch(r"topics?( .{1,40})?", words):
-            print(list_topics(self.topics))
-        elif term:
-            self._explain(term[1])
-        else:
-            return False
-        return True
+    def _change_topic(self, typed: str) -> None:
+        if (chosen := topic_in(typed, self.topics)) or re.search(r"(?i)\ball\b", typed):
+            raise NewTopic(chosen)
+        print(list_topics(self.topics))
 
-    def _explain(self, asked: str) -> None:
-        found = [term for term in self.terms if term in (asked, asked.removesuffix("s"))]
-        found = found or [term for term in self.terms if re.search(rf"\b{re.escape(asked)}", term)]
+    def _explain(self, typed: str) -> None:
+        found = terms_in(typed, self.terms)
         for term in found:
             _say(self.terms[term])
         if not found:
-            known = (
-                f"I can explain: {', '.join(sorted(self.terms))}."
-                if self.terms
-                else "Try the lesson."
-            )
-            print(wrap(f'I have no note on "{printable(asked)}". {known}'))
+            known = f"I can explain: {', '.join(sorted(self.terms))}." if self.terms else ""
+            print(wrap(f"I have no note on that. Type hint for help with this question. {known}"))
+
+
+def _why_unreadable(typed: str, cell: FrozenCell) -> str:
+    try:
+        read_answer(typed, cell.form)
+    except Unreadable as error:
+        return str(error)
+    return ""
 
 
 def list_topics(topics: Sequence[Topic]) -> str:

@@ -8,7 +8,7 @@ from reference.knn.questions.neighbours import outcome
 
 
 @concept(practise=True)
-def small_k(numbers: Numbers) -> Options:
+def reading_errors(numbers: Numbers) -> Options:
     """Bias and variance."""
     among = {
         "high-variance": (
@@ -70,11 +70,11 @@ def large_k(numbers: Numbers) -> Options:
     """A large K."""
     among = {
         "always-a": (
-            "It predicts A for every query.",
+            "A wins the vote for every query.",
             "That is certain only if A still wins when every B is among the neighbours.",
         ),
         "always-b": (
-            "It predicts B for every query.",
+            "B wins the vote for every query.",
             "That is certain only if B still wins when every A is among the neighbours.",
         ),
         "always-tied": (
@@ -106,15 +106,12 @@ def large_k(numbers: Numbers) -> Options:
     )
     if right == "always-tied":
         why = f"All {k} points vote, wherever the query is. Each class gets {few} votes."
-    ask = (
-        f"There are {a} training points in class A and {b} in class B. What does kNN do with K = "
-        f"{k}?"
-    )
+    ask = f"There are {a} training points in class A and {b} in class B. What happens with K = {k}?"
     return Options(ask, right, why, among)
 
 
 @concept(practise=True)
-def zero_training_error(numbers: Numbers) -> Options:
+def trusting_an_error(numbers: Numbers) -> Options:
     """Which error to trust."""
     among = {
         "says-nothing": (
@@ -197,21 +194,24 @@ def u_shape(numbers: Numbers) -> Options:
 
 
 @concept(practise=True)
-def odd_k(numbers: Numbers) -> Options:
+def kinds_of_tie(numbers: Numbers) -> Options:
     """Two kinds of tie."""
-    is_clear = "It is clear which rows vote only if the Kth distance is less than the next one."
+    is_clear = "Distance alone decides only if the Kth distance is less than the next one."
     among = {
-        "no-tie": ("It is clear which rows vote, and one class wins.", f"{is_clear} Then count."),
+        "no-tie": (
+            "Distance alone decides which K rows vote, and one class wins.",
+            f"{is_clear} Then count.",
+        ),
         "tied-vote": (
-            "It is clear which rows vote, but their vote is tied.",
+            "Distance alone decides which K rows vote, but their vote is tied.",
             f"{is_clear} Then count.",
         ),
         "harmless-tie": (
-            "Two rows tie for the last place, but the winner is the same with either.",
+            "Only one of two equally near rows can vote. The winner is the same with either.",
             "Compare the Kth distance with the next. If they are equal, count the vote both ways.",
         ),
         "deciding-tie": (
-            "Two rows tie for the last place, and the winner depends on which is taken.",
+            "Only one of two equally near rows can vote. The winner depends on which.",
             "Compare the Kth distance with the next. If they are equal, count the vote both ways.",
         ),
     }
@@ -243,11 +243,14 @@ def odd_k(numbers: Numbers) -> Options:
         f"{' '.join(labels[:k])}."
     )
     rows = table({"Distance": distances, "Label": labels})
-    ask = f"These are the rows nearest to a query. What happens with K = {k}?\n\n{rows}"
+    ask = (
+        f"These are the rows nearest to a query. What happens with K = {k}, before any rule for "
+        f"ties?\n\n{rows}"
+    )
     return Options(ask, right, why, among)
 
 
-def widest_tie(classes: int, k: int) -> list[int]:
+def votes_in_widest_tie(classes: int, k: int) -> list[int]:
     """The votes of each class, with as many as possible sharing first place."""
     for leaders in range(classes, 1, -1):
         each, left = divmod(k, leaders)
@@ -259,13 +262,15 @@ def widest_tie(classes: int, k: int) -> list[int]:
 
 
 @concept(practise=True)
-def three_classes(numbers: Numbers) -> Options:
+def widest_tie(numbers: Numbers) -> Options:
     """Ties with more classes."""
     reply = "Try to share out the votes. The leaders get equal numbers, and any other class fewer."
     texts = ("No tie is possible.", "Two classes.", "Three classes.", "Four classes.")
     among = {f"{count}-in-first-place": (text, reply) for count, text in enumerate(texts, 1)}
     right = numbers.in_turn("version", among)
-    splits = {(classes, k): widest_tie(classes, k) for classes in (2, 3, 4) for k in range(5, 61)}
+    splits = {
+        (classes, k): votes_in_widest_tie(classes, k) for classes in (2, 3, 4) for k in range(5, 61)
+    }
     fitting = [
         at
         for at, votes in splits.items()
@@ -416,7 +421,7 @@ def whose_statistics(numbers: Numbers) -> Options:
 
 
 @concept(practise=True)
-def good_choice(numbers: Numbers) -> Options:
+def judging_a_task(numbers: Numbers) -> Options:
     """When kNN suits."""
     among = {
         "suits": (

@@ -71,3 +71,6 @@ LEAK = Slip(
     "This is the count when the normaliser is fitted on all 342 rows. Fit it on the training "
     "rows only.",
 )
+ONLY_ITSELF = Slip(
+    "hand-only-itself", "That is the training error for K = 1. Here two other points vote too."
+)

@@ -210,14 +210,19 @@ def training_error(numbers: Numbers) -> tuple[str, list[Cell]]:
         Fraction(sum(a != b for a, b in zip(guesses, labels, strict=True)), 5)
         for guesses in (predicted, left_out)
     )
+    numbers.require(rate)
+    votes = (
+        f"Row {row} has the neighbours {listed(order[:3])}, which predict {guess}."
+        for row, (order, guess) in enumerate(zip(orders, predicted, strict=True), 1)
+    )
     return f"These are the training points.\n\n{table({'x': xs, 'Label': labels})}", [
         Cell(
             "training_error",
             "With K = 3, what is the error rate on these training points?",
             rate,
-            f"Each point is one of its own 3 neighbours. The predictions are {listed(predicted)}, "
-            f"so the error rate is ${with_decimal(rate)}$.",
-            slips={slips.LEAVES_SELF_OUT: slip, slips.ACCURACY: 1 - rate},
+            f"Each point is one of its own 3 neighbours. {' '.join(votes)} That is {5 * rate} "
+            f"wrong, so the error rate is ${with_decimal(rate)}$.",
+            slips={slips.ONLY_ITSELF: 0, slips.LEAVES_SELF_OUT: slip, slips.ACCURACY: 1 - rate},
             expects=SHARE,
         )
     ]

@@ -36,7 +36,7 @@ def real_penguins(numbers: Numbers) -> tuple[str, list[Cell]]:
     numbers.require(raw and scaled and leaked)
     size = 342 - len(range(first, 342, every))
     statement = (
-        "Load `penguins.csv` as the handout shows. Your training points are the few rows where "
+        "Load `penguins.csv` as the lesson shows. Your training points are the few rows where "
         f"`np.arange(342) % {every} == {first}`, and all the other rows are your validation "
         f"points. Use all four features, and K = {k}. Give each answer as one whole number."
     )

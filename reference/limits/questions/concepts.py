@@ -71,7 +71,7 @@ def the_excess(numbers: Numbers) -> Options:
             "That helps when useless features decide the distances.",
         ),
         "nothing": (
-            "None of the other three can help.",
+            "No change of K, points or features can help.",
             "That is so only when the error is down to the Bayes error.",
         ),
     }
@@ -110,7 +110,7 @@ def the_excess(numbers: Numbers) -> Options:
             f"{count} million",
             0,
             flip,
-            501,
+            10 * count + 1,
             flip,
             f"The flipped labels make the Bayes error {flip}%, and no classifier can do better.",
         ),
@@ -125,7 +125,7 @@ def the_excess(numbers: Numbers) -> Options:
 
 
 @concept(practise=True)
-def all_vote(numbers: Numbers) -> Options:
+def same_input(numbers: Numbers) -> Options:
     """Neighbours with the same input."""
     among = {
         "zero": (
@@ -210,7 +210,7 @@ def useless_features(numbers: Numbers) -> Options:
 
 
 @concept(practise=True)
-def diagonal(numbers: Numbers) -> Options:
+def shallowest_tree(numbers: Numbers) -> Options:
     """What a tree can draw."""
     reply = "Sketch the region. Each question can make one cut, which must be parallel to an axis."
     among = {
@@ -267,7 +267,7 @@ def most_leaves(numbers: Numbers) -> Options:
         ),
         "inputs": ("The number of possible inputs.", f"Equal inputs always share a leaf. {reply}"),
         "purity": (
-            "The rule that a pure group is not split.",
+            "The rule that a pure group is never split.",
             f"Random labels stay mixed for long. {reply}",
         ),
     }
@@ -275,20 +275,22 @@ def most_leaves(numbers: Numbers) -> Options:
     depth = numbers.integer("depth", *((3, 4) if right == "depth" else (8, 12)))
     points = numbers.integer("points", *((20, 45) if right == "points" else (150, 400)))
     values = numbers.integer("values", *((3, 6) if right == "inputs" else (20, 40)))
-    labels = "Each label is picked at random from 1,000 classes"
+    labels = "Each label is picked at random"
     why = (
         f"The depth allows $2^{{{depth}}} = {2**depth}$ leaves, the points allow {points}, and the "
         f"possible inputs allow ${values} \\times {values} = {values**2}$."
     )
-    if right == "purity":
+    if right != "purity":
+        why += " Random labels may stay mixed until each point is alone, so purity bounds nothing."
+    else:
         labels = (
             f"The label is 1 exactly when the first feature is above {values // 2}, and otherwise 0"
         )
         why += " But one split makes both sides pure, so there are just 2 leaves."
     ask = (
         f"You grow a tree on {points} points, with `max_depth={depth}`. There are 2 features, "
-        f"each a random whole number from 1 to {values}. {labels}. What sets the tightest limit "
-        "on the number of leaves?"
+        f"each a random whole number from 1 to {values}. {labels}. Each of these puts an upper "
+        "bound on the number of leaves. Which bound is the smallest?"
     )
     return Options(ask, right, why, among)
 
@@ -327,25 +329,25 @@ def simple_representations(numbers: Numbers) -> Options:
 
 
 @concept(practise=True)
-def one_hot_kind(numbers: Numbers) -> Options:
+def what_methods_give(numbers: Numbers) -> Options:
     """What each method gives."""
     among = {
         "one-hot": (
-            "Sparse, with numbers that depend on each other.",
+            "Mostly zeros, and the numbers depend on each other.",
             "That needs codes that are mostly zeros.",
         ),
         "few-components": (
-            "Shorter than the features, with uncorrelated numbers.",
+            "Fewer numbers than features, and they are uncorrelated.",
             "That needs a method that removes correlation, and keeps fewer numbers than there "
             "were features.",
         ),
         "all-components": (
-            "As long as the features, with uncorrelated numbers.",
+            "As many numbers as features, and they are uncorrelated.",
             "That needs a method that removes correlation, and keeps as many numbers as there "
             "were features.",
         ),
         "z-scores": (
-            "As long as the features, and just as correlated.",
+            "As many numbers as features, and they are just as correlated.",
             "That is what you get if each feature is only shifted and stretched by itself.",
         ),
     }

@@ -220,7 +220,7 @@ def real_penguins(numbers: Numbers) -> tuple[str, list[Cell]]:
     numbers.spread("deeper", min(deeper, 7), range(1, 8))
     size = len(range(start, 342, step))
     statement = (
-        "Load `penguins.csv` as the handout shows. Your validation points are the rows where "
+        "Load `penguins.csv` as the lesson shows. Your validation points are the rows where "
         f"`np.arange(342) % {step} == {start}`. Grow trees on all the other rows, with all four "
         "features."
     )

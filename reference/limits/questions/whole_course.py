@@ -55,7 +55,7 @@ def all_together(numbers: Numbers) -> tuple[str, list[Cell]]:
     numbers.require(found.is_clear)
     numbers.spread("k", best, KS)
     statement = (
-        'Follow the steps in the handout, under "All of it together". With `rows = np.arange(342)`, your '
+        "Follow the four steps at the end of the lesson. With `rows = np.arange(342)`, your "
         f"training points are those where `rows % {every} == {first}`. Of the other points, those "
         "where `rows % 2 == 0` are for validation, and the rest are for the test. Keep "
         f"{('1 component', '2 components')[components - 1]}."

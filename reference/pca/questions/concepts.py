@@ -44,7 +44,7 @@ def two_goals(numbers: Numbers) -> Options:
 
 
 @concept(practise=True)
-def uncorrelated(numbers: Numbers) -> Options:
+def how_related(numbers: Numbers) -> Options:
     """Uncorrelated or independent."""
     sign = "Centre x and y, and add up their products to get the sign of the covariance."
     among = {
@@ -123,7 +123,7 @@ def why_centre(numbers: Numbers) -> Options:
 
 
 @concept(practise=True)
-def opposite_signs(numbers: Numbers) -> Options:
+def two_programs(numbers: Numbers) -> Options:
     """Two programs, two answers."""
     among = {
         "opposite": (

@@ -274,7 +274,7 @@ def real_penguins(numbers: Numbers) -> tuple[str, list[Cell]]:
     raw, scaled = (solution.variance_captured(x, 1) for x in (points, points / points.std(axis=0)))
     numbers.require(raw - scaled > 0.05)
     statement = (
-        "Load `penguins.csv` as the handout shows. Your points are "
+        "Load `penguins.csv` as the lesson shows. Your points are "
         f"`points = table[{start}:{end}, :3]`, which are three measurements in millimetres."
     )
     return statement, [

@@ -91,7 +91,10 @@ def whole_problem(numbers: Numbers) -> tuple[str, list[Cell]]:
             f"{p, q}, whose length is $\\sqrt{{5}}$. Divide by that length to get $({p}, "
             f"{q})/\\sqrt{{5}}$.",
             either_sign=True,
-            slips={slips.NOT_UNIT: (p, q), slips.OTHER_EIGENVALUE: unit(-q, p)},
+            slips={
+                slips.NOT_UNIT: (Fraction(b), large - Fraction(a)),
+                slips.OTHER_EIGENVALUE: unit(-q, p),
+            },
         ),
         Cell(
             "whole_code",
@@ -120,7 +123,10 @@ def whole_problem(numbers: Numbers) -> tuple[str, list[Cell]]:
             f"The total variance is ${a:g} + {c:g} = {a + c:g}$. The larger eigenvalue is "
             f"{float(large):g}. Divide that by the total to get about "
             f"{float(large) / (a + c):.2f}.",
-            slips={slips.OTHER_EIGENVALUE: small / (large + small)},
+            slips={
+                slips.OTHER_EIGENVALUE: small / (large + small),
+                slips.DIAGONAL: Fraction(max(a, c)) / (large + small),
+            },
             expects=SHARE,
         ),
     ]
