@@ -117,7 +117,7 @@ def the_excess(numbers: Numbers) -> Options:
     }[right]
     ask = (
         f"Two classes have a wavy boundary in 2 useful features. There are {useless or 'no'} "
-        f"other features, and {points} training points. {f'{noise}% of the' if noise else 'No'} "
+        f"useless features, and {points} training points. {f'{noise}% of the' if noise else 'No'} "
         f"labels are flipped at random. With K = {k}, the error on new points is {error}%. Which "
         "change would help most?"
     )
