@@ -26,7 +26,10 @@ def cores() -> int:
 def run_all(
     task: Callable[[Item], Outcome], items: Sequence[Item], jobs: int | None = None
 ) -> Iterator[Outcome]:
-    """Outcomes in order. Each process gets its own copy of `task`, which may keep state."""
+    """Outcomes in order. Each process gets its own copy of `task`, which may keep state.
+
+    On Linux that copy is inherited. Elsewhere it is pickled, so `task` cannot be a closure.
+    """
     is_nested = multiprocessing.parent_process() is not None
     count = 1 if is_nested else min(jobs or cores(), len(items))
     if count <= 1:

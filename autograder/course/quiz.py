@@ -3,7 +3,6 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -13,7 +12,7 @@ from autograder.definitions.questions import Question
 from autograder.definitions.typeset import listed
 from autograder.errors import UserError
 from autograder.model.assignment import author_errors
-from autograder.model.release import Release, Sheet, Variant, open_folder, open_release
+from autograder.model.release import Release, Sheet, Variant, open_release
 from autograder.output import updating, write
 from autograder.parallel import run_all
 from autograder.platforms.sources import read_roster
@@ -31,8 +30,7 @@ def make_quiz(release_folder: Path, roster_file: Path, out: Path, wanted: str | 
             raise UserError(f"{release_folder / public} is public. Choose another folder.")
     students = _students(roster_file)
     asked, is_named = _chosen(release, wanted)
-    drawer, reasons = _Drawer(release.assignment.root, {}), {}
-    drawer.release = release
+    drawer, reasons = _Drawer(release, {}), {}
     for name in (question.name for question in asked):
         if drawer.question(name).needs_computer:
             reasons[name] = "it needs a computer"
@@ -99,15 +97,8 @@ def _chosen(release: Release, wanted: str | None) -> tuple[list[Variant], set[st
 class _Drawer:
     """The same student always gets the same paper, so a lost one can be printed again."""
 
-    staff: Path
+    release: Release
     avoid: dict[str, set[str]]  # For each question on the paper.
-
-    @cached_property
-    def release(self) -> Release:
-        return open_folder(self.staff)
-
-    def __getstate__(self) -> dict[str, object]:
-        return {"staff": self.staff, "avoid": self.avoid}
 
     def __call__(self, student: str) -> Sheet:
         return tuple(
@@ -133,6 +124,6 @@ class _Drawer:
     def _draw(self, name: str, student: str, avoid: set[str], patience: int) -> Variant:
         frozen = self.release.frozen
         seed = f"{frozen.seed}:{frozen.id}:quiz:{name}:{student}"
-        with author_errors(self.staff):
+        with author_errors(self.release.assignment.root):
             variant = draw_question(self.question(name), seed, avoid=avoid, patience=patience)
         return replace(variant, set_points=frozen.settings.points_for(name))

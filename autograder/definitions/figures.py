@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,10 +18,25 @@ SHAPES = ("o", "^", "s")
 
 
 @dataclass(frozen=True)
+class Moves:
+    title: str
+    controls: Mapping[str, Sequence[object]]
+    predict: str
+    options: Sequence[str]
+    right: int  # Its place among the options, from 0.
+    why: str
+
+
+@dataclass(frozen=True)
 class Picture:
     name: str
     description: str
-    draw: Function
+    draw: Function  # If it moves, this draws what stays still, and returns what draws a frame.
+    moves: Moves | None = None
+
+    @property
+    def title(self) -> str:
+        return self.moves.title if self.moves else self.name.replace("_", " ").capitalize()
 
     @property
     def needs(self) -> list[str]:
@@ -33,19 +48,6 @@ def picture(draw: Function) -> Picture:
     return Picture(draw.__name__, " ".join((inspect.getdoc(draw) or "").split()), draw)
 
 
-@dataclass(frozen=True)
-class Movable:
-    """Its picture draws what stays still, and returns a function that draws one frame."""
-
-    picture: Picture
-    title: str
-    controls: Mapping[str, Sequence[object]]
-    predict: str
-    options: Sequence[str]
-    right: int  # Its place among the options, from 0.
-    why: str
-
-
 def movable(
     title: str,
     controls: Mapping[str, Sequence[object]],
@@ -53,9 +55,10 @@ def movable(
     options: Sequence[str],
     right: int,
     why: str,
-) -> Callable[[Function], Movable]:
+) -> Callable[[Function], Picture]:
     """Like `picture`. A frame is given each control's value, and returns a sentence on them."""
-    return lambda draw: Movable(picture(draw), title, controls, predict, options, right, why)
+    moves = Moves(title, controls, predict, options, right, why)
+    return lambda draw: replace(picture(draw), moves=moves)
 
 
 def scatter_classes(

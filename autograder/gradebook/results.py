@@ -5,7 +5,7 @@ import hashlib
 import sys
 import traceback
 from collections.abc import Callable, Iterable
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -21,7 +21,7 @@ from autograder.marking.mark import mark
 from autograder.marking.resemblance import KeyIndex
 from autograder.model.assignment import PUBLIC, SECRET
 from autograder.model.findings import ANSWERS, CODE, WRITTEN, Finding, Kind
-from autograder.model.release import Release, open_folder
+from autograder.model.release import Release
 from autograder.model.result import Provenance, Result
 from autograder.model.stored import Damaged, as_json, read_json
 from autograder.output import Update, files_in, write
@@ -58,16 +58,14 @@ class ResultStore:
                     self.update.kept.add(result_file(digest))
                     done[row] = _described(row, digest, result)
         waiting = [row for row in places if row not in done]
-        with TemporaryDirectory(prefix="autograder-") as temporary:
-            scratch = None if unconfined else Path(temporary)
-            marker = _Marker(
-                self.release.assignment.root, self.provenance, self.update.new, scratch
+        with TemporaryDirectory(prefix="autograder-") as temporary, ExitStack() as stack:
+            is_confined = waiting and not unconfined
+            server = (
+                stack.enter_context(closing(ForkServer(Path(temporary)))) if is_confined else None
             )
-            marker.release = self.release
-            with closing(marker):
-                digests = list(
-                    track(run_all(marker, [places[row] for row in waiting], jobs), len(waiting))
-                )
+            marker = _Marker(self.release, self.provenance, self.update.new, server)
+            marked = run_all(marker, [places[row] for row in waiting], jobs)
+            digests = list(track(marked, len(waiting)))
         for row, digest in zip(waiting, digests, strict=True):
             done[row] = _described(row, digest, self.load(digest))
         return [done[row] for row in places]
@@ -129,15 +127,10 @@ def _described(row: ManifestRow, digest: str, result: Result) -> ManifestRow:
 class _Marker:
     """Each process has its own copy, with its own sandbox."""
 
-    staff: Path
+    release: Release
     provenance: Provenance
     new: Path
-    scratch: Path | None  # For confined workers.
-    server: ForkServer | None = None
-
-    @cached_property
-    def release(self) -> Release:
-        return open_folder(self.staff)
+    server: ForkServer | None
 
     @cached_property
     def keys(self) -> KeyIndex:
@@ -146,18 +139,10 @@ class _Marker:
     @cached_property
     def launch(self) -> Launcher:
         gc.freeze()  # The release is large and never changes, so collections can skip it.
-        if self.scratch is None:
+        if self.server is None:
             return Unconfined
-        self.server = ForkServer(self.scratch, self.release.frozen.settings.libraries)
+        self.server.prepare(self.release.frozen.settings.libraries)
         return self.server.launch
-
-    def __getstate__(self) -> dict[str, object]:
-        # A forked process inherits the open release. Any other opens it for itself.
-        return {name: value for name, value in vars(self).items() if name != "release"}
-
-    def close(self) -> None:
-        if self.server:
-            self.server.close()
 
     def __call__(self, place: Place) -> str:
         release, launch, contents = self.release, self.launch, contents_of(place, self.release)

@@ -4,7 +4,7 @@ import ast
 import inspect
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple, Self
 
 from autograder.definitions.checks import Failure, Function
@@ -15,6 +15,8 @@ from autograder.sandbox.messages import MAX_PRINTED, TOO_MANY_STEPS, Error, Repl
 from autograder.sandbox.session import Session, Way
 from autograder.sandbox.uses import compiled, use_in
 from autograder.sandbox.values import NotPlain, Other, like, numeric, pack, unpack
+
+_MOST_ACCEPTED = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,11 +154,31 @@ class Runner:
         return tuple([Outcome(case, self.fault(check, case)) for case in cases])
 
     def fault(self, check: FrozenCheck, case: Case) -> Fault | None:
-        if tuple([self.reply_to(call).value for call in case.calls]) == case.outputs:
+        values = tuple([self.reply_to(call).value for call in case.calls])
+        if values == case.outputs:
             return None  # Bit for bit what the reference gave, and the reference passes.
+        accepted, seen = (
+            _accepted(self.release),
+            (self.exercise.name, check.name, case.inputs, values),
+        )
+        if seen in accepted:
+            return None
+        replied = set()
+
+        def reply_to(call: bytes) -> Reply:
+            replied.add(call)
+            return self.reply_to(call)
+
+        fault = self._judge(check, case, reply_to)
+        # A property that makes further calls rests on more than these values.
+        if not fault and replied.issubset(case.calls) and len(accepted) < _MOST_ACCEPTED:
+            accepted.add(seen)
+        return fault
+
+    def _judge(self, check: FrozenCheck, case: Case, reply_to: Function) -> Fault | None:
         if check.is_property:
             test, as_numbers = self.test_of(check), self.exercise.is_numeric
-            return judge_property(test, case.inputs, self.reply_to, case.outputs[0], as_numbers)
+            return judge_property(test, case.inputs, reply_to, case.outputs[0], as_numbers)
         if error := self.replies[case.inputs].error:
             return Fault("", case.inputs, error=error)
         actual, expected = _value(self.replies[case.inputs]), unpack(case.outputs[0])
@@ -172,8 +194,7 @@ class Runner:
         return is_equal or not self.comparer.difference(one.actual, other.actual, one.call)
 
     def test_of(self, check: FrozenCheck) -> Function:
-        declared = self.release.assignment.checks(self.exercise.name)
-        return next(each.test for each in declared if each.name == check.name and each.test)
+        return _test_of(self.release, self.exercise.name, check.name)
 
     def reply_to(self, call: bytes) -> Reply:
         if call not in self.replies:  # As when a property feeds the student's result back in.
@@ -222,6 +243,18 @@ def _value(reply: Reply) -> Any:
         return unpack(reply.value)
     except NotPlain:
         return Other("something that is not plain data")
+
+
+@lru_cache(maxsize=8)
+def _accepted(release: Release) -> set[object]:
+    """Right results that differ from the reference's, as by rounding. A class repeats them."""
+    return set()
+
+
+@cache
+def _test_of(release: Release, exercise: str, check: str) -> Function:
+    declared = release.assignment.checks(exercise)
+    return next(each.test for each in declared if each.name == check and each.test)
 
 
 @cache

@@ -7,7 +7,7 @@ import traceback
 import types
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -37,6 +37,13 @@ class Assignment:
     secret: tuple[Any, ...]
     solution: dict[str, Function]
     settings: Settings = field(default_factory=Settings)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Authors' functions cannot be pickled, so another process imports them for itself."""
+        return _loaded_again, (self.root, self.name, self.settings, bool(self.secret))
+
+    def without_secrets(self) -> "Assignment":
+        return replace(self, secret=(), solution={})
 
     @property
     def public_folder(self) -> Path:
@@ -172,6 +179,11 @@ def load_assignment(root: Path, name: str, settings: Settings | None = None) -> 
     secret = tuple(thing for thing in secret if not any(thing is other for other in public))
     functions = dict(vars(solution)) if solution else {}
     return Assignment(root, name, public, secret, functions, settings or Settings())
+
+
+def _loaded_again(root: Path, name: str, settings: Settings, with_secrets: bool) -> Assignment:
+    assignment = load_assignment(root, name, settings)
+    return assignment if with_secrets else assignment.without_secrets()
 
 
 @contextmanager

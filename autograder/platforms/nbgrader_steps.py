@@ -7,6 +7,7 @@ the kernel, and gives each test cell its score. `HandOut` belongs to `generate_a
 """
 
 import atexit
+import copy
 import fnmatch
 import json
 from contextlib import ExitStack, closing, suppress
@@ -17,10 +18,10 @@ from typing import Any
 
 import nbformat
 from msgspec.structs import replace
-from nbconvert.preprocessors import ExecutePreprocessor
+from nbconvert.preprocessors import ExecutePreprocessor, Preprocessor
 from nbformat import NotebookNode, from_dict
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.preprocessors import NbGraderPreprocessor
+from nbgrader.preprocessors import CheckCellMetadata, NbGraderPreprocessor, OverwriteCells
 from traitlets import Bool, Dict
 
 from autograder.definitions.typeset import listed
@@ -41,7 +42,7 @@ from autograder.reports.feedback import item_html, other_file
 from autograder.sandbox.confinement.forkserver import ForkServer
 from autograder.sandbox.launch import Launcher, Unconfined
 from autograder.submission.files import contents_of, rank, read_submission
-from autograder.submission.notebooks import TEST_PREFIX, WRITTEN_PREFIX
+from autograder.submission.notebooks import LESSON_PREFIX, TEST_PREFIX, WRITTEN_PREFIX
 from autograder.submission.search import file_kind
 from autograder.text import decode, log_safe
 
@@ -58,6 +59,8 @@ class AutograderStep(NbGraderPreprocessor):  # type: ignore[misc]
 
     def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
         about, done = resources["nbgrader"], f"autograder {type(self).__name__}"
+        # Otherwise the notebook is validated after every step, and not just after the last.
+        self.parent.optimistic_validation = about["assignment"] in self.releases
         # nbgrader can load its settings twice, and then lists each step twice.
         if about["assignment"] in self.releases and not resources.get(done):
             resources[done] = True
@@ -70,6 +73,12 @@ class AutograderStep(NbGraderPreprocessor):  # type: ignore[misc]
 
     def apply(self, nb: NotebookNode, release: Release, student: str) -> NotebookNode:
         raise NotImplementedError
+
+    def skip(self, *kinds: type[Preprocessor]) -> None:
+        """For this notebook only, since nbgrader makes its steps anew for each."""
+        for step in self.parent._preprocessors:
+            if isinstance(step, kinds):
+                step.enabled = False
 
     @property
     def course(self) -> CourseDirectory:
@@ -139,22 +148,21 @@ class Restore(AutograderStep):
         path = Path(folder, f"{release.frozen.assignment}.ipynb")
         if not path.exists():
             raise UserError(f"{path} is missing. Run: nbgrader generate_assignment {name} --force")
-        released: NotebookNode = nbformat.reads(path.read_text(encoding="utf-8"), 4)  # type: ignore[no-untyped-call]
-        released.cells = _with_work(
-            released.cells, _own_cells(self.submitted(name, student), release)
-        )
+        released = copy.deepcopy(_notebook(path, path.stat().st_mtime_ns))
+        cells = _with_work(released.cells, _own_cells(self.submitted(name, student), release))
+        # Nobody marks the lesson, and its pictures would slow every later step.
+        released.cells = [cell for cell in cells if not _name(cell).startswith(LESSON_PREFIX)]
+        self.skip(OverwriteCells, CheckCellMetadata)  # No student's hand has touched the metadata.
         return released
 
 
 class Mark(AutograderStep):
     def apply(self, nb: NotebookNode, release: Release, student: str) -> NotebookNode:
-        for step in self.parent._preprocessors:  # These are made anew for each notebook.
-            if isinstance(step, ExecutePreprocessor):
-                step.enabled = False
+        self.skip(ExecutePreprocessor, CheckCellMetadata)
         nb.metadata.kernelspec.name = _KERNEL
         name = release.frozen.name
         work = read_submission(self.submitted(name, student), release)
-        result = mark(release, work, Unconfined if self.unconfined else _confined())
+        result = mark(release, work, Unconfined if self.unconfined else _confined(release))
         keys, sheets = _keys(release), _sheets(release, tuple(self.submissions(name)))
         member = sheets.people.find(student) or Member(student)
         final = final_mark(sheets, member, {"": replace(result, fits=keys.fits(result))})
@@ -248,6 +256,12 @@ def _release(folder: Path, modified: int) -> Release:
 
 
 @lru_cache(maxsize=4)
+def _notebook(path: Path, modified: int) -> NotebookNode:
+    book: NotebookNode = nbformat.reads(path.read_text(encoding="utf-8"), 4)  # type: ignore[no-untyped-call]
+    return book
+
+
+@lru_cache(maxsize=4)
 def _keys(release: Release) -> KeyIndex:
     return KeyIndex(release.frozen)
 
@@ -257,8 +271,13 @@ def _sheets(release: Release, students: tuple[str, ...]) -> Sheets:
     return Sheets(release, ClassList([Member(student) for student in students], Roster()))
 
 
+def _confined(release: Release) -> Launcher:
+    _server().prepare(release.frozen.settings.libraries)
+    return _server().launch
+
+
 @cache
-def _confined() -> Launcher:
+def _server() -> ForkServer:
     temporary = Path(_until_exit.enter_context(TemporaryDirectory(prefix="autograder-")))
     atexit.register(_until_exit.close)
-    return _until_exit.enter_context(closing(ForkServer(temporary))).launch
+    return _until_exit.enter_context(closing(ForkServer(temporary)))

@@ -63,13 +63,27 @@ def start_python(module: str, folder: Path, **streams: Any) -> subprocess.Popen[
     )
 
 
+_Started = tuple[TemporaryDirectory[str], subprocess.Popen[bytes]]
+_started_early: list[_Started] = []
+
+
+def start_early() -> None:
+    """Lets the next worker load NumPy while we load SymPy. If it is not needed, it ends with us."""
+    _started_early.append(_start_worker())
+
+
+def _start_worker() -> _Started:
+    folder, pipe = (
+        TemporaryDirectory(prefix="autograder-", ignore_cleanup_errors=True),
+        subprocess.PIPE,
+    )
+    return folder, start_python(__name__, Path(folder.name), stdin=pipe, stdout=pipe, bufsize=-1)
+
+
 class Unconfined:
     def __init__(self, program: Program) -> None:
-        self._folder = TemporaryDirectory(prefix="autograder-", ignore_cleanup_errors=True)
-        self.scratch = Path(self._folder.name)
-        pipe = subprocess.PIPE
-        self._process = start_python(__name__, self.scratch, stdin=pipe, stdout=pipe, bufsize=-1)
-        self.pid = self._process.pid
+        self._folder, self._process = _started_early.pop() if _started_early else _start_worker()
+        self.scratch, self.pid = Path(self._folder.name), self._process.pid
         self._chunks: queue.Queue[bytes] = queue.Queue(maxsize=256)
         # Windows cannot wait on a pipe with a time limit, but it can wait on a queue.
         threading.Thread(target=self._listen, daemon=True).start()
@@ -120,7 +134,9 @@ def main(standard_library: list[str]) -> None:
     from autograder.sandbox import surroundings, worker
 
     incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    allowed, words = json.loads(incoming.readline())
+    if not (first_line := incoming.readline()):
+        return
+    allowed, words = json.loads(first_line)
     surroundings.prepare(allowed, standard_library, words)
     limits.limit_this_process(limits.address_space())
     silence_standard_streams()

@@ -5,17 +5,17 @@ import contextlib
 import io
 import runpy
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
-from autograder.definitions.figures import Movable, Picture
+from autograder.definitions.figures import Picture
 from autograder.errors import UserError
 from autograder.model.release import Release
 from autograder.student.command import mark_folder, own_release
-from autograder.student.figures.drawing import draw, film
+from autograder.student.figures.drawing import draw
 from autograder.student.figures.page import PAGE_FILE, Page, Section, as_html, sections_in
 
 FOLDER = "my-figures"
@@ -28,26 +28,19 @@ def own_page(
     """A figure that moves is taken from the handed-out page until its functions run."""
     handed_out = {section.name: section for section in sections_in(folder / PAGE_FILE)}
     sections = []
-    for figure, picture in _figures(release):
+    for picture in sorted(release.assignment.declared(Picture), key=lambda each: not each.moves):
         has_functions = all(name in statuses or name in functions for name in picture.needs)
         if has_functions or picture.name in handed_out:
-            section, note = _drawn(figure, picture, functions, statuses)
+            section, note = _drawn(picture, functions, statuses)
             if not section and picture.name in handed_out:
                 section, note = handed_out[picture.name], f"This is the course's version. {note}"
-            sections.append(replace(section or _still(picture, b""), note=note))
+            blank = Section(picture.name, picture.title, picture.description, b"")
+            sections.append(replace(section or blank, note=note))
     return Page(f"{release.frozen.title}: your figures", sections)
 
 
-def _figures(release: Release) -> Iterator[tuple[Movable | Picture, Picture]]:
-    yield from ((each, each.picture) for each in release.assignment.declared(Movable))
-    yield from ((each, each) for each in release.assignment.declared(Picture))
-
-
 def _drawn(
-    figure: Movable | Picture,
-    picture: Picture,
-    functions: Mapping[str, Any],
-    statuses: Mapping[str, str],
+    picture: Picture, functions: Mapping[str, Any], statuses: Mapping[str, str]
 ) -> tuple[Section | None, str]:
     """The figure, if it can be drawn, and a note about it."""
     unmarked = dict.fromkeys(functions, "right")
@@ -56,20 +49,12 @@ def _drawn(
         return None, f"Yours will appear when {waiting[0]} works."
     try:
         with contextlib.redirect_stdout(io.StringIO()):
-            if isinstance(figure, Movable):
-                section = film(figure, functions)
-            else:
-                section = _still(picture, draw(picture, functions))
+            section = draw(picture, functions)
     except Exception as error:
         said = traceback.format_exception_only(error)[-1].strip()
         return None, f"Yours stopped with an error in {' or '.join(needed)}: {said}"
     doubts = [name for name in needed if needed[name] != "right"]
     return section, f"{_OWN} It may look odd: {doubts[0]} is not right yet." if doubts else _OWN
-
-
-def _still(picture: Picture, image: bytes) -> Section:
-    title = picture.name.replace("_", " ").capitalize()
-    return Section(picture.name, title, picture.description, image)
 
 
 def main(folder: Path) -> int:

@@ -18,6 +18,7 @@ from autograder.sandbox.messages import CELL_MARK, NOT_CODE, encodable
 from autograder.submission.search import MAX_BYTES
 
 ANSWERS_MAGIC = "%%answers"
+LESSON_PREFIX = "lesson-"
 TEST_PREFIX = "check-"  # Starts the id of the cell that checks an item.
 WRITTEN_PREFIX = "written-"  # Starts the id of the cell for a written answer.
 WRITE_HERE, END_CELL = "YOUR ANSWER HERE", "part-end"

@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from autograder.answers import exact
 from autograder.answers.forms import Form, FormulaForm, read_answer
 from autograder.marking.follow_through import CellMarker
+from autograder.model.assignment import author_errors
 from autograder.model.release import Frozen, FrozenCell, Pool, Release, Variant
 from autograder.model.typed import AnswerFile, Entry
+from autograder.parallel import run_all
 
 MOST_SHARE = Fraction(1, 4)
 LEAST_POOL = 100  # In a smaller pool, the commonest key is common by luck.
@@ -27,7 +29,10 @@ class Guess:
 
 
 def best_fixed_sheet(staff: Release) -> dict[str, Guess]:
-    return {pool[0].name: _best_guess(staff, pool) for pool in staff.frozen.pools}
+    guesses = run_all(partial(_best_guess, staff), staff.frozen.pools)
+    return {
+        question.name: guess for question, guess in zip(staff.frozen.part_b, guesses, strict=True)
+    }
 
 
 def claim(sheet: Mapping[str, Guess], frozen: Frozen) -> str:
@@ -54,7 +59,11 @@ def _allowed_share(question: Variant) -> Fraction:
 
 def _best_guess(staff: Release, pool: Pool) -> Guess:
     """Tries invented values in each cell that others follow from, and keeps those that pay."""
-    markers = [CellMarker(staff, variant) for variant in pool]
+    with author_errors(staff.assignment.root):
+        return _search([CellMarker(staff, variant) for variant in pool], pool)
+
+
+def _search(markers: list[CellMarker], pool: Pool) -> Guess:
     used = {name for cell in pool[0].cells for name in cell.uses}
     opening: dict[str, str] = {}
     best = _fill(markers[:_SAMPLE], opening, 1).earns if used else 0

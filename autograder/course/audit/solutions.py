@@ -3,16 +3,20 @@
 import ast
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from msgspec.structs import replace
 
 from autograder.course.audit import specimens
 from autograder.definitions.checks import Mistake
 from autograder.marking.code import mark_code
+from autograder.marking.diagnosis.right_code import called_from
 from autograder.marking.trials import Runner
+from autograder.model.assignment import Assignment, author_errors
 from autograder.model.release import Exercise, FrozenCheck, Release
 from autograder.model.result import Item
 from autograder.model.stubs import Stubs
+from autograder.parallel import run_all
 from autograder.sandbox.launch import Launcher
 from autograder.sandbox.session import Session, Way
 from autograder.submission.files import Script
@@ -93,8 +97,8 @@ def no_work_faults(bench: Bench) -> Iterator[str]:
             specimens.with_body("", e.name, body) for e in frozen.exercises
         )
     sources["a table of the public cases"] = specimens.look_up_table(frozen)
-    for name, source in sources.items():
-        for item in (item for item in bench.mark(source).values() if item.score):
+    for name, items in zip(sources, run_all(bench.mark, list(sources.values())), strict=True):
+        for item in (item for item in items.values() if item.score):
             passed = [check.name for check in item.checks if check.passed] or ["its main check"]
             yield (
                 f"{item.id} earns {item.score}/{item.max_score} for {name}. Let {passed[0]} draw "
@@ -103,42 +107,58 @@ def no_work_faults(bench: Bench) -> Iterator[str]:
 
 
 def mistake_faults(staff: Bench, public: Bench, with_callers: bool = True) -> Iterator[str]:
+    places = range(len(staff.release.assignment.declared(Mistake)))
+    for found in run_all(partial(_faults_at, staff, public, with_callers), places):
+        yield from found
+
+
+def _faults_at(staff: Bench, public: Bench, with_callers: bool, place: int) -> list[str]:
     assignment = staff.release.assignment
-    hints = {(e.name, m.name): m.hint for e in staff.release.frozen.exercises for m in e.mistakes}
-    for mistake in assignment.declared(Mistake):
-        own = mistake.function.__name__
-        label = f"{assignment.place_of(own)}: {own}"
-        source = specimens.with_mistake(assignment, assignment.reference(), mistake)
-        later = assignment.exercises()[assignment.exercises().index(mistake.exercise) :]
-        items = staff.mark(source, later if with_callers else later[:1])
-        item = items.pop(mistake.exercise, None)
-        if item is None:
-            continue
-        first = next((check for check in item.checks if not check.passed), None)
-        if not hints[mistake.exercise, mistake.name]:
-            yield f"{label}: it has no hint. Give it a docstring."
-        if first is None:
-            yield f"{label}: no check catches it. Let {mistake.caught_by} draw inputs that show it."
-        elif first.name != mistake.caught_by:
-            yield f'{label}: another check catches it first. Write caught_by="{first.name}".'
-        elif item.mistake != mistake.name:
-            named = f"taken for {item.mistake}" if item.mistake else "not named"
-            yield (
-                f"{label}: it is {named}. It must give a wrong result, unlike any other "
-                f"mistake's, on 3 different inputs. A student would read: {item.diagnosis}"
-            )
-        elif sum(bool(reason.check) for reason in item.reasons) > 1:
-            yield f"{label}: charged as more than one slip. {item.message}"
-        elif first.passed_public is not None:
-            on_push = public.mark(source, {mistake.exercise})[mistake.exercise]
-            if on_push.mistake != mistake.name:
-                yield f"{label}: named {on_push.mistake} in the student's check"
-        is_class = isinstance(mistake.function, type)  # The judge cannot answer for one.
-        yield from (
-            f"{label}: also costs {_describe(i)}"
-            for i in items.values()
-            if i.status != "right" and not is_class
+    with author_errors(assignment.root):
+        return list(_faults_of(assignment.declared(Mistake)[place], staff, public, with_callers))
+
+
+def _faults_of(mistake: Mistake, staff: Bench, public: Bench, with_callers: bool) -> Iterator[str]:
+    assignment = staff.release.assignment
+    own = mistake.function.__name__
+    label = f"{assignment.place_of(own)}: {own}"
+    source = specimens.with_mistake(assignment, assignment.reference(), mistake)
+    # A function that never calls the wrong one is just the reference, which has been marked.
+    later = assignment.exercises()[assignment.exercises().index(mistake.exercise) :]
+    callers = [n for n in later if _may_call(assignment, n, mistake.exercise)]
+    items = staff.mark(source, [mistake.exercise, *(callers if with_callers else ())])
+    item = items.pop(mistake.exercise)
+    (exercise,) = (each for each in staff.release.frozen.exercises if each.name == item.id)
+    first = next((check for check in item.checks if not check.passed), None)
+    if not next(m.hint for m in exercise.mistakes if m.name == mistake.name):
+        yield f"{label}: it has no hint. Give it a docstring."
+    if first is None:
+        yield f"{label}: no check catches it. Let {mistake.caught_by} draw inputs that show it."
+    elif first.name != mistake.caught_by:
+        yield f'{label}: another check catches it first. Write caught_by="{first.name}".'
+    elif item.mistake != mistake.name:
+        named = f"taken for {item.mistake}" if item.mistake else "not named"
+        yield (
+            f"{label}: it is {named}. It must give a wrong result, unlike any other "
+            f"mistake's, on 3 different inputs. A student would read: {item.diagnosis}"
         )
+    elif sum(bool(reason.check) for reason in item.reasons) > 1:
+        yield f"{label}: charged as more than one slip. {item.message}"
+    elif first.passed_public is not None:
+        on_push = public.mark(source, {mistake.exercise})[mistake.exercise]
+        if on_push.mistake != mistake.name:
+            yield f"{label}: named {on_push.mistake} in the student's check"
+    is_class = isinstance(mistake.function, type)  # The judge cannot answer for one.
+    yield from (
+        f"{label}: also costs {_describe(i)}"
+        for i in items.values()
+        if i.status != "right" and not is_class
+    )
+
+
+def _may_call(assignment: Assignment, caller: str, name: str) -> bool:
+    is_class = isinstance(assignment.solution[caller], type)
+    return is_class or name in called_from(assignment.solution, caller)
 
 
 def _describe(item: Item) -> str:

@@ -1,26 +1,32 @@
 """Audits every variant of every question, by marking its keys and its slips."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 
 from autograder.answers.forms import match_sides, read_answer
 from autograder.answers.numbers import Match
 from autograder.marking.follow_through import keys_that_follow
 from autograder.marking.parts import mark_question
-from autograder.model.release import Release, Variant
+from autograder.model.assignment import author_errors
+from autograder.model.release import Pool, Release, Variant
 from autograder.model.result import Item
 from autograder.model.typed import AnswerFile, Entry
+from autograder.parallel import run_all
 
 
 def faults(staff: Release, public: Release) -> Iterator[str]:
     frozen = staff.frozen
     for question, sealed in zip(frozen.part_a, public.frozen.part_a, strict=True):
-        yield from _question(staff, question, question)
         yield from _question(public, sealed, question)
-    for question in (question for pool in frozen.pools for question in pool):
-        yield from _question(staff, question, question)
-    for pool in (*zip(frozen.part_a), *frozen.pools):
-        yield from islice((fault for q in pool for fault in follows_faults(staff, q)), 1)
+    for found in run_all(partial(_of_a_pool, staff), [*zip(frozen.part_a), *frozen.pools]):
+        yield from found
+
+
+def _of_a_pool(staff: Release, pool: Pool) -> list[str]:
+    with author_errors(staff.assignment.root):
+        found = [fault for question in pool for fault in _question(staff, question, question)]
+        return [*found, *islice((fault for q in pool for fault in follows_faults(staff, q)), 1)]
 
 
 def _question(release: Release, question: Variant, keyed: Variant) -> Iterator[str]:

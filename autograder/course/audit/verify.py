@@ -59,6 +59,5 @@ def verify(assignment: Assignment, seed: str, pool_size: int = POOL_SIZE) -> Ite
     if lettered := giveaways.lettered_pools(frozen):
         yield Audit(giveaways.cue_claim(lettered), list(giveaways.cue_faults(lettered)))
     if frozen.pools:
-        with author_errors(assignment.root):
-            sheet = guessing.best_fixed_sheet(staff)
+        sheet = guessing.best_fixed_sheet(staff)
         yield Audit(guessing.claim(sheet, frozen), list(guessing.faults(sheet, frozen)))

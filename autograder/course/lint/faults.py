@@ -11,7 +11,7 @@ import msgspec
 from autograder.course.lint import examples, imports
 from autograder.course.release.handout import names_in_comments
 from autograder.definitions.checks import Alignment, Check, Mistake, Symptom
-from autograder.definitions.figures import Movable, Picture
+from autograder.definitions.figures import Picture
 from autograder.definitions.questions import Question
 from autograder.definitions.rubrics import Written
 from autograder.errors import UserError
@@ -168,22 +168,22 @@ def _handout(assignment: Assignment) -> Iterator[str]:
     if not text.startswith("# "):
         yield f"{assignment.place(path, 1)}: start with the title, as in `# Linear regression`."
     for link in re.finditer(r"\]\(figures/(\w+)\.png\)", text):
-        if link[1] not in (picture.name for picture in pictures):
+        if link[1] not in (picture.name for picture in pictures if not picture.moves):
             line = text.count("\n", 0, link.start()) + 1
             yield (
                 f"{assignment.place(path, line)}: no `@picture` is called {link[1]}. Link to an "
                 f"image of your own by its name alone: `![What it shows]({link[1]}.png)`."
             )
-    moving = {each.picture.name: each.picture for each in assignment.declared(Movable)}
+    moving = {each.name for each in pictures if each.moves}
     linked = set(re.findall(rf"\]\({PAGE_FILE}#(\w+)\)", text))
-    for name in sorted(linked - moving.keys()):
+    for name in sorted(linked - moving):
         yield f"{path.name}: it links to {PAGE_FILE}#{name}, but no `@movable` has that name."
-    for name in sorted(moving.keys() - linked):
+    for name in sorted(moving - linked):
         yield f"{path.name}: link to the figure {name}, as in `[Try it]({PAGE_FILE}#{name})`."
     items = assignment.every_item()
     for name in (name for name in names_in_comments(text) if name not in items):
         yield f"{path.name}: a `for:` comment names {name}, which is no function or question."
-    for picture in (*pictures, *moving.values()):
+    for picture in pictures:
         for name in (name for name in picture.needs if name not in assignment.solution):
             yield (
                 f"{assignment.place_of(picture.name)}: {picture.name} takes {name}, which is not "

@@ -4,9 +4,8 @@ import hashlib
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -17,16 +16,24 @@ from autograder.course.release.cases import freeze_exercise
 from autograder.course.release.cells import freeze_written, refuse_bad_names, refuse_uneven_pools
 from autograder.course.release.leaks import refuse_leaks
 from autograder.course.release.public import sealed
-from autograder.definitions.figures import Movable, Picture
+from autograder.definitions.figures import Picture
 from autograder.definitions.typeset import listed
 from autograder.errors import UserError
-from autograder.model.assignment import Assignment, author_errors, load_assignment
-from autograder.model.release import FILE_NAME, TOLERANCE, Frozen, Sheet, Tolerance, read_frozen
-from autograder.model.settings import Settings
+from autograder.model.assignment import Assignment, author_errors
+from autograder.model.release import (
+    FILE_NAME,
+    TOLERANCE,
+    Exercise,
+    Frozen,
+    Sheet,
+    Tolerance,
+    read_frozen,
+)
 from autograder.output import files_in, made_files, updating
 from autograder.parallel import run_all
-from autograder.student.figures.page import PAGE_FILE
+from autograder.student.figures.page import Section
 
+_Drawn = Section | Exercise | Sheet
 _PUBLIC_FOLDERS = ("student", "classroom50")
 
 
@@ -91,7 +98,7 @@ def draw(
     earlier: Frozen | None = None,
     pool_size: int = pools.POOL_SIZE,
     with_figures: bool = True,
-) -> tuple[Frozen, folders.Figures]:
+) -> tuple[Frozen, list[Section]]:
     """The frozen release, and the handout's figures."""
     settings, lesson = assignment.settings, handout.lesson(assignment)
     # The term is mixed in so that one seed, used twice, still gives two terms different numbers.
@@ -103,28 +110,20 @@ def draw(
         practice = pools.draw_practice(assignment, f"{salted}:practice", earlier)
         taken = pools.numbers_in(practice)
         part_a = pools.draw_sheet(assignment, "A", salted, earlier.part_a if earlier else (), taken)
-        drawer = _Drawer(
-            assignment.root, assignment.name, settings, salted, earlier, taken, tolerance
-        )
-        first = drawer.sheet(assignment, 0)
+        drawer = _Drawer(assignment, salted, earlier, taken, tolerance)
+        first = drawer.sheet(0)
     refuse_bad_names(assignment, [*part_a, *first])
     for question in part_a:
         sealed(question, "")
-    pictures = [p.name for p in assignment.declared(Picture) if with_figures and p.name in lesson]
-    moving = [
-        m.picture.name
-        for m in assignment.declared(Movable)
-        if with_figures and f"{PAGE_FILE}#{m.picture.name})" in lesson
+    figures = handout.figures_in(lesson, assignment) if with_figures else []
+    # The slowest come first, so that no core is left idle at the end.
+    jobs: list[Callable[[_Drawer], _Drawn]] = [
+        *(partial(_Drawer.figure, name=name) for name in figures),
+        *(partial(_Drawer.exercise, name=name) for name in assignment.exercises()),
+        *(partial(_Drawer.sheet, place=place) for place in range(1, size) if first),
     ]
-    jobs: list[tuple[str, Any]] = [
-        *(("movable", name) for name in moving),
-        *(("figure", name) for name in pictures),
-        *(("exercise", name) for name in assignment.exercises()),
-        *(("variants", place) for place in range(1, size) if first),
-    ]
-    drawn: dict[str, list[Any]] = {"movable": [], "figure": [], "exercise": [], "variants": [first]}
-    for (kind, _), outcome in zip(jobs, run_all(drawer, jobs), strict=True):
-        drawn[kind].append(outcome)
+    drawn = list(run_all(drawer, jobs))
+    sheets = [first, *(each for each in drawn if isinstance(each, tuple))]
     title = assignment.handout().partition("\n")[0].strip("# ")
     own = ":".join(["id", salted, *filter(None, [settings.name]), *settings.leave_out])
     frozen = Frozen(
@@ -135,9 +134,9 @@ def draw(
         term=term,
         stubs=handout.stubs(assignment),
         tolerance=tolerance,
-        exercises=tuple(drawn["exercise"]),
+        exercises=tuple(each for each in drawn if isinstance(each, Exercise)),
         part_a=part_a,
-        pools=tuple(zip(*drawn["variants"], strict=True)),
+        pools=tuple(zip(*sheets, strict=True)),
         picks_once=bool(earlier and earlier.picks_once),
         settings=settings,
         seed=seed,
@@ -148,45 +147,35 @@ def draw(
     refuse_uneven_pools(assignment, frozen.pools)
     if not frozen.total_points:
         raise UserError(f"{assignment.name} has no points. Give some to a function or a question.")
-    return frozen, folders.Figures(
-        dict(zip(pictures, drawn["figure"], strict=True)), drawn["movable"]
-    )
+    return frozen, [each for each in drawn if isinstance(each, Section)]
 
 
-@dataclass
+@dataclass(frozen=True)
 class _Drawer:
-    root: Path
-    name: str
-    settings: Settings
+    assignment: Assignment
     seed: str
     earlier: Frozen | None
     taken: set[str]  # By the practice bank.
     tolerance: Tolerance
 
-    @cached_property
-    def assignment(self) -> Assignment:
-        return load_assignment(self.root, self.name, self.settings)
+    def __call__(self, job: Callable[["_Drawer"], _Drawn]) -> _Drawn:
+        with author_errors(self.assignment.root):
+            return job(self)
 
-    def sheet(self, assignment: Assignment, place: int) -> Sheet:
+    def sheet(self, place: int) -> Sheet:
         """One more variant for each pool."""
         kept = tuple(pool[place] for pool in self.earlier.pools) if self.earlier else ()
-        return pools.draw_sheet(assignment, "B", f"{self.seed}:B", kept, self.taken, place)
+        return pools.draw_sheet(self.assignment, "B", f"{self.seed}:B", kept, self.taken, place)
 
-    def __call__(self, job: tuple[str, Any]) -> Any:
-        (kind, which), earlier, assignment = job, self.earlier, self.assignment
-        with author_errors(self.root):
-            if kind == "exercise":
-                old = {exercise.name: exercise for exercise in earlier.exercises} if earlier else {}
-                return freeze_exercise(assignment, which, self.seed, self.tolerance, old.get(which))
-            if kind == "variants":
-                return self.sheet(assignment, which)
-            from autograder.student.figures.drawing import draw, film  # Matplotlib loads slowly.
+    def exercise(self, name: str) -> Exercise:
+        old = {each.name: each for each in self.earlier.exercises} if self.earlier else {}
+        return freeze_exercise(self.assignment, name, self.seed, self.tolerance, old.get(name))
 
-            if kind == "movable":
-                (movable,) = (m for m in assignment.declared(Movable) if m.picture.name == which)
-                return film(movable, assignment.solution)
-            (picture,) = (p for p in assignment.declared(Picture) if p.name == which)
-            return draw(picture, assignment.solution)
+    def figure(self, name: str) -> Section:
+        from autograder.student.figures.drawing import draw  # Matplotlib is slow to load.
+
+        (picture,) = (each for each in self.assignment.declared(Picture) if each.name == name)
+        return draw(picture, self.assignment.solution)
 
 
 def _choose_seed(name: str, term: str, seed: int | None, earlier: Frozen | None, out: Path) -> str:

@@ -1,8 +1,7 @@
 """Writes the three folders of a release."""
 
 import shutil
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
 
 import jinja2
@@ -38,14 +37,6 @@ _templates = jinja2.Environment(
     trim_blocks=True,
     keep_trailing_newline=True,
 )
-
-
-@dataclass(frozen=True)
-class Figures:
-    """As the reference draws them."""
-
-    still: Mapping[str, bytes]
-    moving: Sequence[page.Section]
 
 
 def fill(template: str, **values: object) -> str:
@@ -91,13 +82,16 @@ def write_staff(folder: Path, assignment: Assignment, frozen: Frozen) -> None:
     write(folder / "worked" / "part-b.md", "\n".join(dict.fromkeys(part_b)))
 
 
-def write_student(folder: Path, assignment: Assignment, frozen: Frozen, figures: Figures) -> None:
+def write_student(
+    folder: Path, assignment: Assignment, frozen: Frozen, figures: Sequence[page.Section]
+) -> None:
     public = public_form(frozen)
     part_a = sheet.part_markdown(public.part_a, "A")
+    moving = [figure for figure in figures if figure.frames]
     is_wanted = {
         "check": True,
         "practice": frozen.practice,
-        "explore": (figures.still or figures.moving) and frozen.exercises,
+        "explore": figures and frozen.exercises,
     }
     scripts = [module for module in _SCRIPTS if is_wanted[module]]
     readme = fill(
@@ -107,7 +101,7 @@ def write_student(folder: Path, assignment: Assignment, frozen: Frozen, figures:
         part_a=part_a,
         written=sheet.written_markdown(public),
         scripts=scripts,
-        has_moving_figures=bool(figures.moving),
+        has_moving_figures=bool(moving),
     )
     write(folder / "README.md", readme.rstrip("\n") + "\n")
     if public.exercises:
@@ -121,13 +115,10 @@ def write_student(folder: Path, assignment: Assignment, frozen: Frozen, figures:
     _copy(_TEMPLATES / "devcontainer.json", folder / ".devcontainer/devcontainer.json")
     if frozen.settings.hand_in == "github":
         _copy(_TEMPLATES / "check.yml", folder / ".github/workflows/check.yml")
-    for name, image in figures.still.items():
-        write(folder / "figures" / f"{name}.png", image)
-    if figures.moving:
-        write(
-            folder / page.PAGE_FILE,
-            page.as_html(page.Page(f"{frozen.title}: figures", figures.moving)),
-        )
+    for still in (figure for figure in figures if not figure.frames):
+        write(folder / "figures" / f"{still.name}.png", still.image)
+    if moving:
+        write(folder / page.PAGE_FILE, page.as_html(page.Page(f"{frozen.title}: figures", moving)))
     for path in data_files(assignment):
         _copy(path, folder / path.name)
 

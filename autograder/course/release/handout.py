@@ -9,6 +9,7 @@ from autograder.definitions.typeset import listed
 from autograder.model.assignment import Assignment
 from autograder.model.stubs import Stubs, first_line
 from autograder.sandbox.libraries import in_words
+from autograder.student.figures.page import PAGE_FILE
 
 ASKS = re.compile(r"\bWrite (`[^.]*)\.")
 _FOR = re.compile(r"<!-- *for:(.*?)-->\n*", re.DOTALL)
@@ -18,12 +19,20 @@ def lesson(assignment: Assignment) -> str:
     """The handout without its title, and with each figure's description as its alt text."""
     text, left_out = assignment.handout(), set(assignment.settings.leave_out)
     for picture in assignment.declared(Picture):
-        link = f"(figures/{picture.name}.png)"
+        link = link_to(picture)
         text = text.replace(f"![]{link}", f"![{picture.description}]{link}")
     sections = re.split(r"(?m)^(?=## )", re.sub(r"\A# .*", "## The idea", text))
     kept = "".join(each for each in sections if not _is_only_for(each, left_out))
     text = ASKS.sub(lambda sentence: _asked(sentence, assignment), _FOR.sub("", kept))
     return re.sub(r"\n{4,}", "\n\n", text)
+
+
+def link_to(picture: Picture) -> str:
+    return f"({PAGE_FILE}#{picture.name})" if picture.moves else f"(figures/{picture.name}.png)"
+
+
+def figures_in(lesson: str, assignment: Assignment) -> list[str]:
+    return [each.name for each in assignment.declared(Picture) if link_to(each) in lesson]
 
 
 def names_in_comments(text: str) -> list[str]:

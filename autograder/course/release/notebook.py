@@ -23,6 +23,7 @@ from autograder.student.figures.page import PAGE_FILE
 from autograder.submission.notebooks import (
     ANSWERS_MAGIC,
     END_CELL,
+    LESSON_PREFIX,
     TEST_PREFIX,
     WRITE_HERE,
     WRITTEN_END,
@@ -82,7 +83,7 @@ def _cells(release: Release, student_folder: Path, work: Work) -> Iterator[_Json
     markdown = _with_images(lesson(release.assignment), student_folder)
     sections = re.split(r"(?m)^(?=## )", markdown)[1:]
     for number, section in enumerate(sections, 1):
-        yield _locked("markdown", f"lesson-{number}", section)
+        yield _locked("markdown", f"{LESSON_PREFIX}{number}", section)
         # Each stub follows the section that says "Write `name`"; any others come last.
         asked = "".join(ASKS.findall(section))
         for name in [n for n in waiting if f"`{n}`" in asked or number == len(sections)]:

@@ -1,7 +1,5 @@
 """The public form of a release: no seed, no hidden case, and no key that can be read."""
 
-import dataclasses
-
 from msgspec.structs import replace
 
 from autograder.answers.sealed import seal
@@ -40,8 +38,7 @@ def public_form(staff: Frozen) -> Frozen:
 
 
 def as_students_have_it(staff: Release) -> Release:
-    code = dataclasses.replace(staff.assignment, secret=(), solution={})
-    return Release(public_form(staff.frozen), code)
+    return Release(public_form(staff.frozen), staff.assignment.without_secrets())
 
 
 def _public_exercise(exercise: Exercise) -> Exercise:

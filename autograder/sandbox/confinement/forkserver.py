@@ -35,16 +35,25 @@ class CannotConfine(UserError):
 
 
 class ForkServer:
-    """Runs one worker at a time. It ends when it is closed, or when its owner dies."""
+    """Runs one worker at a time. It ends when it is closed, or when its owner dies.
 
-    def __init__(self, temporary: Path, allowed: tuple[str, ...] = ONLY_NUMPY) -> None:
+    A process that inherits it starts a server of its own, so that several can mark at once.
+    """
+
+    def __init__(self, temporary: Path) -> None:
         if sys.platform != "linux":
             raise CannotConfine(_ADVICE.format("it does not run Linux"))
-        self.scratch = Path(mkdtemp(dir=temporary))
-        self._start(allowed)
+        self._temporary = temporary
+        self._owner = 0
+        self._allowed: tuple[str, ...] = ONLY_NUMPY
 
-    def _start(self, allowed: tuple[str, ...]) -> None:
-        self._allowed = allowed
+    def prepare(self, allowed: tuple[str, ...]) -> None:
+        """What a server may read is fixed when it starts, so other libraries need another."""
+        if (self._owner, self._allowed) == (os.getpid(), allowed):
+            return
+        self.close()
+        self._owner, self._allowed = os.getpid(), allowed
+        self.scratch = Path(mkdtemp(dir=self._temporary))
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             self._control.send(json.dumps(allowed).encode())
@@ -57,17 +66,18 @@ class ForkServer:
             raise CannotConfine(_ADVICE.format(greeting or "the sandbox did not start"))
 
     def launch(self, program: Program) -> "_Confined":
-        if program.libraries != self._allowed:  # What it may read was fixed when it started.
-            self.close()
-            self._start(program.libraries)
+        self.prepare(program.libraries)
         ours, theirs = socket.socketpair()
         with theirs:
             socket.send_fds(self._control, [b"fork"], [theirs.fileno()])
         return _Confined(int(self._control.recv(64)), self.scratch, ours, self._control)
 
     def close(self) -> None:
-        self._control.close()
-        self._process.wait()
+        if self._owner:
+            self._control.close()
+        if self._owner == os.getpid():
+            self._process.wait()
+        self._owner = 0
 
 
 @contextmanager
@@ -75,7 +85,8 @@ def best_launcher(allowed: tuple[str, ...] = ONLY_NUMPY) -> Iterator[Launcher]:
     """Confined where that is possible. Only for our own code, or where no secret is held."""
     with TemporaryDirectory(prefix="autograder-") as temporary:
         try:
-            server = ForkServer(Path(temporary), allowed)
+            server = ForkServer(Path(temporary))
+            server.prepare(allowed)
         except CannotConfine:
             server = None
         if server is None:
@@ -92,9 +103,8 @@ class _Confined:
         line.settimeout(limits.TICK_SECONDS)
 
     def write(self, data: bytes) -> None:
-        self._unsent += (
-            data  # Sent by `read`, so that a worker that never listens runs out of time.
-        )
+        # It is sent by `read`, so that a worker that never listens runs out of time.
+        self._unsent += data
 
     def read(self) -> bytes | None:
         try:
