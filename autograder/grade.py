@@ -21,6 +21,7 @@ from autograder.gradebook.decisions import (
     read_overrides,
 )
 from autograder.gradebook.earlier import read_record
+from autograder.gradebook.final_mark import FinalMark
 from autograder.gradebook.origin import (
     JOURNAL_FILE,
     ORIGIN_FILE,
@@ -42,7 +43,6 @@ from autograder.gradebook.record import (
 from autograder.gradebook.results import ResultStore, Track
 from autograder.gradebook.roster import Roster
 from autograder.gradebook.tables import MAX_BYTES
-from autograder.model.final_mark import FinalMark
 from autograder.model.release import Frozen, Release, open_release
 from autograder.model.stored import as_json, read_json
 from autograder.output import Update, updating, write

@@ -12,7 +12,7 @@ from autograder.gradebook.record import ROSTER_FILE, student_folder
 from autograder.gradebook.roster import GROUP_HEADINGS, Person, Roster
 from autograder.gradebook.tables import as_csv, simplified
 from autograder.model.points import Points, added, rounded
-from autograder.output import write
+from autograder.model.stored import write_whole
 from autograder.platforms.sources import read_roster
 from autograder.reports.spreadsheets import apart_from
 from autograder.text import comparable, decode
@@ -60,9 +60,7 @@ def write_gradebook(folders: Sequence[Path], out: Path) -> tuple[int, int]:
         cells = [row.cells.get(heading, "") for heading in headings]
         most = added(marks.out_of for marks in term)
         lines.append([row.names[0], *cells, *scores, total, most, "; ".join(why)])
-    draft = out.with_name(f".{out.name}.new")
-    write(draft, as_csv(lines))
-    draft.replace(out)
+    write_whole(out, as_csv(lines))
     return len(rows), sum(bool(line[-1]) for line in lines[1:])
 
 

@@ -163,7 +163,7 @@ FULL_MARKS = sum(len(question.checks) for question in QUESTIONS)
 def run(command: Sequence[str], cwd: Path, env: dict[str, str]) -> float:
     """The seconds that a command takes."""
     start = time.perf_counter()
-    subprocess.run(command, cwd=cwd, env=env, capture_output=True, check=True)
+    subprocess.run(command, cwd=cwd, env=env, input=b"", capture_output=True, check=True)
     return time.perf_counter() - start
 
 

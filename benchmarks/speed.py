@@ -1,141 +1,158 @@
-"""Times a mixed class beside nbgrader, Otter and the floor, in one run."""
+"""Times every command that people wait for, beside nbgrader and Otter, in one run."""
 
 import argparse
-import contextlib
-import io
 import platform
 import shutil
 import statistics
-import subprocess
 import sys
-import time
-import warnings
-from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
-import psutil
-
+from autograder.course.audit.specimens import with_body
 from autograder.course.made_up import write_class
+from autograder.course.own_copy import make_copy
+from autograder.course.release.notebook import Work, notebook
 from autograder.course.solution import write_solution
 from autograder.model.release import Release, open_release
+from autograder.output import write
 from autograder.parallel import cores
-from autograder.sandbox.values import unpack
+from autograder.submission.answer_file import read_answers
 from benchmarks import peers
+from benchmarks.costs import Cost, calls_of, cost, floor
 
-AUTOGRADER = (sys.executable, "-m", "autograder")
-
-
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    # Peaks, summed over all of its processes. The first counts a shared page once for each.
-    resident_mb: float
-    proportional_mb: float
+NAMES = ("knn", "pca", "limits")
+NOTEBOOKS = 20
 
 
-def cost(*command: object, cwd: Path) -> Cost:
-    start, resident, proportional, samples = time.perf_counter(), 0, 0, 0
-    nowhere = subprocess.DEVNULL
-    environment = peers.environment(cwd, Path(sys.executable))
-    del environment["PYTHONPYCACHEPREFIX"]
-    process = psutil.Popen(
-        [*map(str, command)], cwd=cwd, env=environment, stdout=nowhere, stderr=nowhere
-    )
-    while True:
-        with contextlib.suppress(psutil.TimeoutExpired):
-            if process.wait(0.25):
-                raise SystemExit(f"Failed: {command}")
-            return Cost(time.perf_counter() - start, resident / 1e6, proportional / 1e6)
-        with contextlib.suppress(psutil.Error):
-            family = [process, *process.children(recursive=True)]
-            resident = max(resident, sum(member.memory_info().rss for member in family))
-            if (samples := samples + 1) % 4 == 0:  # This figure is slow to read.
-                shares = (member.memory_full_info().pss for member in family)
-                proportional = max(proportional, sum(shares))
+def row(what: str, figure: str, note: str = "") -> None:
+    print(f"| {what} | {figure} | {note} |", flush=True)
 
 
-def calls_of(release: Release) -> list[tuple[str, bytes]]:
-    """Every call that each submission gets at least."""
-    return list(
-        dict.fromkeys(
-            (exercise.name, call)
-            for exercise in release.frozen.exercises
-            for check in exercise.checks
-            for case in check.public + check.hidden
-            for call in case.calls
+def autograder(root: Path, *arguments: object) -> Cost:
+    return cost(sys.executable, "-m", "autograder", *arguments, cwd=root)
+
+
+def time_the_course(root: Path) -> None:
+    for command in ("release", "verify"):
+        times = []
+        for name in NAMES:
+            options = ("--term", "t", "--out", name) if command == "release" else ()
+            times.append(f"{autograder(root, command, name, *options).seconds:.1f}")
+        row(f"`{command}`", f"{', '.join(times)} s", ", ".join(NAMES))
+
+
+def time_a_student(root: Path, release: Release) -> None:
+    folder = shutil.copytree(root / "knn/student", root / "ann")
+    write_solution(release, folder)
+    commands = (["check.py"], ["-c", "import sympy"])
+    # They take turns, so that both meet the same load. The first turn compiles the checker.
+    turns = [
+        [peers.run([sys.executable, *each], folder, {}) for each in commands] for _ in range(10)
+    ]
+    check, bare = map(statistics.median, zip(*turns[1:], strict=True))
+    row("`python check.py`", f"{check:.2f} s", f"{check / bare:.2f} times `import sympy`")
+    for script in (["-m", "pytest"], ["explore.py"], ["practice.py"]):
+        row(
+            f"`python {' '.join(script)}`",
+            f"{peers.run([sys.executable, *script], folder, {}):.1f} s",
         )
-    )
 
 
-def floor(release: Release, submissions: Path) -> float:
-    """Seconds for each submission to be loaded and called bare, on one core, with no marking."""
-    total, paths = 0.0, sorted(submissions.glob("*/knn.py"))
-    with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
-        for path in paths:
-            calls = [(name, unpack(call)) for name, call in calls_of(release)]
-            start = time.perf_counter()
-            functions: dict[str, Any] = {}
-            exec(path.read_text(encoding="utf-8"), functions)
-            for name, arguments in calls:
-                with contextlib.suppress(Exception):
-                    functions[name](*arguments)
-            total += time.perf_counter() - start
-    return total / len(paths)
+def time_grade(root: Path, release: Release, peer_seconds: dict[str, float]) -> None:
+    first = {}
+    for size in (200, 2000):
+        write_class(release, root / f"class-{size}", size, accidents=False)
+        first[size] = taken = autograder(root, "grade", "knn", f"class-{size}", "--out", f"m{size}")
+        ratios = (
+            f"{each * size / taken.seconds:.0f} times {peer}" for peer, each in peer_seconds.items()
+        )
+        memory = f"PSS {taken.proportional_mb:.0f} MB, RSS {taken.resident_mb:.0f} MB"
+        row(
+            f"`grade`, {size:,} students",
+            f"{taken.seconds:.1f} s",
+            f"{', '.join(ratios)}; {memory}",
+        )
+        with (root / f"m{size}/overrides.csv").open("a") as overrides:
+            overrides.write("made-up-01,B1,0.5,A made-up decision\n")
+        again = autograder(root, "grade", "knn", f"class-{size}", "--out", f"m{size}").seconds
+        row(
+            "The same, after one decision",
+            f"{again:.1f} s",
+            f"{again / taken.seconds:.0%} of the first run",
+        )
+    bare = 200 * floor(release, root / "class-200") / cores()
+    ratio = peer_seconds["nbgrader"] * 200 / bare
+    note = f"{ratio:.0f} times nbgrader; {len(calls_of(release)):,} calls each"
+    row("The 200's code alone, with no marking, shared among the cores", f"{bare:.1f} s", note)
+
+
+def time_endless_loops(root: Path, release: Release) -> None:
+    for number, exercise in enumerate(release.frozen.exercises[:10]):
+        write_solution(release, folder := root / f"endless/s{number}")
+        write(
+            folder / "knn.py",
+            with_body(release.assignment.reference(), exercise.name, "while True: pass"),
+        )
+    taken = autograder(root, "grade", "knn", "endless", "--out", "m-endless")
+    row("`grade`, ten endless loops", f"{taken.seconds:.1f} s", "Each is allowed its 3 s")
+
+
+def time_our_nbgrader_steps(root: Path, release: Release, plain: float) -> None:
+    row("`nbgrader`", f"{autograder(root, 'nbgrader', 'knn', 'hub').seconds:.1f} s")
+    hub, environment = root / "hub", peers.environment(root, Path(sys.executable))
+    peers.run(["nbgrader", "generate_assignment", "knn"], hub, environment)
+    for work in sorted((root / "class-200").iterdir())[:NOTEBOOKS]:
+        typed = read_answers((work / "answers.txt").read_text("utf-8"), release.frozen.cell_names())
+        answers = {name: entry.text for name, entry in typed.entries.items()}
+        filled = Work((work / "knn.py").read_text("utf-8"), work.name, answers)
+        folder = shutil.copytree(hub / "release/knn", hub / "submitted" / work.name / "knn")
+        write(folder / "knn.ipynb", notebook(release, root / "knn/student", filled))
+    for command in ("autograde", "generate_feedback"):
+        # As for the peers, one submission goes first, to compile the bytecode.
+        peers.run(["nbgrader", command, "knn", "--student", "made-up-01"], hub, environment)
+        each = peers.run(["nbgrader", command, "knn", "--force"], hub, environment) / NOTEBOOKS
+        note = f"{plain / each:.1f} times plain nbgrader" if command == "autograde" else ""
+        row(f"`nbgrader {command}`, {NOTEBOOKS} notebooks", f"{each:.2f} s each", note)
+
+
+def time_the_rest(root: Path) -> None:
+    for size in (200, 2000):
+        write(root / "roster.csv", "username\n" + "".join(f"s{n}\n" for n in range(size)))
+        for command in (
+            ("quiz", "knn", "--roster", "roster.csv", "--out", f"quiz-{size}"),
+            ("gradebook", f"m{size}", "--out", f"term-{size}.csv"),
+        ):
+            row(f"`{command[0]}`, {size:,} students", f"{autograder(root, *command).seconds:.1f} s")
+    for small in (("demo",), ("new", "own_lab"), ("init", "copy"), ("solution", "knn", "bob")):
+        row(f"`{small[0]}`", f"{autograder(root, *small).seconds:.1f} s")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--otter-python", type=Path, required=True)
     otter_python = parser.parse_args().otter_python.absolute()
-    print(f"Python {platform.python_version()}, {cores()} cores")
+    print(
+        f"Python {platform.python_version()}, {cores()} cores\n\n| What | Time | |\n|---|--:|---|"
+    )
     with TemporaryDirectory() as name:
         root = Path(name).resolve()
-        for assignment in ("knn", "pca", "limits"):
-            made = cost(
-                *AUTOGRADER, "release", assignment, "--term", "t", "--out", assignment, cwd=root
-            )
-            release = open_release(root / assignment)
-            student = shutil.copytree(root / assignment / "student", root / f"{assignment}-student")
-            write_solution(release, student)
-            checks = [peers.run([sys.executable, "check.py"], student, {}) for _ in range(6)]
-            print(
-                f"{assignment}: release {made.seconds:.1f} s; {len(calls_of(release))} calls; "
-                f"check.py {statistics.median(checks[1:]):.2f} s (first run {checks[0]:.2f} s)"
-            )
-
-        release, ours = open_release(root / "knn"), {}
-        for size in (200, 2000):
-            write_class(release, root / f"class-{size}", size, accidents=False)
-            ours[size] = cost(
-                *AUTOGRADER, "grade", "knn", f"class-{size}", "--out", f"m{size}", cwd=root
-            )
-            print(
-                f"grade, {size}: {ours[size].seconds:.1f} s, "
-                f"{1000 * ours[size].seconds / size:.1f} ms each, "
-                f"RSS {ours[size].resident_mb:.0f} MB, PSS {ours[size].proportional_mb:.0f} MB"
-            )
-        with (root / "m200/overrides.csv").open("a") as overrides:
-            overrides.write("made-up-01,B1,0.5,A made-up decision\n")
-        again = [*AUTOGRADER, "grade", "knn", "class-200", "--out", "m200"]
-        seconds = cost(*again, cwd=root).seconds
-        print(
-            f"after one decision: {seconds:.2f} s, {ours[200].seconds / seconds:.1f} times as fast"
+        make_copy(root)  # `autograder nbgrader` refuses a course that other users can read.
+        time_the_course(root)
+        release = open_release(root / "knn")
+        time_a_student(root, release)
+        here, there = (
+            peers.environment(root, each) for each in (Path(sys.executable), otter_python)
         )
-        each, bare = ours[200].seconds / 200, floor(release, root / "class-200")
-        print(
-            f"floor: {1000 * bare:.1f} ms each on one core; we take "
-            f"{each * cores() / bare:.1f} times that"
-        )
-        here = peers.environment(root, Path(sys.executable))
-        for peer, seconds in (
-            ("nbgrader", peers.time_nbgrader(root / "nbgrader", 20, here)),
-            ("Otter", peers.time_otter(root / "otter", 5, peers.environment(root, otter_python))),
-        ):
-            print(
-                f"{peer}: {1000 * seconds:.0f} ms each; we mark {seconds / each:.1f} times as many"
-            )
+        peer_seconds = {
+            "Otter": peers.time_otter(root / "plain-otter", 5, there),
+            "nbgrader": peers.time_nbgrader(root / "plain-nbgrader", NOTEBOOKS, here),
+        }
+        for peer, each in peer_seconds.items():
+            row(f"Plain {peer}, on a smaller assignment", f"{each:.2f} s each")
+        time_grade(root, release, peer_seconds)
+        time_endless_loops(root, release)
+        time_our_nbgrader_steps(root, release, peer_seconds["nbgrader"])
+        time_the_rest(root)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,6 @@
 
 import json
 import re
-import stat
 from fnmatch import fnmatch
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,7 +15,7 @@ from autograder.course.release.notebook import Work, companions, notebook
 from autograder.errors import UserError
 from autograder.model.assignment import SECRET
 from autograder.model.release import Release, open_release
-from autograder.model.stored import as_json
+from autograder.model.stored import as_json, write_whole
 from autograder.output import files_in, write
 from autograder.platforms.nbgrader_settings import CONFIG_FILE, course_folders, read_settings
 
@@ -69,7 +68,7 @@ def add_to_course(release_folder: Path, course: Path) -> str:
         paths = [*files_in(Path(draft)), *files_in(student / "checker"), *files_in(source)]
         refuse_leaks({str(path): path for path in paths}, release.assignment, release.frozen)
     for file, content in files.items():
-        write(source / file, content)
+        write_whole(source / file, content)
     has_id = any("course_id" in settings[section] for section in ("CourseDirectory", "Exchange"))
     _write_settings(course, name, release_folder.resolve(), has_id)
     return name
@@ -85,15 +84,11 @@ def _write_settings(course: Path, name: str, release_folder: Path, has_id: bool)
     others = [line for line in old if line not in _STEP_LINES and not line.startswith(start)]
     lines = [_START, *_STEP_LINES, *others, f"{start}{str(release_folder)!r}}})", _END]
     rest = _BLOCK.sub("\n", text).rstrip()
-    draft = path.with_suffix(".new")
-    draft.write_text(f"{rest}\n\n" + "\n".join(lines) + "\n", encoding="utf-8")
-    if path.exists():
-        draft.chmod(stat.S_IMODE(path.stat().st_mode))
-    draft.replace(path)
+    write_whole(path, f"{rest}\n\n" + "\n".join(lines) + "\n")
 
 
 def _refuse_to_replace(source: Path, release: Release) -> None:
-    if not source.exists() or not any(source.iterdir()):
+    if not any(source.glob("[!.]*")):
         return
     try:
         existing = json.loads((source / f"{release.frozen.assignment}.ipynb").read_bytes())

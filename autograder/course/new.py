@@ -11,7 +11,7 @@ import jinja2
 from autograder.course.load import course_root
 from autograder.errors import UserError
 from autograder.model.assignment import COMMON, PUBLIC, SECRET
-from autograder.output import write
+from autograder.model.stored import write_whole
 
 _STARTER = Path(__file__).with_name("starter")
 _FILES = {
@@ -33,17 +33,21 @@ def make_assignment(name: str) -> tuple[Path, dict[str, str]]:
     _refuse_a_bad_name(name)
     root = course_root()
     root = root if Path.cwd().is_relative_to(root) else Path.cwd()
-    for top in (PUBLIC, SECRET):
-        if (root / top / name).exists():
-            raise UserError(f"{root / top / name} is there already, so it was left alone.")
-    (root / SECRET).mkdir(mode=0o700, exist_ok=True)
-    made = {}
+    jobs, texts = {}, {}
     for file, job in _FILES.items():
-        text = (_STARTER / f"{file}.j2").read_text(encoding="utf-8")
         path = file.replace("NAME", name).replace("/", f"/{name}/")
-        write(root / path, jinja2.Template(text, keep_trailing_newline=True).render(name=name))
-        made[path] = job
-    return root, made
+        template = (_STARTER / f"{file}.j2").read_text(encoding="utf-8")
+        jobs[path] = job
+        texts[root / path] = jinja2.Template(template, keep_trailing_newline=True).render(name=name)
+    # A run that was cut short left only some of these files, and they can be written again.
+    found = [path for top in (PUBLIC, SECRET) for path in (root / top / name).rglob("[!.]*")]
+    is_ours = all(path in texts and path.read_bytes() == texts[path].encode() for path in found)
+    if not is_ours or len(found) == len(texts):
+        raise UserError(f"{found[0].parent} is there already, so it was left alone.")
+    (root / SECRET).mkdir(mode=0o700, exist_ok=True)
+    for target, text in texts.items():
+        write_whole(target, text)
+    return root, jobs
 
 
 def _refuse_a_bad_name(name: str) -> None:

@@ -5,8 +5,8 @@ from pathlib import Path
 from autograder.course.release.notebook import Work, companions, notebook
 from autograder.errors import UserError
 from autograder.model.release import Release
+from autograder.model.stored import write_whole
 from autograder.model.typed import ANSWERS_FILE
-from autograder.output import write
 from autograder.student.sheet import answers_text
 
 
@@ -41,4 +41,4 @@ def write_solution(release: Release, folder: Path, as_notebook: bool = False) ->
         if (folder / name).exists() and (folder / name).read_bytes() not in (content, *harmless):
             raise UserError(f"{folder / name} holds other work. Delete it, or choose a new folder.")
     for name, content in files.items():
-        write(folder / name, content)
+        write_whole(folder / name, content)

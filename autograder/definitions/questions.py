@@ -213,7 +213,7 @@ def question(
 
 
 @dataclass(frozen=True)
-class Options:
+class MultipleChoice:
     """One version of a concept question. `among` maps a name to an option and the reply to it."""
 
     ask: str
@@ -224,13 +224,13 @@ class Options:
 
 def concept(
     part: Part = "B", points: int = 1, practise: bool = False
-) -> Callable[[Callable[[Numbers], Options]], Question]:
-    """Decorate a function that draws `Options`. Its docstring is the title.
+) -> Callable[[Callable[[Numbers], MultipleChoice]], Question]:
+    """Decorate a function that draws `MultipleChoice`. Its docstring is the title.
 
     `practise=True` lets the tutor ask it too. That needs plenty of numbers in every version.
     """
 
-    def declare(draw: Callable[[Numbers], Options]) -> Question:
+    def declare(draw: Callable[[Numbers], MultipleChoice]) -> Question:
         name, title = draw.__name__, (inspect.getdoc(draw) or "").rstrip(".")
         build = _lettered(name, draw, points)
         return Question(name, title, part, "concept", build, practise or part == "practice")
@@ -248,17 +248,19 @@ def choice(
     points: int = 1,
     part: Part = "B",
 ) -> Question:
-    """A concept question with one version. `wrong` is like `Options.among`."""
-    options = Options(ask, "", why, {"": (right, ""), **wrong})
+    """A concept question with one version. `wrong` is like `MultipleChoice.among`."""
+    options = MultipleChoice(ask, "", why, {"": (right, ""), **wrong})
     build = _lettered(name, lambda numbers: options, points)
     return Question(name, title, part, "concept", build, practise=part == "practice")
 
 
-def _lettered(name: str, draw: Callable[[Numbers], Options], points: int) -> Build:
+def _lettered(name: str, draw: Callable[[Numbers], MultipleChoice], points: int) -> Build:
     def build(numbers: Numbers) -> tuple[str, list[Cell]]:
         options = draw(numbers)
-        if not isinstance(options, Options) or options.right not in options.among:
-            raise UserError(f"{name} must return `Options`, whose `right` is a name in `among`.")
+        if not isinstance(options, MultipleChoice) or options.right not in options.among:
+            raise UserError(
+                f"{name} must return `MultipleChoice`, whose `right` is a name in `among`."
+            )
         texts = {role: text for role, (text, _) in options.among.items()}
         letters = dict(zip(texts, _letters(name, numbers, texts), strict=True))
         numbers.spread("right", letters[options.right], sorted(letters.values()))

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from autograder.gradebook.deadline import Deadline
 from autograder.gradebook.decided import Decided
 from autograder.gradebook.decisions import EVERYONE, REJECT, Decision, Overrides
+from autograder.gradebook.final_mark import FinalMark
 from autograder.gradebook.lateness import Lateness
 from autograder.gradebook.manifest import Manifest
 from autograder.gradebook.members import Member, class_list
@@ -19,7 +20,6 @@ from autograder.gradebook.results import ResultStore
 from autograder.gradebook.roster import Person, Roster
 from autograder.gradebook.sheets import Sheets
 from autograder.gradebook.versions import Versions
-from autograder.model.final_mark import FinalMark
 from autograder.model.findings import ANONYMOUS, FOLDER, Finding, Kind
 
 

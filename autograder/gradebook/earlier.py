@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from autograder.errors import UserError
 from autograder.gradebook.decisions import decision_key
+from autograder.gradebook.final_mark import FinalMark
 from autograder.gradebook.record import (
     RECORD_FILE,
     UNKNOWN_WORK,
@@ -20,7 +21,6 @@ from autograder.gradebook.record import (
     student_folder,
 )
 from autograder.marking.parts import mark_on_sheet
-from autograder.model.final_mark import FinalMark
 from autograder.model.findings import CODE, FILES, RELEASE, TOTAL, Finding, Kind
 from autograder.model.release import Release
 from autograder.model.result import Candidate, Item, Note, Override, Result

@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 from autograder.gradebook.decided import Decided
 from autograder.gradebook.decisions import ACCEPT, Overrides
+from autograder.gradebook.final_mark import FinalMark
 from autograder.gradebook.members import Member, row_named
 from autograder.gradebook.settling import how_to_settle
 from autograder.gradebook.sheets import Sheets
-from autograder.model.final_mark import FinalMark
 from autograder.model.findings import (
     ANSWERS,
     CODE,
@@ -36,11 +36,8 @@ def final_mark(
     overrides: Overrides | None = None,
 ) -> FinalMark:
     """`results` are the member's, by path."""
-    frozen, decided, overrides = (
-        sheets.release.frozen,
-        decided or Decided(),
-        overrides or Overrides(),
-    )
+    frozen = sheets.release.frozen
+    decided, overrides = decided or Decided(), overrides or Overrides()
     folder, result, findings = _work_that_counts(member, results, decided)
     code, answers = _chosen(result.code, CODE, decided), _chosen(result.answers, ANSWERS, decided)
     fits = result.fits if answers is result.answers[0] else {}
@@ -58,7 +55,7 @@ def final_mark(
         *answers.findings,
         *about_sheet,
     ]
-    holding = (f for f in findings if f.holds and f.kind != Kind.TO_MARK)
+    holding = (f for f in findings if f.is_a_doubt)
     if all(map(decided.resolves, holding)):
         findings += decided.lapsed()
 

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from autograder.errors import UserError
 from autograder.gradebook.deadline import Deadline
+from autograder.gradebook.final_mark import FinalMark
 from autograder.gradebook.members import ClassList, Member
 from autograder.gradebook.record import ManifestRow, Version
-from autograder.model.final_mark import FinalMark
 from autograder.model.findings import FOLDER, LATE, Finding, Kind
 from autograder.model.points import rounded
 from autograder.text import log_safe, printable

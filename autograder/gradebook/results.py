@@ -17,8 +17,8 @@ from msgspec.structs import replace
 import autograder
 from autograder.gradebook.earlier import result_from_format_1
 from autograder.gradebook.record import RECORD_FILE, ManifestRow, Version, result_file
+from autograder.gradebook.resemblance import KeyIndex
 from autograder.marking.mark import mark
-from autograder.marking.resemblance import KeyIndex
 from autograder.model.assignment import PUBLIC, SECRET
 from autograder.model.findings import ANSWERS, CODE, WRITTEN, Finding, Kind
 from autograder.model.release import Release

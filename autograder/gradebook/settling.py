@@ -54,7 +54,7 @@ def how_to_settle(
     """The message, which ends in the line; and the line. Both are empty if the mark is final."""
     holding = [finding for finding in findings if finding.holds]
     # Other doubts come first, since they can change which answers are to be marked.
-    holding = [finding for finding in holding if finding.kind != Kind.TO_MARK] or holding
+    holding = [finding for finding in holding if finding.is_a_doubt] or holding
     # Until it is known whose work this is, nothing else about it can be judged.
     holding = [finding for finding in holding if finding.item == FOLDER][:1] or holding
     if not holding:

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from autograder.definitions.typeset import listed
 from autograder.gradebook.members import ClassList, Member
+from autograder.gradebook.resemblance import fits_by_cell, rarity
 from autograder.marking.parts import mark_on_sheet, part_b_score
-from autograder.marking.resemblance import fits_by_cell, rarity
 from autograder.model.findings import PART_B, Finding, Kind
 from autograder.model.release import Release
 from autograder.model.result import Candidate

@@ -10,13 +10,13 @@ from autograder.errors import UserError
 from autograder.gradebook.decided import Decided
 from autograder.gradebook.decisions import Overrides
 from autograder.gradebook.final import final_mark
+from autograder.gradebook.final_mark import FinalMark
 from autograder.gradebook.lateness import Lateness, Timed
 from autograder.gradebook.members import Member, row_named
 from autograder.gradebook.record import ManifestRow
 from autograder.gradebook.results import ResultStore
 from autograder.gradebook.sheets import Sheets
 from autograder.marking.mark import mark
-from autograder.model.final_mark import FinalMark
 from autograder.model.findings import FILES, FOLDER, LATE, Finding, Kind
 from autograder.model.result import Result
 from autograder.sandbox.launch import Unconfined

@@ -61,5 +61,10 @@ class Finding(msgspec.Struct, omit_defaults=True):
         self.details = printable(self.details, 700)
 
     @property
+    def is_a_doubt(self) -> bool:
+        """It holds the mark for a decision, and not just until a written answer is marked."""
+        return self.holds and self.kind != Kind.TO_MARK
+
+    @property
     def flag(self) -> str:
         return f"{self.kind}: {self.details}"

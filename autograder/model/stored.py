@@ -1,5 +1,6 @@
-"""Reading and writing the JSON files that must open in every later version."""
+"""Reading and writing the files that must be whole, and must open in every later version."""
 
+import shutil
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import ClassVar, Protocol, TypeVar
@@ -43,3 +44,18 @@ def read_json(path: Path, kind: type[T], migrations: Mapping[int, Callable[[byte
 def as_json(value: object, indent: int = 0) -> bytes:
     data = msgspec.json.encode(value)
     return (msgspec.json.format(data, indent=indent) if indent else data) + b"\n"
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    """If we are killed, or the disk fills, the file is as it was."""
+    draft = path.with_name(f".{path.name}.new")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        draft.write_bytes(
+            content if isinstance(content, bytes) else content.encode(errors="replace")
+        )
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -27,12 +27,12 @@ from traitlets import Bool, Dict
 from autograder.definitions.typeset import listed
 from autograder.errors import UserError
 from autograder.gradebook.final import final_mark
+from autograder.gradebook.final_mark import FinalMark
 from autograder.gradebook.members import ClassList, Member
+from autograder.gradebook.resemblance import KeyIndex
 from autograder.gradebook.roster import Roster
 from autograder.gradebook.sheets import Sheets
 from autograder.marking.mark import mark
-from autograder.marking.resemblance import KeyIndex
-from autograder.model.final_mark import FinalMark
 from autograder.model.findings import Kind
 from autograder.model.points import scaled
 from autograder.model.release import FILE_NAME, Release, open_release
@@ -172,7 +172,7 @@ class Mark(AutograderStep):
             flags.insert(0, f"their work is in {listed(sorted(elsewhere))}, so that was marked")
         if flags:
             self.log.warning("Look at %s: %s", log_safe(student), log_safe("; ".join(flags), 2000))
-        for finding in (f for f in final.findings if f.holds and f.kind != Kind.TO_MARK):
+        for finding in (f for f in final.findings if f.is_a_doubt):
             self.log.warning(
                 "PENDING: %s: %s. nbgrader exports what was marked, so decide in the formgrader.",
                 *(log_safe(student), log_safe(finding.flag, 1000)),

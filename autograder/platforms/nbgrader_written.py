@@ -5,8 +5,8 @@ import re
 import nbformat
 from nbformat import NotebookNode
 
+from autograder.gradebook.final_mark import FinalMark
 from autograder.gradebook.rubrics import Rubrics
-from autograder.model.final_mark import FinalMark
 from autograder.model.points import scaled
 from autograder.model.release import Frozen
 from autograder.submission.notebooks import WRITTEN_PREFIX

@@ -1,6 +1,6 @@
 """One student's feedback: what they wrote, how it was read, the mistake, and the working."""
 
-from autograder.model.final_mark import FinalMark
+from autograder.gradebook.final_mark import FinalMark
 from autograder.model.findings import FOLDER
 from autograder.model.points import Points, added
 from autograder.model.release import Frozen, Variant, WrittenQuestion

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
+from autograder.gradebook.final_mark import FinalMark
 from autograder.gradebook.record import Standing
 from autograder.gradebook.roster import Person, Roster
-from autograder.model.final_mark import FinalMark
 from autograder.model.findings import Finding, Kind
 from autograder.model.points import Points
 
@@ -43,7 +43,7 @@ class Summary:
     @property
     def doubts(self) -> list[Finding]:
         """What holds the mark, apart from written answers."""
-        return [each for each in self.findings if each.holds and each.kind != Kind.TO_MARK]
+        return [each for each in self.findings if each.is_a_doubt]
 
     @property
     def remarks(self) -> list[Finding]:
@@ -77,7 +77,7 @@ def summarise(
         if name
     }
     scores = final.scores
-    is_in_doubt = any(each.holds and each.kind != Kind.TO_MARK for each in final.findings)
+    is_in_doubt = any(each.is_a_doubt for each in final.findings)
     changes: list[Change] = []
     if before:
         old = before.scores

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from autograder.model.final_mark import FinalMark
+from autograder.gradebook.final_mark import FinalMark
 from autograder.model.findings import Kind
 from autograder.model.points import Points
 

@@ -1,7 +1,7 @@
 """The class with every decision applied. A mark is worked out again only if it must be."""
 
 import getpass
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -12,9 +12,9 @@ from autograder.grade import from_the_record
 from autograder.gradebook.book import Gradebook
 from autograder.gradebook.decided import signature
 from autograder.gradebook.decisions import EVERYONE, READ_AS, BadDecisionError, Overrides
+from autograder.gradebook.final_mark import FinalMark
 from autograder.gradebook.members import Member
 from autograder.gradebook.origin import read_origin
-from autograder.model.final_mark import FinalMark
 from autograder.model.findings import FOLDER, PART_B, TOTAL
 from autograder.model.release import open_release
 from autograder.model.typed import text_id
@@ -98,8 +98,9 @@ class Desk:
         """Returns the batch, by which it can be undone."""
         if not targets or not value.strip() or not reason.strip():
             raise UserError("Nothing was saved. Fill in each box, with a reason for the student.")
+        questions = {c.name: q.name for q in self.frozen.labelled().values() for c in q.cells}
         for target in targets:
-            self._refuse_if_outweighed(target)
+            self._refuse_if_outweighed(target, questions)
         when = datetime.now().astimezone().isoformat(timespec="milliseconds")
         said = [" ".join(text.split()) for text in (value, reason)]
         lines = [
@@ -141,9 +142,8 @@ class Desk:
                     del self._rows[student]
         self.book, self.overrides = book, overrides
 
-    def _refuse_if_outweighed(self, target: Target) -> None:
+    def _refuse_if_outweighed(self, target: Target, questions: Mapping[str, str]) -> None:
         """A score for the total hides those of the items, and a question's those of its cells."""
-        questions = {c.name: q.name for q in self.frozen.labelled().values() for c in q.cells}
         members = self.book.people.all_named(target.student)
         if members and (target.item in questions or target.item in self.frozen.points_by_item()):
             for whole in {TOTAL, questions.get(target.item, TOTAL)} - {target.item}:

@@ -7,13 +7,14 @@ import runpy
 import traceback
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from msgspec.structs import replace
 
+from autograder.definitions.checks import Function
 from autograder.definitions.figures import Picture
 from autograder.errors import UserError
 from autograder.model.release import Release
+from autograder.model.stored import write_whole
 from autograder.student.command import mark_folder, own_release
 from autograder.student.figures.drawing import draw
 from autograder.student.figures.page import PAGE_FILE, Page, Section, as_html, sections_in
@@ -23,7 +24,7 @@ _OWN = "Drawn with your functions."
 
 
 def own_page(
-    release: Release, folder: Path, functions: Mapping[str, Any], statuses: Mapping[str, str]
+    release: Release, folder: Path, functions: Mapping[str, Function], statuses: Mapping[str, str]
 ) -> Page:
     """A figure that moves is taken from the handed-out page until its functions run."""
     handed_out = {section.name: section for section in sections_in(folder / PAGE_FILE)}
@@ -40,7 +41,7 @@ def own_page(
 
 
 def _drawn(
-    picture: Picture, functions: Mapping[str, Any], statuses: Mapping[str, str]
+    picture: Picture, functions: Mapping[str, Function], statuses: Mapping[str, str]
 ) -> tuple[Section | None, str]:
     """The figure, if it can be drawn, and a note about it."""
     unmarked = dict.fromkeys(functions, "right")
@@ -70,11 +71,10 @@ def main(folder: Path) -> int:
         raise UserError(message) from error
     print("Drawing. This can take a minute if your functions use Python loops.")
     page = own_page(release, folder, functions, {item.id: item.status for item in result.items})
-    (folder / FOLDER).mkdir(exist_ok=True)
-    (folder / FOLDER / PAGE_FILE).write_text(as_html(page), encoding="utf-8")
+    write_whole(folder / FOLDER / PAGE_FILE, as_html(page))
     for section in page.sections:
         if section.image and not section.frames:
-            (folder / FOLDER / f"{section.name}.png").write_bytes(section.image)
+            write_whole(folder / FOLDER / f"{section.name}.png", section.image)
         print(f"- {section.title}: {section.note}")
     print(f"Open {Path(FOLDER, PAGE_FILE)} in a web browser.")
     return 0

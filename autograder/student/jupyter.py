@@ -72,6 +72,8 @@ def question(name: str) -> None:
 
 
 def explore() -> None:
+    if os.environ.get("NBGRADER_VALIDATING"):
+        return  # Nobody would see it, and slow code could run out of nbgrader's time.
     from autograder.student.explore import own_page  # Matplotlib is slow to load.
 
     result = _mark({exercise.name for exercise in _RELEASE.frozen.exercises})

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.model.release import Frozen, Sheet, Variant
+from autograder.model.stored import write_whole
 from autograder.model.typed import ANSWERS_FILE, SHEET_FILE, AnswerFile
 from autograder.student.route import GET_SHEET
 from autograder.submission.answer_file import WRITTEN_ADVICE, read_answers
@@ -103,7 +104,5 @@ def claim_sheet(folder: Path, frozen: Frozen, student: str) -> None:
         lines[old.entries["student"].line - 1] = f"student: {student}"
     wanted = header_lines(frozen, student) + [f"{name}: " for name in frozen.cell_names()]
     lines += [line for line in wanted if line.partition(":")[0] not in old.entries]
-    draft = path.with_name(f".{ANSWERS_FILE}.new")
-    draft.write_text("\n".join(lines) + "\n", encoding="utf-8")
-    draft.replace(path)
-    sheet.write_text(sheet_markdown(frozen, student), encoding="utf-8")
+    write_whole(path, "\n".join(lines) + "\n")
+    write_whole(sheet, sheet_markdown(frozen, student))

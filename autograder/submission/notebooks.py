@@ -21,10 +21,11 @@ ANSWERS_MAGIC = "%%answers"
 LESSON_PREFIX = "lesson-"
 TEST_PREFIX = "check-"  # Starts the id of the cell that checks an item.
 WRITTEN_PREFIX = "written-"  # Starts the id of the cell for a written answer.
-WRITE_HERE, END_CELL = "YOUR ANSWER HERE", "part-end"
+WRITTEN_CELL, END_CELL = "part-w", "part-end"  # These come before and after the written answers.
+WRITE_HERE = "YOUR ANSWER HERE"
 WRITTEN_END = "That is the last question. Save your notebook before you hand it in."
 _HEADING = re.compile(r"### W\d+\. (.*?) \([\d.]+ points?\)")
-_OUR_CELLS = (TEST_PREFIX, "answers-", "ask-", "code-", "lesson-", "part-")
+_OUR_CELLS = (TEST_PREFIX, "answers-", "ask-", "code-", LESSON_PREFIX, "part-")
 _WRAPPERS = ("%%time", "%%capture", "%%prun", "%%writefile")  # Their body is still Python.
 _ANNOTATED = re.compile(r"\s*\w+ *: *(int|float|bool|str|list|tuple|dict|set|\w+\.\w+)\S* *=")
 _STARTS_CODE = re.compile(r"(?m)^(def \w+ *\(|class \w+ *[(:]|import \w|from \S+ import )")
@@ -108,6 +109,8 @@ def _written(cells: list[NotebookCell], questions: Sequence[WrittenQuestion]) ->
             asked = next((q for q in questions if q.title == heading[1]), None)
             current = asked.name if asked else ""
             text = text[heading.end() :].replace(asked.statement, "") if asked else ""
+        elif cell.name == WRITTEN_CELL:
+            current, text = questions[0].name, ""
         elif cell.name == END_CELL or WRITTEN_END in text:
             text, is_at_the_end = text.replace(WRITTEN_END, ""), True
         elif cell.name.startswith(_OUR_CELLS):

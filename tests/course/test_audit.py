@@ -1,11 +1,13 @@
 """The audits fail when a fault is planted."""
 
+import pickle
 import re
 import sys
 
 import pytest
 
 from autograder.course.audit.verify import verify
+from autograder.course.release.public import as_students_have_it
 from autograder.model.assignment import load_assignment
 from benchmarks.fairness import marks, without_wide_instructions
 from tests.helpers import autograder, replace_in, scores
@@ -69,13 +71,13 @@ def test_a_mistake_that_nearly_always_raises_gets_an_input_that_names_it(tiny_co
 
 
 CONCEPT = """
-from autograder.definitions import Cell, Options, Slip, concept, question
+from autograder.definitions import Cell, MultipleChoice, Slip, concept, question
 
 @concept()
 def which(numbers):
     "Which."
     among = dict(zip("pqrs", ((text, "No.") for text in {texts})))
-    return Options("Which?", {right}, "Because.", among)
+    return MultipleChoice("Which?", {right}, "Because.", among)
 
 @question("B")
 def rounding(numbers):
@@ -118,3 +120,9 @@ def test_verify_finds_marks_that_need_no_thought(tiny_course, texts, right, ever
     )
     found = faults(verify(load_assignment(tiny_course, "tiny"), "1", pool_size=8))
     assert (fault in "".join(found)) if fault else not found
+
+
+def test_a_process_that_was_not_forked_gets_the_same_release(tiny):
+    staff, public = (pickle.loads(pickle.dumps(each)) for each in (tiny, as_students_have_it(tiny)))
+    assert staff.frozen == tiny.frozen and staff.assignment.solution["total"]([1, 2]) == 3
+    assert public.assignment.exercises() == ["total", "average"] and not public.assignment.solution

@@ -149,14 +149,14 @@ def test_students_keep_a_choice_that_has_been_given_versions(tiny, tiny_course, 
     out = shutil.copytree(folder_of(tiny), tmp_path / "release")
     content = tiny_course / "reference/tiny/content.py"
     versions = f"""
-from autograder.definitions import Options, concept
+from autograder.definitions import MultipleChoice, concept
 
 @concept(points=10)
 def {name}(numbers):
     "An outlier."
     among = {{"grows": ("It grows.", "No."), "falls": ("It falls.", "No.")}}
     right = numbers.in_turn("version", among)
-    return Options(f"One value {{right}}. What does the mean do?", right, "So does the sum.", among)
+    return MultipleChoice(f"One value {{right}}. And the mean?", right, "The sum does.", among)
 """
     content.write_text(content.read_text().partition("OUTLIER =")[0] + versions)
     for _ in range(2):

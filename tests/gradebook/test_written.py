@@ -161,6 +161,11 @@ def in_a_new_cell(cells, at):
     cells.insert(at + 1, {"cell_type": "markdown", "id": "new", "metadata": {}, "source": LINES})
 
 
+def above_its_question(cells, at):
+    cells[at]["source"] = "YOUR ANSWER HERE"
+    cells.insert(at - 1, {"cell_type": "markdown", "id": "new", "metadata": {}, "source": LINES})
+
+
 def with_no_ids(cells, at):
     in_its_cell(cells, at)
     for cell in cells:
@@ -168,7 +173,9 @@ def with_no_ids(cells, at):
         del cell["id"]
 
 
-@pytest.mark.parametrize("write", [in_its_cell, below_the_placeholder, in_a_new_cell, with_no_ids])
+@pytest.mark.parametrize(
+    "write", [in_its_cell, below_the_placeholder, in_a_new_cell, above_its_question, with_no_ids]
+)
 def test_an_answer_in_a_notebook(course, write):
     write_solution(course.release, course.root / "class/ann", as_notebook=True)
     path = course.root / "class/ann/tiny.ipynb"

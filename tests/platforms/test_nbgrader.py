@@ -320,7 +320,8 @@ def test_the_notebook_runs_from_top_to_bottom(hub, tmp_path):
         run(sys.executable, "-c", EXECUTE, cwd=work, env=environment)
         book = Notebook(work / "knn.ipynb")
         assert says in str(book.cell("check-knn_classify")["outputs"])
-        assert str(book.cell("figures")["outputs"]).count("display_data") == 3 * (says == "right")
+        drawn = str(book.cell("figures")["outputs"]).count("Drawn with your functions")
+        assert drawn == 3 * (says == "right")
     assert "| Row |" in str(book.cell("ask-z_scores")["outputs"])
     assert "read as" in str(book.cell("check-z_scores")["outputs"])
 

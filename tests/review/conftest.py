@@ -12,10 +12,14 @@ from tests.helpers import ROOT, Course
 
 
 class Server:
-    def __init__(self, marks):
-        command = [sys.executable, "-m", "autograder", "review", marks]
+    def __init__(self, marks, start=(sys.executable, "-m", "autograder"), cwd=ROOT, env=None):
         self.process = subprocess.Popen(
-            command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+            [*start, "review", marks],
+            cwd=cwd,
+            env=env,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
         )
         said = self.process.stdout.readline()
         assert said.startswith("Open http://127.0.0.1:"), said

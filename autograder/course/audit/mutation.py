@@ -9,6 +9,7 @@ import copy
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from autograder.course.audit.solutions import Bench
 from autograder.course.audit.verify import FITS_TOGETHER, Audit
@@ -16,8 +17,9 @@ from autograder.course.lint import faults
 from autograder.course.release.build import draw
 from autograder.errors import UserError
 from autograder.model.assignment import Assignment
-from autograder.model.release import Release
+from autograder.model.release import Exercise, Release
 from autograder.model.stubs import Stubs
+from autograder.parallel import run_all
 from autograder.sandbox.changes import changes
 from autograder.sandbox.confinement.forkserver import best_launcher
 from autograder.sandbox.launch import Launcher
@@ -47,17 +49,22 @@ def survey(release: Release, launch: Launcher) -> Iterator[Audit]:
         reasons = tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
     except tomllib.TOMLDecodeError as error:
         raise UserError(f"{path} cannot be read: {error}") from error
-    for exercise in release.frozen.exercises:
-        name = exercise.name
-        made = list(mutants(release.assignment.reference(), name))
-        alive = [m.change for m in made if bench.passes(m.source, exercise)]
+    exercises = release.frozen.exercises
+    outcomes = run_all(partial(_survivors, bench), exercises)
+    for name, (count, alive) in zip((each.name for each in exercises), outcomes, strict=True):
         known = reasons.get(name, {})
         yield Audit(
-            f"{name}: {len(made)} mutants, {len(made) - len(alive)} caught, "
+            f"{name}: {count} mutants, {count - len(alive)} caught, "
             f"{sum(bool(known.get(change)) for change in alive)} equivalent",
             [f'survived: "{change}"' for change in alive if not known.get(change)]
             + [f'listed, but did not survive: "{c}"' for c in known if c not in alive],
         )
+
+
+def _survivors(bench: Bench, exercise: Exercise) -> tuple[int, list[str]]:
+    """How many mutants there are, and the changes that no check notices."""
+    made = list(mutants(bench.release.assignment.reference(), exercise.name))
+    return len(made), [each.change for each in made if bench.passes(each.source, exercise)]
 
 
 def mutants(source: str, function: str) -> Iterator[Mutant]:

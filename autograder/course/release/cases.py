@@ -117,9 +117,14 @@ def _freeze_check(job: _Job, is_public: bool, earlier: FrozenCheck | None) -> Fr
     for mistake in job.mistakes:
         if mistake.caught_by == check.name:
             shown += _witnesses(job, mistake, shown, shrink_anyway=earlier is None)
-    tiers = (tuple(_case(job, i) for i in sorted(set(t), key=_size)) for t in (public, hidden))
     return FrozenCheck(
-        check.name, check.claim, check.points, check.test is not None, check.rule, *tiers
+        check.name,
+        check.claim,
+        check.points,
+        check.test is not None,
+        check.rule,
+        tuple(_case(job, inputs, is_public=True) for inputs in sorted(set(public), key=_size)),
+        tuple(_case(job, inputs, is_public=False) for inputs in sorted(set(hidden), key=_size)),
     )
 
 
@@ -136,14 +141,15 @@ def _with_ladder(
         taken = {case.inputs for case in check.hidden}
         new = [each for each in drawn.items() if each[0] not in taken]
         tiers = [new[::2], new[1::2]] if check.public else [[], new]
-    public, hidden = (tuple(_rungs(job, tier)) for tier in tiers)
+    public = tuple(_rungs(job, tiers[0], is_public=True))
+    hidden = tuple(_rungs(job, tiers[1], is_public=False))
     return msgspec.structs.replace(check, public_ladder=public, hidden_ladder=hidden)
 
 
-def _rungs(job: _Job, drawn: list[tuple[bytes, bool]]) -> Iterator[Case]:
+def _rungs(job: _Job, drawn: list[tuple[bytes, bool]], is_public: bool) -> Iterator[Case]:
     for inputs, is_textbook in drawn:
         with suppress(Exception):  # The reference was not written for these inputs either.
-            yield msgspec.structs.replace(_case(job, inputs), is_textbook=is_textbook)
+            yield msgspec.structs.replace(_case(job, inputs, is_public), is_textbook=is_textbook)
 
 
 def _draw(job: _Job, seed: int, count: int) -> list[bytes]:
@@ -199,9 +205,10 @@ def _find(job: _Job, attempt: int, is_wanted: Callable[[bytes], bool]) -> list[b
     return [pack(witness)]
 
 
-def _case(job: _Job, inputs: bytes) -> Case:
+def _case(job: _Job, inputs: bytes, is_public: bool) -> Case:
+    """Staff run the known mistakes themselves. A student's check needs their stored outputs."""
     calls = job.reference.calls(inputs)
-    mistakes = [] if job.check.test else job.mistakes
+    mistakes = job.mistakes if is_public and not job.check.test else []
     outputs = (job.wrong_output(mistake, inputs, calls[inputs]) for mistake in mistakes)
     wrong = {at: output for at, output in enumerate(outputs) if output is not None}
     return Case(inputs, tuple(calls), tuple(calls.values()), wrong)

@@ -111,7 +111,7 @@ def write_student(
     for module in scripts:
         write(folder / f"{module}.py", fill("script.py", module=module, purpose=_SCRIPTS[module]))
     for name in ("requirements.txt", "test_work.py", "pytest.ini", ".gitignore"):
-        write(folder / name, fill(name.removeprefix("."), frozen=public))
+        write(folder / name, fill(name.removeprefix("."), frozen=public, scripts=scripts))
     _copy(_TEMPLATES / "devcontainer.json", folder / ".devcontainer/devcontainer.json")
     if frozen.settings.hand_in == "github":
         _copy(_TEMPLATES / "check.yml", folder / ".github/workflows/check.yml")
@@ -150,6 +150,8 @@ def write_classroom50(folder: Path, student: Path, frozen: Frozen) -> None:
         fill("checker-requirements.txt", frozen=frozen, confined=True),
     )
     (folder / "checker" / BANK_FILE).unlink()
+    for room in ("figures", "tutor"):
+        shutil.rmtree(folder / "checker/autograder/student" / room)
     # Only the bundle needs these.
     (student / "checker/autograder/student/classroom50.py").unlink()
     shutil.rmtree(student / "checker/autograder/sandbox/confinement")

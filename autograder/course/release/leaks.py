@@ -4,7 +4,7 @@ import ast
 import base64
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from autograder.errors import UserError
@@ -35,6 +35,19 @@ def refuse_leaks(files: Mapping[str, Path], assignment: Assignment, frozen: Froz
         clean.add(data)
 
 
+class _Needles:
+    """Thousands of workings start in a few ways, so one search rules out many of them."""
+
+    def __init__(self, needles: Iterable[str]) -> None:
+        self._by_start: dict[str, list[str]] = defaultdict(list)
+        for needle in needles:
+            self._by_start[needle[:10]].append(needle)
+
+    def found_in(self, text: str) -> list[str]:
+        likely = (needles for start, needles in self._by_start.items() if start in text)
+        return [needle for needles in likely for needle in needles if needle in text]
+
+
 class _Secrets:
     def __init__(self, assignment: Assignment, frozen: Frozen) -> None:
         self.code = dict(_code_fragments(assignment))
@@ -50,17 +63,20 @@ class _Secrets:
             for data in (case.inputs, *case.calls, *case.outputs, *case.mistakes.values())
         }
         self.packed = {case.inputs for _, case in hidden} - shown
+        self.encoded = set(map(base64.b64encode, self.packed))
         calls = (show_call(name, c) for name, case in hidden for c in case.calls if c not in shown)
-        self.calls = {_squeezed(c) for c in calls if sum(map(str.isdigit, c)) >= _LEAST_DIGITS}
+        self.calls = _Needles(
+            _squeezed(c) for c in calls if sum(map(str.isdigit, c)) >= _LEAST_DIGITS
+        )
         self.keys: dict[str, set[str]] = defaultdict(set)
-        self.workings: set[str] = set()
+        workings: set[str] = set()
         for cell in (cell for pool in frozen.pools for q in pool for cell in q.cells):
             self.keys[cell.name].add(str(cell.key))
-            self.workings.add(cell.working)
+            workings.add(cell.working)
         for question in frozen.written:
-            self.workings |= {question.model, *(each.text for each in question.rubric)}
-        self.workings = {" ".join(working.split()) for working in self.workings}
-        self.workings = {working for working in self.workings if len(working) >= _LEAST_WORKING}
+            workings |= {question.model, *(each.text for each in question.rubric)}
+        workings = {" ".join(working.split()) for working in workings}
+        self.workings = _Needles(each for each in workings if len(each) >= _LEAST_WORKING)
 
     def found_in(self, data: bytes, path: Path) -> Iterator[str]:
         text, name = data.decode(errors="replace"), path.name
@@ -74,11 +90,11 @@ class _Secrets:
         )
         yield from (f"code from {source}" for source in found)
         encoded = set(re.findall(rb"[A-Za-z0-9+/]{12,}=*", data))
-        if any(base64.b64encode(case) in encoded for case in self.packed) or (
+        if encoded & self.encoded or (
             name != FILE_NAME and any(case in data for case in self.packed)
         ):
             yield "a hidden case"
-        if "np.array(" in squeezed and any(call in squeezed for call in self.calls):
+        if "np.array(" in squeezed and self.calls.found_in(squeezed):
             yield "a hidden case"
         if name == BANK_FILE:
             return  # The tutor's keys belong to numbers that no sheet has.
@@ -87,14 +103,15 @@ class _Secrets:
                 rf'(?m)^\W*{cell}\W?\s*:\s*([^`\n]+)|"name":"{cell}"(?:(?!"name").)*"key":"(.*?)"'
             )
             is_prose = not name.endswith(".py") and (name != FILE_NAME or '"key":"' in text)
-            if is_prose and any(
-                "".join(found).strip(' ",') in keys for found in re.findall(pattern, text)
+            if (
+                is_prose
+                and cell in text
+                and any("".join(found).strip(' ",') in keys for found in re.findall(pattern, text))
             ):
                 yield f"a Part B key ({cell})"
-        if name != FILE_NAME and not name.endswith(".png"):
-            flat = " ".join(text.split())
-            if any(working in flat for working in self.workings):
-                yield "the working of a Part B question, or a model answer"
+        is_text = name != FILE_NAME and not name.endswith(".png")
+        if is_text and self.workings.found_in(" ".join(text.split())):
+            yield "the working of a Part B question, or a model answer"
 
 
 def _code_fragments(assignment: Assignment) -> Iterator[tuple[str, str]]:

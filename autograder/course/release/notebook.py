@@ -26,6 +26,7 @@ from autograder.submission.notebooks import (
     LESSON_PREFIX,
     TEST_PREFIX,
     WRITE_HERE,
+    WRITTEN_CELL,
     WRITTEN_END,
     WRITTEN_PREFIX,
 )
@@ -111,7 +112,7 @@ def _cells(release: Release, student_folder: Path, work: Work) -> Iterator[_Json
 
 def _written(frozen: Frozen, work: Work, points: Mapping[str, Points]) -> Iterator[_Json]:
     start = "## Written answers\n\nDouble-click the cell below each question, and answer there."
-    yield _locked("markdown", "part-w", f"{start} A person marks these.")
+    yield _locked("markdown", WRITTEN_CELL, f"{start} A person marks these.")
     for question, asked in zip(frozen.written, sheet.written_markdown(frozen), strict=True):
         yield _locked("markdown", f"ask-{question.name}", asked)
         answer, worth = work.answers.get(question.name, WRITE_HERE), points[question.name]

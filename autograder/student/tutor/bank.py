@@ -8,7 +8,7 @@ import msgspec
 from autograder.definitions.topics import Topic
 from autograder.errors import UserError
 from autograder.model.release import FrozenCell, Variant
-from autograder.model.stored import as_json, read_json
+from autograder.model.stored import as_json, read_json, write_whole
 
 BANK_FILE = "practice.json"
 PROGRESS_FILE = ".practice-progress.json"
@@ -56,6 +56,4 @@ def read_attempts(folder: Path) -> list[Attempt]:
 
 
 def save_attempts(folder: Path, attempts: list[Attempt]) -> None:
-    draft = (folder / PROGRESS_FILE).with_suffix(".new")
-    draft.write_bytes(as_json(_Progress(_Progress.FORMAT, attempts)))
-    draft.replace(folder / PROGRESS_FILE)
+    write_whole(folder / PROGRESS_FILE, as_json(_Progress(_Progress.FORMAT, attempts)))

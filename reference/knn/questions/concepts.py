@@ -3,12 +3,12 @@
 import random
 from math import sqrt
 
-from autograder.definitions import Numbers, Options, concept, table
+from autograder.definitions import MultipleChoice, Numbers, concept, table
 from reference.knn.questions.neighbours import outcome
 
 
 @concept(practise=True)
-def reading_errors(numbers: Numbers) -> Options:
+def reading_errors(numbers: Numbers) -> MultipleChoice:
     """Bias and variance."""
     among = {
         "high-variance": (
@@ -62,11 +62,11 @@ def reading_errors(numbers: Numbers) -> Options:
         f"training error is {training}%. The error on 5,000 validation points is {validation}%. "
         "What is the likeliest explanation?"
     )
-    return Options(ask, right, why, among)
+    return MultipleChoice(ask, right, why, among)
 
 
 @concept(practise=True)
-def large_k(numbers: Numbers) -> Options:
+def large_k(numbers: Numbers) -> MultipleChoice:
     """A large K."""
     among = {
         "always-a": (
@@ -107,11 +107,11 @@ def large_k(numbers: Numbers) -> Options:
     if right == "always-tied":
         why = f"All {k} points vote, wherever the query is. Each class gets {few} votes."
     ask = f"There are {a} training points in class A and {b} in class B. What happens with K = {k}?"
-    return Options(ask, right, why, among)
+    return MultipleChoice(ask, right, why, among)
 
 
 @concept(practise=True)
-def trusting_an_error(numbers: Numbers) -> Options:
+def trusting_an_error(numbers: Numbers) -> MultipleChoice:
     """Which error to trust."""
     among = {
         "says-nothing": (
@@ -156,11 +156,11 @@ def trusting_an_error(numbers: Numbers) -> Options:
         ),
     }[right]
     ask = f"{situation} How good is that figure as an estimate of the error on new points?"
-    return Options(ask, right, why, among)
+    return MultipleChoice(ask, right, why, among)
 
 
 @concept(practise=True)
-def u_shape(numbers: Numbers) -> Options:
+def u_shape(numbers: Numbers) -> MultipleChoice:
     """The U-curve."""
     reply = (
         "Take one error at a time. Training error tends to grow with K. Validation error falls as "
@@ -190,11 +190,11 @@ def u_shape(numbers: Numbers) -> Options:
         f"On some noisy data, validation error makes a U, with its bottom at K = {best}. You "
         f"change K from {old} to {new}. What do you expect?"
     )
-    return Options(ask, right, why, among)
+    return MultipleChoice(ask, right, why, among)
 
 
 @concept(practise=True)
-def kinds_of_tie(numbers: Numbers) -> Options:
+def kinds_of_tie(numbers: Numbers) -> MultipleChoice:
     """Two kinds of tie."""
     is_clear = "Distance alone decides only if the Kth distance is less than the next one."
     among = {
@@ -247,7 +247,7 @@ def kinds_of_tie(numbers: Numbers) -> Options:
         f"These are the rows nearest to a query. What happens with K = {k}, before any rule for "
         f"ties?\n\n{rows}"
     )
-    return Options(ask, right, why, among)
+    return MultipleChoice(ask, right, why, among)
 
 
 def votes_in_widest_tie(classes: int, k: int) -> list[int]:
@@ -262,7 +262,7 @@ def votes_in_widest_tie(classes: int, k: int) -> list[int]:
 
 
 @concept(practise=True)
-def widest_tie(numbers: Numbers) -> Options:
+def widest_tie(numbers: Numbers) -> MultipleChoice:
     """Ties with more classes."""
     reply = "Try to share out the votes. The leaders get equal numbers, and any other class fewer."
     texts = ("No tie is possible.", "Two classes.", "Three classes.", "Four classes.")
@@ -285,11 +285,11 @@ def widest_tie(numbers: Numbers) -> Options:
         f"There are {classes} classes, and K = {k}. At most how many classes can tie for first "
         "place in the vote?"
     )
-    return Options(ask, right, why, among)
+    return MultipleChoice(ask, right, why, among)
 
 
 @concept(practise=True)
-def skipping_the_root(numbers: Numbers) -> Options:
+def skipping_the_root(numbers: Numbers) -> MultipleChoice:
     """Changing the distance."""
     among = {
         "same-order": (
@@ -336,11 +336,11 @@ def skipping_the_root(numbers: Numbers) -> Options:
         f"${scores[numbers.integer('score', 0, 1)]}$. It takes the K lowest scores. What does it "
         "do?"
     )
-    return Options(ask, right, why, among)
+    return MultipleChoice(ask, right, why, among)
 
 
 @concept(practise=True)
-def why_normalise(numbers: Numbers) -> Options:
+def why_normalise(numbers: Numbers) -> MultipleChoice:
     """Which feature decides."""
     reply = "Distance uses gaps, so compare the standard deviations. A large mean cancels out."
     among = {f"feature-{n}": (f"Feature {n} decides almost alone.", reply) for n in (1, 2, 3)}
@@ -360,11 +360,11 @@ def why_normalise(numbers: Numbers) -> Options:
         )
     rows = table({"Mean": means, "Standard deviation": spreads}, "Feature")
     ask = f"These features are not normalised. Which decides who is nearest?\n\n{rows}"
-    return Options(ask, right, why, among)
+    return MultipleChoice(ask, right, why, among)
 
 
 @concept(practise=True)
-def whose_statistics(numbers: Numbers) -> Options:
+def whose_statistics(numbers: Numbers) -> MultipleChoice:
     """Whose mean and spread."""
     reply = "For each formula, find the row of the table that its numbers came from."
     among = {
@@ -417,11 +417,11 @@ def whose_statistics(numbers: Numbers) -> Options:
         f"${second}$. What is true of it?\n\n| Points | Mean | Standard deviation "
         f"|\n|:--|:-:|:-:|{rows}"
     )
-    return Options(ask, right, why, among)
+    return MultipleChoice(ask, right, why, among)
 
 
 @concept(practise=True)
-def judging_a_task(numbers: Numbers) -> Options:
+def judging_a_task(numbers: Numbers) -> MultipleChoice:
     """When kNN suits."""
     among = {
         "suits": (
@@ -475,4 +475,4 @@ def judging_a_task(numbers: Numbers) -> Options:
         f"You have {data}. The boundary is curved. You must {task}. How well does plain kNN suit "
         "this?"
     )
-    return Options(ask, right, why, among)
+    return MultipleChoice(ask, right, why, among)

@@ -2,11 +2,11 @@
 
 import random
 
-from autograder.definitions import Numbers, Options, concept, table
+from autograder.definitions import MultipleChoice, Numbers, concept, table
 
 
 @concept(practise=True)
-def how_near(numbers: Numbers) -> Options:
+def how_near(numbers: Numbers) -> MultipleChoice:
     """1-NN and the Bayes error."""
     bounds = "On new points, the limit of 1-NN is from one to two times the Bayes error."
     among = {
@@ -50,11 +50,11 @@ def how_near(numbers: Numbers) -> Options:
         f"practically endless training data. A report says that it got {error}% wrong, on {count} "
         f"million {which}. What do you make of that figure?"
     )
-    return Options(ask, right, why, among)
+    return MultipleChoice(ask, right, why, among)
 
 
 @concept(practise=True)
-def the_excess(numbers: Numbers) -> Options:
+def the_excess(numbers: Numbers) -> MultipleChoice:
     """Where the error comes from."""
     among = {
         "more-voters": (
@@ -121,11 +121,11 @@ def the_excess(numbers: Numbers) -> Options:
         f"labels are flipped at random. With K = {k}, the error on new points is {error}%. Which "
         "change would help most?"
     )
-    return Options(ask, right, why, among)
+    return MultipleChoice(ask, right, why, among)
 
 
 @concept(practise=True)
-def same_input(numbers: Numbers) -> Options:
+def same_input(numbers: Numbers) -> MultipleChoice:
     """Neighbours with the same input."""
     among = {
         "zero": (
@@ -175,11 +175,11 @@ def same_input(numbers: Numbers) -> Options:
         f"{noise}. You find the examples with exactly the query's input, and {method}. What "
         "happens with more and more data?"
     )
-    return Options(ask, right, why, among)
+    return MultipleChoice(ask, right, why, among)
 
 
 @concept(practise=True)
-def useless_features(numbers: Numbers) -> Options:
+def useless_features(numbers: Numbers) -> MultipleChoice:
     """One useful feature among many."""
     reply = (
         "Each feature adds to a squared distance in proportion to its variance. Add up all the "
@@ -206,11 +206,11 @@ def useless_features(numbers: Numbers) -> Options:
         f"is ${useful}/{total}$, which is {shares[right]}%. The smaller it is, the less the "
         "neighbours tell you."
     )
-    return Options(ask, right, why, among)
+    return MultipleChoice(ask, right, why, among)
 
 
 @concept(practise=True)
-def shallowest_tree(numbers: Numbers) -> Options:
+def shallowest_tree(numbers: Numbers) -> MultipleChoice:
     """What a tree can draw."""
     reply = "Sketch the region. Each question can make one cut, which must be parallel to an axis."
     among = {
@@ -252,11 +252,11 @@ def shallowest_tree(numbers: Numbers) -> Options:
         f"about x and y{third}. What is the shallowest tree that is right for every possible "
         "point?"
     )
-    return Options(ask, right, why, among)
+    return MultipleChoice(ask, right, why, among)
 
 
 @concept(practise=True)
-def most_leaves(numbers: Numbers) -> Options:
+def most_leaves(numbers: Numbers) -> MultipleChoice:
     """How many leaves."""
     reply = "Work out how many leaves each of the four would allow, and take the least."
     among = {
@@ -292,11 +292,11 @@ def most_leaves(numbers: Numbers) -> Options:
         f"each a random whole number from 1 to {values}. {labels}. Each of these puts an upper "
         "bound on the number of leaves. Which bound is the smallest?"
     )
-    return Options(ask, right, why, among)
+    return MultipleChoice(ask, right, why, among)
 
 
 @concept(practise=True)
-def simple_representations(numbers: Numbers) -> Options:
+def simple_representations(numbers: Numbers) -> MultipleChoice:
     """Simple representations."""
     reply = (
         "Compare the length of a code with the number of features. Then count the zeros in a code."
@@ -325,11 +325,11 @@ def simple_representations(numbers: Numbers) -> Options:
         "these three are typical. Compared with the features, what kind is "
         f"it?\n\n{table(codes, 'Entry')}"
     )
-    return Options(ask, right, why, among)
+    return MultipleChoice(ask, right, why, among)
 
 
 @concept(practise=True)
-def what_methods_give(numbers: Numbers) -> Options:
+def what_methods_give(numbers: Numbers) -> MultipleChoice:
     """What each method gives."""
     among = {
         "one-hot": (
@@ -379,4 +379,4 @@ def what_methods_give(numbers: Numbers) -> Options:
         f"Some points have {features} correlated features. You replace each point by {method}. "
         "What are the new descriptions like?"
     )
-    return Options(ask, right, why, among)
+    return MultipleChoice(ask, right, why, among)

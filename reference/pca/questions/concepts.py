@@ -2,11 +2,11 @@
 
 from math import cos, radians, sin
 
-from autograder.definitions import Numbers, Options, concept, table
+from autograder.definitions import MultipleChoice, Numbers, concept, table
 
 
 @concept(practise=True)
-def two_goals(numbers: Numbers) -> Options:
+def two_goals(numbers: Numbers) -> MultipleChoice:
     """Least error, most variance."""
     reply = "For each direction, the squared codes and the squared errors add up to the same total."
     among = {
@@ -40,11 +40,11 @@ def two_goals(numbers: Numbers) -> Options:
         f"squared codes add up to {codes}. With direction Q, their squared errors add up to "
         f"{error}. How do P and Q compare?"
     )
-    return Options(ask, right, why, among)
+    return MultipleChoice(ask, right, why, among)
 
 
 @concept(practise=True)
-def how_related(numbers: Numbers) -> Options:
+def how_related(numbers: Numbers) -> MultipleChoice:
     """Uncorrelated or independent."""
     sign = "Centre x and y, and add up their products to get the sign of the covariance."
     among = {
@@ -89,11 +89,11 @@ def how_related(numbers: Numbers) -> Options:
         "Each of these six points is equally likely. How are x and y "
         f"related?\n\n{table({'x': xs, 'y': ys})}"
     )
-    return Options(ask, right, why, among)
+    return MultipleChoice(ask, right, why, among)
 
 
 @concept(practise=True)
-def why_centre(numbers: Numbers) -> Options:
+def why_centre(numbers: Numbers) -> MultipleChoice:
     """With and without centring."""
     lines = {"across": (1, 0), "up": (0, 1), "rising": (1, 1), "falling": (1, -1)}
     reply = (
@@ -119,11 +119,11 @@ def why_centre(numbers: Numbers) -> Options:
         f"{far * place[0], far * place[1]}. You take the SVD "
         f"{'after' if is_centred else 'without'} centring. Where does the first direction lie?"
     )
-    return Options(ask, right, why, among)
+    return MultipleChoice(ask, right, why, among)
 
 
 @concept(practise=True)
-def two_programs(numbers: Numbers) -> Options:
+def two_programs(numbers: Numbers) -> MultipleChoice:
     """Two programs, two answers."""
     among = {
         "opposite": (
@@ -175,11 +175,11 @@ def two_programs(numbers: Numbers) -> Options:
         f"({x:.2f}, {y:.2f}). Another program says that it is ({u:.2f}, {v:.2f}). What is true of "
         "that program?"
     )
-    return Options(ask, right, why, among)
+    return MultipleChoice(ask, right, why, among)
 
 
 @concept(practise=True)
-def changing_units(numbers: Numbers) -> Options:
+def changing_units(numbers: Numbers) -> MultipleChoice:
     """Changing units."""
     reply = (
         "Work out the new matrix first. Multiplying x by a number multiplies its variance by the "
@@ -213,4 +213,4 @@ def changing_units(numbers: Numbers) -> Options:
         f"units then multiplies every x by {times}. Where is the first component now?"
     )
     why = f"The new matrix is `[[{new}, {b * times}], [{b * times}, {c}]]`. {ending}"
-    return Options(ask, right, why, among)
+    return MultipleChoice(ask, right, why, among)

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 from numpy.testing import assert_allclose
 
-from autograder.marking.resemblance import Fit, rarity
+from autograder.gradebook.resemblance import Fit, rarity
 
 
 def test_the_chances_are_those_of_all_the_sheets():
