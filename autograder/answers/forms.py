@@ -105,7 +105,7 @@ class SizeForm(NumberForm, frozen=True, tag="size"):
     """Such as a length or a variance."""
 
     def why_impossible(self, side: Side) -> str:
-        return "This answer can never be negative." * (exact.sign(_only(side)) < 0)
+        return "This answer can never be negative." if exact.sign(_only(side)) < 0 else ""
 
 
 class ShareForm(NumberForm, frozen=True, tag="share"):
@@ -113,7 +113,7 @@ class ShareForm(NumberForm, frozen=True, tag="share"):
         rule = "This answer must be between 0 and 1."
         if exact.compare(_only(side), S.One) > 0:
             return f"{rule} Divide a count by its total, and write a percentage with its % sign."
-        return rule * (exact.sign(_only(side)) < 0)
+        return rule if exact.sign(_only(side)) < 0 else ""
 
     def how_to_write(self) -> str:
         return "a number from 0 to 1"

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from autograder.answers.exact import Unreadable
 
@@ -101,6 +102,7 @@ _LABEL = re.compile(
 )
 
 
+@lru_cache(maxsize=1024)
 def plain(typed: str) -> str:
     """The same text in lower case and plain signs, without a last full stop or `(2 dp)`."""
     if len(typed) > MAX_LENGTH:

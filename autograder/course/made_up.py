@@ -25,7 +25,7 @@ def write_class(release: Release, folder: Path, size: int, accidents: bool = Tru
     last = frozen.exercises[-1].name
     for number in range(1, size + 1):
         accident = ACCIDENTS[size - number] if accidents and size - number < len(ACCIDENTS) else ""
-        student = f"made-up-{number:02}" + f"-{accident}" * bool(accident)
+        student = f"made-up-{number:02}-{accident}".removesuffix("-")
         code = f'"""Made up for {student}."""\n{rng.choice(styles)}'
         carelessness = rng.choice((0, 0, 0.05, 0.1, 0.2, 0.4))
         for _ in range(round(6 * carelessness)):

@@ -141,7 +141,7 @@ class Cell:
     key: Any
     working: str
     points: int = 1
-    slips: Mapping[Slip, Any] = field(default_factory=dict)
+    slips: Mapping[Slip, object] = field(default_factory=dict)
     options: Sequence[str] = ()
     either_sign: bool = False
     follows: Callable[..., Any] | None = None
@@ -305,7 +305,7 @@ def in_symbols(value: Any, symbols: Iterable[Symbol]) -> Any:
     return value.xreplace(own) if own and isinstance(value, Expr) else value
 
 
-def written(value: Any) -> str:
+def written(value: object) -> str:
     """A key as a student would type it."""
     if isinstance(value, set | frozenset):
         return ", ".join(map(str, sorted(value)))

@@ -21,7 +21,11 @@ def tex(value: Any) -> str:
         return str(sympy.latex(value, ln_notation=True))
     if value.denominator == 1:
         return str(value)
-    return rf"{'-' * bool(value < 0)}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+    return _fraction(value.numerator, value.denominator)
+
+
+def _fraction(top: int, bottom: int) -> str:
+    return rf"-\frac{{{-top}}}{{{bottom}}}" if top < 0 else rf"\frac{{{top}}}{{{bottom}}}"
 
 
 def operand(value: Any) -> str:
@@ -41,13 +45,13 @@ def with_decimal(value: Any) -> str:
 
 def quotient(top: int, bottom: int) -> str:
     """A division as it was set up, and then its result: `6/4 = 1.5`, or `7/3 ≈ 2.33`."""
-    value, start = Fraction(top, bottom), rf"{'-' * (top < 0)}\frac{{{abs(top)}}}{{{bottom}}}"
+    value, start = Fraction(top, bottom), _fraction(top, bottom)
     if value.denominator == 1:
         return f"{start} = {value}"
     return start + with_decimal(value).removeprefix(tex(value))
 
 
-def table(rows: Mapping[str, Iterable[Any]], counted: str = "Row") -> str:
+def table(rows: Mapping[str, Iterable[object]], counted: str = "Row") -> str:
     """A table with one column for each point, numbered from 1."""
     cells = [[heading, *map(str, entries)] for heading, entries in rows.items()]
     width = len(cells[0])
@@ -55,6 +59,6 @@ def table(rows: Mapping[str, Iterable[Any]], counted: str = "Row") -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def listed(items: Iterable[Any]) -> str:
+def listed(items: Iterable[object]) -> str:
     *most, last = map(str, items)
     return f"{', '.join(most)} and {last}" if most else last

@@ -211,17 +211,17 @@ class CellMarker:
         if answer.impossible:
             return answer.impossible
         for name in (name for name in cell.uses if self.values[name].mistaken):
-            if fault := self.values[name].fault or _TRIVIAL * self.is_levelled(name):
-                return _NOT_FOLLOWED.format(name=name, fault=fault)
-        # A short step gives one of a few shares, or uses none of the question's numbers. Anybody
-        # can make one follow, on any variant.
+            if self.values[name].fault or self.is_levelled(name):
+                return _NOT_FOLLOWED.format(name=name, fault=self.values[name].fault or _TRIVIAL)
+        # A short step gives one of a few shares, or uses none of the question's numbers, as in
+        # "double your last answer". Anybody can make one follow, on any variant.
         is_worked = cell.form.is_numeric or isinstance(cell.form, FormulaForm)
         is_short_step = is_worked and not self.rules[cell.name].follows_with_numbers
         is_easy = isinstance(cell.form, ShareForm) or is_short_step
         return _NO_WORK if is_easy and not self.shows_work else ""
 
     def is_levelled(self, name: str) -> bool:
-        """Was its value given for every input of some step, where the keys differ?"""
+        """Did all the inputs of some step get one value, as when two eigenvalues are both 5?"""
         for uses in (cell.uses for cell in self.question.cells if name in cell.uses):
             typed = [side for each in uses if (side := self.typed.get(each))]
             keys = {str(self.cells[each].key) for each in uses}
@@ -266,9 +266,13 @@ def _read_back(cell: FrozenCell, answer: Answer) -> CellResult:
     """All that can be said without the key."""
     if answer.impossible:
         raise Unreadable(f"This was read as {answer.read_as}. {answer.impossible}")
-    may_be_rounded = any(is_short(side) for side in answer.judged if isinstance(side, tuple))
-    advice = _SHORT_DECIMAL if may_be_rounded else EXACT_FORMULA * answer.may_be_a_rounded_formula
-    message = _UNEQUAL if answer.contradicts_itself else advice
+    message = ""
+    if answer.contradicts_itself:
+        message = _UNEQUAL
+    elif any(is_short(side) for side in answer.judged if isinstance(side, tuple)):
+        message = _SHORT_DECIMAL
+    elif answer.may_be_a_rounded_formula:
+        message = EXACT_FORMULA
     return CellResult(cell.name, 0, cell.points, "read", "", answer.read_as, message)
 
 

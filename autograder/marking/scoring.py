@@ -56,7 +56,7 @@ def score(
         points = 0 if costly or OVERWRITES.name in context.charged else 1
         hint = OVERWRITES.hint if runner.exercise.is_numeric else OVERWRITES_ANY
         reasons.append(Reason(hint, points, "", OVERWRITES.name, example))
-        statements.append(hint * points)
+        statements.append(hint if points else "")
         slips.add(OVERWRITES.name)
     reasons = _with_a_quarter_kept(reasons, covered) if works else _with_none_kept(reasons, covered)
     earned = covered - sum(reason.points for reason in reasons)

@@ -50,7 +50,7 @@ def show_call(function: str, arguments: bytes) -> str:
     return f"{function}({', '.join(map(as_code, given))})"
 
 
-def _show_use(exercise: str, use: Use, given: tuple[Any, ...]) -> str:
+def _show_use(exercise: str, use: Use, given: tuple[object, ...]) -> str:
     """Each argument by name, and then the author's lines."""
     (function,) = ast.parse(use.source).body
     assert isinstance(function, ast.FunctionDef)
@@ -63,7 +63,7 @@ def _show_use(exercise: str, use: Use, given: tuple[Any, ...]) -> str:
     return "\n".join([*lines, *body, last.removeprefix("return ")])
 
 
-def as_code(value: Any) -> str:
+def as_code(value: object) -> str:
     if isinstance(value, np.ndarray):
         return f"np.array({value.tolist()})"
     return _in_brackets(value, as_code, None) or _exactly(value)
@@ -76,7 +76,7 @@ def awkwardness(arguments: bytes) -> tuple[bool, bool, int]:
     return len(text) > _FEW_LINES, bool(re.search(r"\.(?!0\b)\d", text)), len(text)
 
 
-def show_value(value: Any) -> str:
+def show_value(value: object) -> str:
     return printable(_show(value), 600)
 
 
@@ -86,7 +86,7 @@ def show_error(error: Error, with_advice: bool = True) -> str:
     if error.stopped == "death":
         return printable(error.text, 500)
     said = f"{error.name}: {error.text}".rstrip(": .") + "."
-    advice = next((advice for sign, advice in _ADVICE.items() if sign in said), "") * with_advice
+    advice = next((each for sign, each in _ADVICE.items() if with_advice and sign in said), "")
     return printable(f"{said} {advice}".strip(), 700)
 
 
@@ -143,7 +143,7 @@ def place(source: str, line: int) -> str:
     return f"line {line}"
 
 
-def _show(value: Any) -> str:
+def _show(value: object) -> str:
     if isinstance(value, np.ndarray):
         return _show(value[: _MOST_SHOWN + 1].tolist())
     if isinstance(value, float):
@@ -166,7 +166,7 @@ def _in_brackets(value: Any, show: Callable[[Any], str], most: int | None) -> st
     return _BRACKETS[type(value)] % (f"{inside}," if is_single else inside)
 
 
-def _exactly(value: Any) -> str:
+def _exactly(value: object) -> str:
     if isinstance(value, int) and value.bit_length() > 10_000:
         return hex(value)  # Python will not write so many decimal digits.
     return repr(value.item() if isinstance(value, np.generic) else value)

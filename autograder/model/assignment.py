@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from autograder import definitions
 from autograder.definitions.checks import Alignment, Check, Function
@@ -33,12 +33,12 @@ class Assignment:
 
     root: Path
     name: str
-    public: tuple[Any, ...]
-    secret: tuple[Any, ...]
+    public: tuple[object, ...]
+    secret: tuple[object, ...]
     solution: dict[str, Function]
     settings: Settings = field(default_factory=Settings)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         """Authors' functions cannot be pickled, so another process imports them for itself."""
         return _loaded_again, (self.root, self.name, self.settings, bool(self.secret))
 
@@ -214,8 +214,8 @@ def author_errors(root: Path) -> Iterator[None]:
         raise UserError("\n".join(said)) from error
 
 
-def _declarations(root: Path, folder: str, name: str) -> tuple[Any, ...]:
-    found: dict[int, Any] = {}
+def _declarations(root: Path, folder: str, name: str) -> tuple[object, ...]:
+    found: dict[int, object] = {}
     for path in sorted((root / folder / name).rglob("[!.]*.py")):
         if path == root / PUBLIC / name / f"{name}.py" or path.parent.name in _NOT_DECLARATIONS:
             continue  # These are submissions, not declarations.

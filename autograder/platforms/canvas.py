@@ -97,7 +97,7 @@ def download(listing: Listing, roster: Roster, export: Export | None) -> Downloa
             batch_of(listing.path),
             is_a_groups=bool(export and person and _is_a_groups(first["name"], person, export)),
             is_anonymous=not first["user"] or not roster.path,
-            lateness="LATE" * ("LATE" in first["start"].split("_")),
+            lateness="LATE" if "LATE" in first["start"].split("_") else "",
             platform_penalty=0,
             feedback_name=min(attached, default=""),
         )

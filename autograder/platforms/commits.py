@@ -102,7 +102,12 @@ def write_all(folder: Path, rows: Sequence[Collected]) -> None:
         if row.commit or row.is_fetched
     ]
     pushes = [
-        (row.student, push.commit, push.time, "yes" * (push.commit in (row.commit, *row.others)))
+        (
+            row.student,
+            push.commit,
+            push.time,
+            "yes" if push.commit in (row.commit, *row.others) else "",
+        )
         for row in rows
         for push in row.pushes
     ]

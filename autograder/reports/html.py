@@ -13,7 +13,8 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from autograder.text import plural
 
 
-@lru_cache(maxsize=2048)
+# The caches are large enough for most of what the pools of one assignment hold.
+@lru_cache(maxsize=8192)
 def _mathml(tex: str) -> str:
     return convert(tex)
 
@@ -29,13 +30,13 @@ _markdown = (
 )
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=4096)
 def markdown(text: str) -> Markup:
     """For an author's text only, never a student's."""
     return Markup(_markdown.render(text))
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=8192)
 def inline(text: str) -> Markup:
     """For an author's text only, never a student's."""
     return Markup(_markdown.renderInline(text)) if set(text) & set("$`*") else escape(text)

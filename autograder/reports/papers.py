@@ -28,4 +28,6 @@ def page(template: str, frozen: Frozen, papers: Sequence[Paper]) -> str:
 
 
 def _key(cell: FrozenCell) -> str:
-    return f"{'± ' * cell.form.takes_either_sign}{'e.g. ' * cell.any_example}{cell.taught_key}"
+    if cell.any_example:
+        return f"e.g. {cell.taught_key}"
+    return f"± {cell.taught_key}" if cell.form.takes_either_sign else cell.taught_key

@@ -17,7 +17,7 @@ from autograder.sandbox.values import Use
 USE_FILE = "<the check>"
 
 
-def use_in(arguments: tuple[Any, ...]) -> Use | None:
+def use_in(arguments: tuple[object, ...]) -> Use | None:
     return arguments[-1] if arguments and isinstance(arguments[-1], Use) else None
 
 
@@ -29,8 +29,8 @@ def invoke(exercise: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
 
 
 @cache
-def compiled(use: Use) -> Any:
-    names: dict[str, Any] = {}
+def compiled(use: Use) -> Callable[..., Any]:
+    names: dict[str, Callable[..., Any]] = {}
     code = compile(use.source, USE_FILE, "exec", __future__.annotations.compiler_flag)
     exec(code, {"np": np}, names)
     (function,) = names.values()

@@ -53,11 +53,12 @@ class _Worker:
         self.outgoing.write(frame(message))
         self.outgoing.flush()
 
-    def receive(self) -> Any:
+    def receive(self) -> ToWorker:
         size = int.from_bytes(self.incoming.read(HEADER_BYTES), "big")
         if not size:
             os._exit(0)
-        return _decoder.decode(self.incoming.read(size))
+        message: ToWorker = _decoder.decode(self.incoming.read(size))
+        return message
 
     def begin(self) -> None:
         self.printed.reset()
@@ -119,9 +120,11 @@ class _Worker:
         except BaseException as error:
             return Reply(error=describe(error), printed=self.printed.take())
 
-    def ask(self, name: str, arguments: bytes) -> Any:
+    def ask(self, name: str, arguments: bytes) -> Reply:
         self.send(Ask(name, arguments))
-        return self.receive()
+        reply = self.receive()
+        assert isinstance(reply, Reply)
+        return reply
 
     def asker(self, name: str, request: Calls) -> Callable[..., Any]:
         def ask_the_judge(*arguments: object) -> Any:
@@ -150,5 +153,5 @@ def serve(incoming: BinaryIO, outgoing: BinaryIO) -> None:
                 worker.load(request)
             case WhichEdit():
                 worker.say_which(request)
-            case _:
+            case Calls():
                 worker.answer(request)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from IPython.core.getipython import get_ipython
+from IPython.core.interactiveshell import ExecutionResult
 from IPython.display import Markdown, display
 
 from autograder.model.result import Result
@@ -108,8 +109,8 @@ def _mark(only: set[str]) -> Result:
     return mark_own(_RELEASE, Submission((script,), (answers,)), only)
 
 
-def _remember(outcome: Any) -> None:
-    cell = outcome.info.raw_cell if outcome else ""
+def _remember(outcome: ExecutionResult | None) -> None:
+    cell = str(outcome.info.raw_cell) if outcome and outcome.info else ""
     if cell in _cells_run:
         _cells_run.remove(cell)
     _cells_run.append(cell)

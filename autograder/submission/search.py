@@ -33,7 +33,7 @@ DOCUMENTS = (
     *(".png", ".jpg", ".jpeg", ".heic"),
 )
 _NOT_WORK = {
-    *("checker", "checker.zip", "figures", "my-figures", "README.md"),
+    *("checker", "checker.zip", "figures", "figures.html", "my-figures", "README.md"),
     *("__MACOSX", "__pycache__", "node_modules", "venv", "site-packages"),
 }
 _ADDED = re.compile(r"\.(bak|old|orig)$|(?<=\.py)\.txt$|(?<=\.ipynb)\.(txt|json)$|(?<=\.tar)\.\w+$")

@@ -152,6 +152,7 @@ def test_equality_agrees_with_sympy_and_has_no_tolerance(typed):
 
 @seeded
 @given(st.integers(2, 500), st.integers(1, 9), st.integers(1, 12), st.sampled_from([1, -1]))
+@pytest.mark.slow
 def test_rounding_agrees_with_the_decimal_module_sealed_or_not(top, bottom, places, sign):
     key = f"{sign}*sqrt({top}/{bottom})"
     value = sign * (Decimal(top) / bottom).sqrt()

@@ -41,6 +41,7 @@ def test_the_knn_examples():
     )
 
 
+@pytest.mark.slow
 def test_normalising_the_penguins():
     points, species = penguins()
     raw, scaled = (

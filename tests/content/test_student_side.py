@@ -22,3 +22,8 @@ def test_public_verdicts_are_the_same_on_push_and_for_staff(live, launch, tmp_pa
                 assert verdicts == [check.passed for check in theirs.checks]
             for a, b in zip(ours.cells, theirs.cells, strict=True) if ours.part == "A" else ():
                 assert "follow-through" in a.message or (a.score, a.status) == (b.score, b.status)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_nothing_that_was_handed_out_is_taken_for_unread_work(live, name):
+    assert read_submission(folder_of(live(name)) / "student", live(name)).unread == ()

@@ -28,11 +28,13 @@ def faults(release):
     return list(guessing.faults(guessing.best_fixed_sheet(release), release.frozen))
 
 
+@pytest.mark.slow
 def test_a_choice_of_two_gives_half_its_points_and_is_no_fault(tiny):
     assert guessing.best_fixed_sheet(tiny)["outlier"].earns == 5
     assert faults(tiny) == []
 
 
+@pytest.mark.slow
 def test_a_sheet_that_earns_by_follow_through_is_found(tiny, tiny_course):
     # The sums are all within a tenth of each other, and none is common.
     replace_in(tiny_course / "reference/tiny/content.py", '"xs", 7, 1, 99', '"xs", 7, 900, 999')

@@ -200,6 +200,7 @@ def test_students_get_the_questions_and_keep_their_text(essay, tmp_path):
     assert LINES in (folder / "answers.txt").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_they_are_off_unless_they_are_asked_for(essay, tmp_path):
     course = shutil.copytree(folder_of(essay).parent / "course", tmp_path / "course")
     (course / "assignments/tiny/assignment.toml").unlink()

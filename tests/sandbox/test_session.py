@@ -96,6 +96,7 @@ class Impostor:
 @given(
     st.lists(PROBLEMS, max_size=2), NUMBERS, st.lists(MESSAGES, min_size=1, max_size=3), st.binary()
 )
+@pytest.mark.slow
 def test_no_replies_can_crash_the_judge_or_earn_a_mark(pinned, problems, line, replies, junk):
     pca = pinned("pca")
     names = {"centre", "fit_pca"}

@@ -38,7 +38,7 @@ def best_fixed_sheet(staff: Release) -> dict[str, Guess]:
 def claim(sheet: Mapping[str, Guess], frozen: Frozen) -> str:
     points = sum(question.points for question in frozen.part_b)
     earns = sum(guess.earns for guess in sheet.values())
-    rough = " (too few variants to judge)" * (len(frozen.pools[0]) < LEAST_POOL)
+    rough = " (too few variants to judge)" if len(frozen.pools[0]) < LEAST_POOL else ""
     return f"the best fixed sheet found earns {earns:.1f} of Part B's {points} points{rough}"
 
 

@@ -14,7 +14,12 @@ from autograder.definitions.checks import Function, Mistake, Symptom
 from autograder.definitions.inputs import Arguments
 from autograder.marking.comparing import WRONG_SHAPE, Comparer, comparer_for, property_failure
 from autograder.marking.diagnosis.cause import SEVERAL, Cause
-from autograder.marking.diagnosis.right_code import called_from, right_solutions, with_one_replaced
+from autograder.marking.diagnosis.right_code import (
+    Namespace,
+    called_from,
+    right_solutions,
+    with_one_replaced,
+)
 from autograder.marking.trials import Fault, Miss, Runner, Trial
 from autograder.model.release import RAISED, Case, FrozenCheck, Hint, Release
 from autograder.sandbox.limits import TooManySteps, bounded
@@ -222,7 +227,7 @@ def _inherited_suspects(release: Release, name: str) -> list[list[Suspect]]:
         return []
     comparer, order = comparer_for(release, name), [e.name for e in release.frozen.exercises]
 
-    def suspect(solution: dict[str, Any], step: str, known: Suspect) -> Suspect:
+    def suspect(solution: Namespace, step: str, known: Suspect) -> Suspect:
         function = with_one_replaced(solution, step, known.function)[name]
         words = f"{_INHERITED.format(step=step)} {known.hint.hint}"
         return _run_here(Hint(known.hint.name, words, known.hint.trivial), function, comparer)

@@ -153,7 +153,7 @@ def _changing(places: Container[int], change: Callable[[Any], object]) -> Prepar
     return lambda given: tuple(change(v) if at in places else v for at, v in enumerate(given))
 
 
-def _disturbed(value: Any) -> Any:
+def _disturbed(value: object) -> object:
     if isinstance(value, np.ndarray):
         other = 2 * np.roll(value, 1) + 1
         other.flat[:1] = 0  # A new order and new names alone would leave a count unchanged.

@@ -29,7 +29,7 @@ def _block(text: str) -> str:
     text = re.sub(r"\$([^$]+)\$", lambda match: _formula(match[1]), text)
     if not text.startswith("|"):
         return "\n".join(
-            wrap(line.removeprefix("- "), "  " * line.startswith("- ")) for line in text.split("\n")
+            wrap(x[2:], "  ") if x.startswith("- ") else wrap(x) for x in text.split("\n")
         )
     rows = [[cell.strip() for cell in line.strip("|").split("|")] for line in text.split("\n")]
     del rows[1]

@@ -24,6 +24,7 @@ HELP = """At any question, you can type:
   topics         the list of topics, to choose one
   summary        how you are doing
   quit           stop, and keep your progress"""
+_ONE_MORE = "Have one more try, or type hint."
 
 
 class NewTopic(Exception):
@@ -61,7 +62,7 @@ class Talk:
                 )
                 if not is_right:
                     misses += 1
-                    _say(verdict.message + " Have one more try, or type hint." * (misses == 1))
+                    _say(f"{verdict.message} {_ONE_MORE}" if misses == 1 else verdict.message)
         _show_working(cell)
         with_help = is_right and (has_hint or misses > 0)
         return Attempt(cell.name, step.topic.title, is_right, with_help, step.place)
