@@ -60,7 +60,9 @@ class Lateness:
         if not (deadline := self.deadline):
             return
         due = self.extended.get(member, deadline.due)
-        if not member.works and member in self.extended and self.downloaded <= deadline.closes(due):
+        # A file that could not be read is not yet work, since a TA may rule that it does not count.
+        is_blank = not any(row.parts for row in member.rows)
+        if is_blank and member in self.extended and self.downloaded <= deadline.closes(due):
             details = "they have no work, but their extension was still open when this was fetched"
             yield Finding(Kind.NOT_DUE, details, FOLDER, holds=True)
         for row in (row for row in member.rows if row.platform_penalty is None and row.is_fetched):

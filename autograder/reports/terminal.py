@@ -29,7 +29,8 @@ def sum_up(rows: Sequence[Summary], out: Path, overrides: Path) -> str:
         lines.append(f"Pending marks have no score. Each shows a line for {overrides}.")
         lines += _some([_pending(row) for row in doubtful])
     if waiting or flagged:
-        lines.append(f"To decide them in your browser, run: autograder review {out}")
+        verb = "decide" if waiting else "look at"
+        lines.append(f"To {verb} them in your browser, run: autograder review {out}")
     lines.append(f"Open {out / 'index.html'}. The marks are in {out / 'grades.csv'}.")
     return "\n".join(lines)
 

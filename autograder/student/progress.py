@@ -132,7 +132,8 @@ def wrap(text: str, indent: str = "", hang: int = 0) -> str:
 def _item_line(item: Item) -> str:
     points = f"{item.score}/{item.covered}" if item.covered else ""
     later = f" (+{item.later} later)" if item.covered and item.later else ""
-    return f"  {item.title:42} {item.status:14} {points}{later}".rstrip()
+    cause = f"; mend {item.stood_in[0]} first" if item.stood_in else ""
+    return f"  {item.title:42} {item.status:14} {points}{later}{cause}".rstrip()
 
 
 def _cell_line(cell: CellResult) -> str:

@@ -6,7 +6,7 @@ from autograder.course.made_up import write_class
 from autograder.course.release.public import as_students_have_it
 from autograder.marking.mark import mark
 from autograder.submission.files import read_submission
-from tests.helpers import NAMES
+from tests.helpers import NAMES, folder_of
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -102,6 +102,14 @@ def test_an_unknown_time_is_pending_until_a_ta_gives_the_days(course):
     )
 
 
+def test_an_unread_file_does_not_hide_that_an_extension_is_open(course):
+    (course.root / "class/bob").mkdir(parents=True)
+    (course.root / "class/bob/answers.docx").write_bytes(b"PK")
+    course.decide("*,late,0,On time", "bob,files,accept,It is blank")
+    path = read(course.root, f"{POLICY}[extensions]\nbob = 2999-01-01T00:00:00").path
+    assert course.grade(deadline=path) == {"bob": None} and course.kinds("bob")[0] == "not due"
+
+
 def test_no_key_is_returned_while_an_extension_is_open(course, tiny):
     course.roster("login\nann\nbob\n")
     course.hand_in("ann", own_sum="1")
