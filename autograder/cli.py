@@ -241,14 +241,14 @@ def init(folder: Annotated[Path, Argument(metavar="DIR", help="A new folder.")])
 
 @app.command()
 def new(name: Annotated[str, Argument(help="Such as regression.")]) -> None:
-    """Start an assignment: a small one that works, with one of each kind of thing to edit."""
+    """Start an assignment: a small one that works, to edit."""
+    from autograder.course.load import engine_course
     from autograder.course.new import make_assignment
 
     root, files = make_assignment(name)
     print(f"Made these in {root}:", *(f"  {file}: {job}" for file, job in files.items()), sep="\n")
-    print(
-        f"Edit them as docs/authoring.md explains. After each change, run: autograder verify {name}"
-    )
+    print(f"Edit them as {engine_course() / 'docs/authoring.md'} explains.")
+    print(f"After each change, run: autograder verify {name}")
 
 
 @app.command()

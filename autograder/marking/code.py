@@ -37,7 +37,11 @@ def mark_code(
     def marked(to_the_end: bool) -> tuple[Candidate, Loaded]:
         with Session(launch, release.program(script.source, script.modules, to_the_end)) as session:
             marker = _Marker(release, script.source, session)
-            items = tuple(weighted(marker.mark(exercise), exercise.worth) for exercise in wanted)
+            # A student who checks one function must still learn that a helper of it is wrong.
+            needed = {name for each in wanted for name in session.loaded.reached_from(each.name)}
+            tried = wanted if release.is_staff else [e for e in exercises if e.name in needed]
+            marks = {each.name: weighted(marker.mark(each), each.worth) for each in tried}
+        items = tuple(marks[each.name] for each in wanted)
         notes = code_notes(script, session.loaded, items)
         findings = (*code_findings(script, session.loaded, names, items), *unmarkable(release))
         found = Candidate(script.file, items, notes, findings, to_the_end=to_the_end)

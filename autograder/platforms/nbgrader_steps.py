@@ -22,7 +22,7 @@ from nbconvert.preprocessors import ExecutePreprocessor, Preprocessor
 from nbformat import NotebookNode, from_dict
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import CheckCellMetadata, NbGraderPreprocessor, OverwriteCells
-from traitlets import Bool, Dict
+from traitlets import Bool, Dict, List
 
 from autograder.definitions.typeset import listed
 from autograder.errors import UserError
@@ -41,6 +41,7 @@ from autograder.platforms.nbgrader_written import with_written_answer
 from autograder.reports.feedback import item_html, other_file
 from autograder.sandbox.confinement.forkserver import ForkServer
 from autograder.sandbox.launch import Launcher, Unconfined
+from autograder.student.figures.page import PAGE_FILE
 from autograder.submission.files import contents_of, rank, read_submission
 from autograder.submission.notebooks import LESSON_PREFIX, TEST_PREFIX, WRITTEN_PREFIX
 from autograder.submission.search import file_kind
@@ -49,6 +50,8 @@ from autograder.text import decode, log_safe
 Resources = dict[str, Any]
 # Unfinished work is no cause for a warning.
 _ORDINARY = (Kind.NO_ANSWERS, Kind.NOT_STARTED, Kind.NOT_LOADED)
+# Cells that would bury the feedback, and slow every later step.
+_NOT_MARKED = (LESSON_PREFIX, "start", "setup", "figures", "points")
 _KERNEL = "python3"
 _until_exit = ExitStack()
 
@@ -129,10 +132,13 @@ class HandOut(AutograderStep):
 class Deliver(AutograderStep):
     """`fetch_feedback` asks for a page with the name of each notebook that was submitted."""
 
+    display_data_priority = List().tag(config=True)  # nbconvert warns if it cannot set this.
+
     def apply(self, nb: NotebookNode, release: Release, student: str) -> NotebookNode:
         name, stem = release.frozen.name, release.frozen.assignment
         folder = Path(self.course.format_path(self.course.feedback_directory, student, name))
         folder.mkdir(parents=True, exist_ok=True)
+        (folder / PAGE_FILE).unlink(missing_ok=True)  # nbgrader would take it for feedback.
         for path in self.submitted(name, student).glob("*.ipynb"):
             page = folder / f"{path.stem}.html"
             if path.stem != stem:
@@ -150,8 +156,7 @@ class Restore(AutograderStep):
             raise UserError(f"{path} is missing. Run: nbgrader generate_assignment {name} --force")
         released = copy.deepcopy(_notebook(path, path.stat().st_mtime_ns))
         cells = _with_work(released.cells, _own_cells(self.submitted(name, student), release))
-        # Nobody marks the lesson, and its pictures would slow every later step.
-        released.cells = [cell for cell in cells if not _name(cell).startswith(LESSON_PREFIX)]
+        released.cells = [cell for cell in cells if not _name(cell).startswith(_NOT_MARKED)]
         self.skip(OverwriteCells, CheckCellMetadata)  # No student's hand has touched the metadata.
         return released
 

@@ -28,6 +28,12 @@ def faults(audits):
         ("reference/tiny/content.py", "values[: len(values) - 1]", "values", "no check catches it"),
         ("reference/tiny/content.py", '"""You leave out the last value."""', "", "no hint"),
         ("reference/tiny/content.py", "own_sum / 7", "own_sum / 8", "`follows` does not give"),
+        (
+            "reference/tiny/content.py",
+            "OUTLIER =",
+            "from autograder.definitions import topic\nT = topic('T', '', {'summ': ''})\nOUTLIER =",
+            "no cell called summ",
+        ),
     ],
 )
 def test_verify_finds_a_planted_fault(tiny_course, file, old, new, fault):

@@ -304,7 +304,7 @@ def test_feedback_has_hints_and_neither_secrets_nor_live_scripts(hub, knn):
     pages = {p.parts[-3]: p.read_text() for p in folder.glob("feedback/*/knn/knn.html")}
     assert "returns-winning-count" in pages["e-one-slip"] and "<math" in pages["e-one-slip"]
     assert not any("<script>alert" in page for page in pages.values())
-    assert "&lt;script&gt;alert" in pages["f-shortcuts"]
+    assert "&lt;script&gt;alert" in pages["f-shortcuts"] and "To hand in" not in pages["z-right"]
     assert "np.newaxis" not in pages[hub[3]] + pages["f-shortcuts"]
     public = [p for part in ("source", "release") for p in (folder / part).rglob("*.*")]
     refuse_leaks({str(path): path for path in public}, knn.assignment, knn.frozen)

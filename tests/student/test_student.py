@@ -125,3 +125,11 @@ def test_ctrl_c_leaves_the_tutor_cleanly(folder):
         said, errors = tutor.communicate()
     assert (tutor.returncode, errors) == (0, b"")
     assert b"saved" in said
+
+
+def test_checking_one_function_names_the_helper_that_is_wrong(knn, folder):
+    submit(
+        knn, folder, specimens.with_body(knn.assignment.reference(), "majority_vote", "return 0")
+    )
+    said = run(sys.executable, "check.py", "knn_classify", cwd=folder, status=1).text
+    assert "It calls majority_vote, which is not right yet" in said and "mend majority_vote" in said

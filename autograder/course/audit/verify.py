@@ -9,9 +9,11 @@ from autograder.course.release.build import draw
 from autograder.course.release.pools import POOL_SIZE
 from autograder.course.release.public import as_students_have_it
 from autograder.definitions.checks import Mistake
+from autograder.definitions.topics import Topic
 from autograder.model.assignment import Assignment, author_errors
 from autograder.model.release import Release
 from autograder.sandbox.confinement.forkserver import best_launcher
+from autograder.student.tutor.bank import markable
 from autograder.text import plural
 
 FITS_TOGETHER = "the files fit together, and the stubs' examples are right"
@@ -28,7 +30,7 @@ def verify(assignment: Assignment, seed: str, pool_size: int = POOL_SIZE) -> Ite
     yield Audit(FITS_TOGETHER, found)
     if found:
         return
-    frozen, _ = draw(assignment, "verify", seed, pool_size=pool_size, with_figures=False)
+    frozen, _ = draw(assignment, "verify", seed, pool_size=pool_size)
     staff = Release(frozen, assignment)
     public = as_students_have_it(staff)
     mistakes, styles = assignment.declared(Mistake), len(assignment.styles())
@@ -56,8 +58,20 @@ def verify(assignment: Assignment, seed: str, pool_size: int = POOL_SIZE) -> Ite
         for claim, faults in audits.items():
             with author_errors(assignment.root):
                 yield Audit(claim, list(dict.fromkeys(faults)))
+    if assignment.declared(Topic) and not assignment.settings.leave_out:
+        yield Audit("the tutor can ask every cell that a topic names", list(_topic_faults(staff)))
     if lettered := giveaways.lettered_pools(frozen):
         yield Audit(giveaways.cue_claim(lettered), list(giveaways.cue_faults(lettered)))
     if frozen.pools:
         sheet = guessing.best_fixed_sheet(staff)
         yield Audit(guessing.claim(sheet, frozen), list(guessing.faults(sheet, frozen)))
+
+
+def _topic_faults(staff: Release) -> Iterator[str]:
+    asked = {cell.name for question in staff.frozen.practice for cell in markable(question)}
+    for topic in staff.assignment.declared(Topic):
+        for name in (name for name in topic.hints if name not in asked):
+            yield (
+                f"{staff.assignment.place_of(topic.title)}: the tutor has no cell called {name}. "
+                "Check the name. Its question must be practised, and have numbers to spare."
+            )
