@@ -132,7 +132,8 @@ class HandOut(AutograderStep):
 class Deliver(AutograderStep):
     """`fetch_feedback` asks for a page with the name of each notebook that was submitted."""
 
-    display_data_priority = List().tag(config=True)  # nbconvert warns if it cannot set this.
+    # nbconvert warns if it cannot set this.
+    display_data_priority: List[str] = List().tag(config=True)
 
     def apply(self, nb: NotebookNode, release: Release, student: str) -> NotebookNode:
         name, stem = release.frozen.name, release.frozen.assignment
