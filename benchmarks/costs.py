@@ -27,11 +27,10 @@ class Cost:
 
 def cost(*command: object, cwd: Path) -> Cost:
     start, resident, proportional, samples = time.perf_counter(), 0, 0, 0
-    nowhere = subprocess.DEVNULL
     environment = peers.environment(cwd, Path(sys.executable))
     del environment["PYTHONPYCACHEPREFIX"]
     process = psutil.Popen(
-        [*map(str, command)], cwd=cwd, env=environment, stdout=nowhere, stderr=nowhere
+        [*map(str, command)], cwd=cwd, env=environment, stdout=subprocess.DEVNULL
     )
     while True:
         with contextlib.suppress(psutil.TimeoutExpired):
