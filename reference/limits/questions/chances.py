@@ -84,6 +84,7 @@ def small_world(numbers: Numbers) -> tuple[str, list[Cell]]:
     (bayes, bayes_sum), (limit, limit_sum) = weighted(least), weighted(differ)
     numbers.spread("limit", round(10 * limit), (2, 3, 4, 5))
     plain_bayes, plain_limit = (sum(errors, Fraction(0)) / 3 for errors in (least, differ))
+    numbers.require(min(abs(bayes - plain_bayes), abs(limit - plain_limit)) >= slips.LEAST_GAP)
     likeliest = "B" if of_b[row - 1] > Fraction(1, 2) else "A"
     rows = {"Weight": map(decimal, weights), "Chance of B": map(decimal, of_b)}
     return (

@@ -1,6 +1,10 @@
 """Slips that are made on paper. Each question says what number a slip would give."""
 
+from fractions import Fraction
+
 from autograder.definitions import Slip
+
+LEAST_GAP = Fraction(1, 40)  # Any nearer to the key, and a slip could not be told from it.
 
 ACCURACY = Slip("hand-accuracy", "This counts being right. The question asks about being wrong.")
 BAYES_IS_PERFECT = Slip(

@@ -70,6 +70,10 @@ def split_cell(
     )
 
 
+def weights_matter(split: Cell) -> bool:
+    return bool(abs(split.key - split.slips[slips.UNWEIGHTED]) >= slips.LEAST_GAP)
+
+
 @question("A")
 def first_split(numbers: Numbers) -> tuple[str, list[Cell]]:
     """Impurity and the best split."""
@@ -81,6 +85,9 @@ def first_split(numbers: Numbers) -> tuple[str, list[Cell]]:
     numbers.require(found[best] < found[others[0]])
     asked = others[numbers.integer("asked", 0, count - 3)]
     share = Fraction(labels.count("A"), count)
+    one_split = split_cell("one_split", "x", xs, labels, asked)
+    numbers.require(weights_matter(one_split))
+    numbers.require(1 - 2 * impurity(labels) >= slips.LEAST_GAP)  # Near 1/2, purity is the same.
     tried = listed(f"${tex(value)}$ at {float(cut):g}" for cut, value in found.items())
     return f"Here are the training points.\n\n{table({'x': xs, 'Label': labels})}", [
         Cell(
@@ -94,7 +101,7 @@ def first_split(numbers: Numbers) -> tuple[str, list[Cell]]:
             slips={slips.PURITY: 1 - impurity(labels), slips.MINORITY: min(share, 1 - share)},
             expects=SHARE,
         ),
-        split_cell("one_split", "x", xs, labels, asked),
+        one_split,
         Cell(
             "best_threshold",
             "Which threshold gives the best split?",
@@ -117,6 +124,7 @@ def two_splits(numbers: Numbers) -> tuple[str, list[Cell]]:
     numbers.spread("impurities", tenths, list(permutations((2, 3, 4), 2)))
     on_x, on_y = (split_cell(f"split_{n}", n, columns[n], labels, cuts[n]) for n in "xy")
     numbers.require(abs(on_x.key - on_y.key) > Fraction(1, 30))
+    numbers.require(weights_matter(on_x) and weights_matter(on_y))
 
     def reached(feature: str) -> list[str]:
         return sides(columns[feature], labels, cuts[feature])[
