@@ -37,7 +37,7 @@ def time_the_course(root: Path) -> None:
         times = []
         for name in NAMES:
             options = ("--term", "t", "--out", name) if command == "release" else ()
-            times.append(f"{autograder(root, command, name, *options).seconds:.1f}")
+            times.append(f"{autograder(root, command, name, '--seed', 1, *options).seconds:.1f}")
         row(f"`{command}`", f"{', '.join(times)} s", ", ".join(NAMES))
 
 

@@ -112,6 +112,15 @@ def test_students_install_the_versions_that_the_project_does(tiny):
         assert [line for line in lines if f'"{line}"' not in project] == []
 
 
+def test_a_hidden_case_that_is_a_stubs_example_by_chance_is_no_leak(tiny, tmp_path):
+    stubs = f"{tiny.frozen.stubs}# >>> {secrets(tiny.frozen)['a hidden case'][1]}\n"
+    (tmp_path / "tiny.py").write_text(stubs)
+    files = {"tiny.py": tmp_path / "tiny.py"}
+    refuse_leaks(files, tiny.assignment, replace(tiny.frozen, stubs=stubs))
+    with pytest.raises(UserError, match="a hidden case"):
+        refuse_leaks(files, tiny.assignment, tiny.frozen)
+
+
 def test_a_hidden_case_that_is_public_by_chance_is_no_leak(tiny, tmp_path):
     exercise = tiny.frozen.exercises[0]
     (check,) = exercise.checks

@@ -55,7 +55,7 @@ class _Secrets:
         self.seed = re.compile(seed if len(seed) >= 8 else rf"(?i)\bseed\W{{1,4}}{seed}\b(?!\))")
         checks = [(exercise.name, c) for exercise in frozen.exercises for c in exercise.checks]
         hidden = [(name, case) for name, c in checks for case in c.hidden + c.hidden_ladder]
-        # A small hidden case can be the same, by chance, as something in a public one.
+        # A small hidden case can be the same, by chance, as part of a public one or a stub's example.
         public = (case for _, check in checks for case in check.public + check.public_ladder)
         shown = {
             data
@@ -65,9 +65,9 @@ class _Secrets:
         self.packed = {case.inputs for _, case in hidden} - shown
         self.encoded = set(map(base64.b64encode, self.packed))
         calls = (show_call(name, c) for name, case in hidden for c in case.calls if c not in shown)
-        self.calls = _Needles(
-            _squeezed(c) for c in calls if sum(map(str.isdigit, c)) >= _LEAST_DIGITS
-        )
+        long = (_squeezed(call) for call in calls if sum(map(str.isdigit, call)) >= _LEAST_DIGITS)
+        stubs = _squeezed(frozen.stubs)
+        self.calls = _Needles(call for call in long if call not in stubs)
         self.keys: dict[str, set[str]] = defaultdict(set)
         workings: set[str] = set()
         for cell in (cell for pool in frozen.pools for q in pool for cell in q.cells):
