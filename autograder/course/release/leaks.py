@@ -55,7 +55,7 @@ class _Secrets:
         self.seed = re.compile(seed if len(seed) >= 8 else rf"(?i)\bseed\W{{1,4}}{seed}\b(?!\))")
         checks = [(exercise.name, c) for exercise in frozen.exercises for c in exercise.checks]
         hidden = [(name, case) for name, c in checks for case in c.hidden + c.hidden_ladder]
-        # A small hidden case can be the same, by chance, as part of a public one or a stub's example.
+        # By chance, a small hidden case can be part of a public one, or a stub's example.
         public = (case for _, check in checks for case in check.public + check.public_ladder)
         shown = {
             data
