@@ -35,7 +35,7 @@ def cost(*command: object, cwd: Path) -> Cost:
     while True:
         with contextlib.suppress(psutil.TimeoutExpired):
             if process.wait(0.1):
-                raise SystemExit(f"Failed: {command}")
+                raise SystemExit(f"Failed: {command}\n{process.stderr.read().decode()}")
             return Cost(time.perf_counter() - start, resident / 1e6, proportional / 1e6)
         with contextlib.suppress(psutil.Error):
             family = [process, *process.children(recursive=True)]
