@@ -94,7 +94,11 @@ def time_endless_loops(root: Path, release: Release) -> None:
             with_body(release.assignment.reference(), exercise.name, "while True: pass"),
         )
     taken = autograder(root, "grade", "knn", "endless", "--out", "m-endless")
-    row("`grade`, ten endless loops", f"{taken.seconds:.1f} s", "Each is allowed its 3 s")
+    row(
+        "`grade`, ten endless loops",
+        f"{taken.seconds:.1f} s",
+        "3 s to mark each, 3 s to look for its cause",
+    )
 
 
 def time_our_nbgrader_steps(root: Path, release: Release, plain: float) -> None:
