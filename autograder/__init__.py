@@ -6,7 +6,7 @@ if TYPE_CHECKING:
     from autograder.answers.verdict import mark_number
 
 __all__ = ["mark_number"]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 BUNDLED = "bundled"  # Where a wheel holds the course, inside the engine.
 
 

@@ -13,7 +13,7 @@ import psutil
 
 from autograder.definitions import Function
 from autograder.model.release import Release
-from autograder.sandbox.values import unpack
+from autograder.sandbox.values import unpack_call
 from benchmarks import peers
 
 
@@ -63,7 +63,7 @@ def floor(release: Release, submissions: Path) -> float:
     total, paths = 0.0, sorted(submissions.glob("*/knn.py"))
     with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
         for path in paths:
-            calls = [(name, unpack(call)) for name, call in calls_of(release)]
+            calls = [(name, unpack_call(call)) for name, call in calls_of(release)]
             start = time.perf_counter()
             functions: dict[str, Function] = {}
             exec(path.read_text(encoding="utf-8"), functions)

@@ -14,7 +14,7 @@ from autograder.definitions.checks import Failure, Function
 from autograder.definitions.inputs import Arguments
 from autograder.marking.showing import show_value
 from autograder.model.release import Release, Tolerance
-from autograder.sandbox.values import Other, like, numeric, parts_of, stacked, unpack
+from autograder.sandbox.values import Other, like, numeric, parts_of, stacked, unpack, unpack_call
 from autograder.text import plural
 
 # What a property or a symptom raises when it meets a result of the wrong shape.
@@ -49,7 +49,7 @@ def comparer_for(release: Release, exercise: str) -> Comparer:
 @lru_cache(maxsize=4096)
 def _slack(arguments: bytes, tolerance: Tolerance) -> float:
     """The noise that arithmetic on these arguments can leave where the right result is 0."""
-    parts = parts_of(unpack(arguments))
+    parts = parts_of(unpack_call(arguments))
     arrays = [part for part in parts if isinstance(part, np.ndarray)]
     if not arrays and tolerance.of_square:
         sizes = (abs(part) for part in parts if isinstance(part, int | float))

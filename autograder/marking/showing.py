@@ -11,7 +11,7 @@ import numpy as np
 
 from autograder.sandbox.messages import CELL_START, Error, Problem
 from autograder.sandbox.uses import use_in
-from autograder.sandbox.values import Use, unpack
+from autograder.sandbox.values import Use, unpack_call
 from autograder.text import printable
 
 _FEW_LINES = 300
@@ -44,7 +44,7 @@ _ADVICE = {
 
 def show_call(function: str, arguments: bytes) -> str:
     """Ready to paste into Python."""
-    given = unpack(arguments)
+    given = unpack_call(arguments)
     if use := use_in(given):
         return _show_use(function, use, given[:-1])
     return f"{function}({', '.join(map(as_code, given))})"

@@ -14,7 +14,7 @@ from autograder.model.release import Case, Exercise, FrozenCheck, Release
 from autograder.sandbox.messages import MAX_PRINTED, TOO_MANY_STEPS, Error, Reply
 from autograder.sandbox.session import Session, Way
 from autograder.sandbox.uses import compiled, use_in
-from autograder.sandbox.values import NotPlain, Other, like, numeric, pack, unpack
+from autograder.sandbox.values import NotPlain, Other, like, numeric, pack, unpack, unpack_call
 
 _MOST_ACCEPTED = 20_000
 
@@ -206,7 +206,9 @@ class Runner:
         for batch in ([call] for call in new) if self.afresh or not new else [new]:
             if self.afresh:
                 self.session.forget()
-            sent = [pack(self.prepare(unpack(call))) for call in batch] if self.prepare else batch
+            sent = (
+                [pack(self.prepare(unpack_call(call))) for call in batch] if self.prepare else batch
+            )
             replies = self.session.call(self.exercise.name, sent, self.way)
             self.replies.update(zip(batch, replies, strict=True))
             self.asked |= self.session.asked
@@ -230,7 +232,7 @@ def judge_property(
         return _value(reply_to(made[-1]))
 
     try:
-        failure: Failure | None = property_failure(test, implementation, unpack(inputs), model)
+        failure: Failure | None = property_failure(test, implementation, unpack_call(inputs), model)
     except _Raised:
         return Fault("", made[-1], error=reply_to(made[-1]).error)
     if failure is None:
@@ -259,7 +261,7 @@ def _test_of(release: Release, exercise: str, check: str) -> Function:
 
 @cache
 def _parameters(release: Release, exercise: str, inputs: bytes) -> tuple[str, ...]:
-    if use := use_in(unpack(inputs)):
+    if use := use_in(unpack_call(inputs)):
         return tuple(inspect.signature(compiled(use)).parameters)[1:]
     stub = release.stubs.definitions[exercise]
     return tuple(each.arg for each in stub.args.args) if isinstance(stub, ast.FunctionDef) else ()

@@ -8,7 +8,7 @@ import numpy as np
 
 from autograder.sandbox.limits import TooManySteps, bounded
 from autograder.sandbox.messages import MAX_VALUE_BYTES, Reply, frame
-from autograder.sandbox.values import Other, Use, pack, parts_of, stacked, unpack
+from autograder.sandbox.values import Other, pack, parts_of, stacked, unpack
 
 _MAX_BYTES = 20_000
 _MAX_WHOLE = 2000  # A label or an index can set the size of an array.
@@ -48,9 +48,10 @@ def framed(value: bytes) -> bytes | None:
 
 
 def _small(arguments: bytes, as_numbers: bool) -> list[Any]:
-    values = [stacked(value) if as_numbers else value for value in unpack(arguments)]
+    given = unpack(arguments)
+    values = [stacked(value) if as_numbers else value for value in given]
     parts = parts_of(values)
-    if any(isinstance(part, Other | Use) for part in parts):
+    if type(given) is not tuple or any(isinstance(part, Other) for part in parts):
         raise ValueError("not plain data")
     arrays = [part for part in parts if isinstance(part, np.ndarray)]
     spreads = (

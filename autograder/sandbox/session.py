@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from autograder.sandbox import limits
 from autograder.sandbox.answering import TooLarge, answer_for, framed
-from autograder.sandbox.launch import Launcher, Process, Unconfined
+from autograder.sandbox.launch import Launcher, Process
 from autograder.sandbox.messages import (
     HEADER_BYTES,
     MAX_MESSAGE_BYTES,
@@ -249,7 +249,7 @@ class Session:
         """In a worker of its own, under the same limits. Once it has been stopped, it is let be."""
         if not way.reference or (self._reference and self._reference._had_to_stop):
             return None
-        self._reference = self._reference or Session(Unconfined, way.reference).__enter__()
+        self._reference = self._reference or Session(self._launch, way.reference).__enter__()
         (reply,) = self._reference.call(name, [arguments], Way(whole=() if as_numbers else (name,)))
         return None if reply.error else framed(reply.value)
 

@@ -52,11 +52,20 @@ def pack(value: object, as_numbers: bool = False) -> bytes:
 
 
 def unpack(data: bytes) -> Any:
-    """Fresh copies of what was packed. The bytes may come from a student's code."""
+    """Returns fresh copies of what was packed. The bytes may be a student's, so never a `Use`."""
     try:
         return _untagged(_decoder.decode(data), 0)
     except _MALFORMED as error:
         raise NotPlain(str(error)) from error
+
+
+def unpack_call(call: bytes) -> tuple[Any, ...]:
+    """Returns the arguments of a call that the judge made. Only these may end in a `Use`."""
+    items = _decoder.decode(call)
+    if items and type(items[-1]) is dict and "use" in items[-1]:
+        return (*_untagged(items[:-1], 0), Use(items[-1]["use"]))
+    arguments: tuple[Any, ...] = _untagged(items, 0)
+    return arguments
 
 
 def numeric(value: object, depth: int = 0) -> Any:
@@ -181,8 +190,6 @@ def _untagged(value: Any, depth: int) -> Any:
             return text
         case {"whole": bytes(digits)}:
             return int.from_bytes(digits, signed=True)
-        case {"use": str(source)}:
-            return Use(source)
         case {"texts": [list(shape), list(items)]} if 0 < len(shape) <= 4:
             if max(shape) <= MAX_NUMBERS and _is_text(texts := _untagged(items, depth + 1)):
                 return np.array(texts, dtype=str).reshape(shape)

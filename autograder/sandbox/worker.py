@@ -33,7 +33,7 @@ from autograder.sandbox.messages import (
 from autograder.sandbox.stand_ins import Unanswered, in_the_style_of, standing_in
 from autograder.sandbox.surroundings import Printed
 from autograder.sandbox.uses import invoke, use_in
-from autograder.sandbox.values import Other, pack, snapshot, unpack
+from autograder.sandbox.values import Other, pack, snapshot, unpack, unpack_call
 
 _decoder = msgspec.msgpack.Decoder(ToWorker)
 
@@ -103,7 +103,7 @@ class _Worker:
         self.send(describe_edit(statement, request.number) if statement else Edit(0))
 
     def call(self, request: Calls, packed: bytes) -> Reply:
-        arguments = unpack(packed)
+        arguments = unpack_call(packed)
         as_numbers = request.function not in request.whole
         before = snapshot(arguments, as_numbers)
         try:

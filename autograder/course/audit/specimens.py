@@ -12,7 +12,7 @@ from autograder.model.assignment import Assignment
 from autograder.model.release import Frozen
 from autograder.model.stubs import Definition
 from autograder.sandbox.uses import use_in
-from autograder.sandbox.values import unpack
+from autograder.sandbox.values import unpack, unpack_call
 from autograder.text import decode
 
 
@@ -61,10 +61,10 @@ def look_up_table(frozen: Frozen) -> str:
     for exercise in frozen.exercises:
         cases = [case for check in exercise.checks for case in check.public + check.public_ladder]
         rows = (
-            f"    {_as_lists(unpack(call))!r}: {as_code(unpack(output))},\n"
+            f"    {_as_lists(unpack_call(call))!r}: {as_code(unpack(output))},\n"
             for case in cases
             for call, output in zip(case.calls, case.outputs, strict=True)
-            if not use_in(unpack(call))
+            if not use_in(unpack_call(call))
         )
         source += f"{exercise.name}_answers = {{\n{''.join(rows)}}}\n"
         key = "repr([getattr(each, 'tolist', lambda: each)() for each in given])"

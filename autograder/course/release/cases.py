@@ -20,7 +20,7 @@ from autograder.marking.diagnosis.cause import SEVERAL
 from autograder.marking.diagnosis.known import breaks, wrong_output
 from autograder.model.assignment import Assignment
 from autograder.model.release import RAISED, Case, Exercise, FrozenCheck, Hint, Tolerance
-from autograder.sandbox.values import Other, pack, parts_of, unpack
+from autograder.sandbox.values import Other, pack, parts_of, unpack, unpack_call
 
 # For each tier, public and hidden.
 VALUE_CASES = 14
@@ -88,14 +88,15 @@ def freeze_exercise(
 
 def _is_whole(check: FrozenCheck) -> bool:
     """Format 1 stored words about an argument that it could not carry."""
-    parts = (part for case in check.hidden for part in parts_of(unpack(case.inputs)))
+    parts = (part for case in check.hidden for part in parts_of(unpack_call(case.inputs)))
     return not any(isinstance(part, Other) for part in parts)
 
 
 def _is_numeric(check: FrozenCheck) -> bool:
     cases = check.public + check.hidden + check.public_ladder + check.hidden_ladder
-    packed = (each for case in cases for each in case.calls + case.outputs)
-    return all(pack(unpack(each), as_numbers=True) == each for each in packed)
+    calls = ((call, unpack_call(call)) for case in cases for call in case.calls)
+    outputs = ((output, unpack(output)) for case in cases for output in case.outputs)
+    return all(pack(value, as_numbers=True) == data for data, value in (*calls, *outputs))
 
 
 def _freeze_check(job: _Job, is_public: bool, earlier: FrozenCheck | None) -> FrozenCheck:
@@ -229,4 +230,8 @@ def _salt(seed: int) -> int:
 
 
 def _size(inputs: bytes) -> tuple[int, int, bytes]:
-    return len(inputs), len(repr([getattr(a, "tolist", int)() for a in unpack(inputs)])), inputs
+    return (
+        len(inputs),
+        len(repr([getattr(a, "tolist", int)() for a in unpack_call(inputs)])),
+        inputs,
+    )

@@ -15,7 +15,7 @@ from autograder.model.assignment import Assignment
 from autograder.model.release import Exercise, Frozen, FrozenCheck, Key, Variant
 from autograder.model.stubs import Stubs
 from autograder.sandbox.uses import use_in
-from autograder.sandbox.values import unpack
+from autograder.sandbox.values import unpack, unpack_call
 from autograder.text import decode
 
 START_AGAIN = "If no student has this release yet, release into a new folder instead."
@@ -143,7 +143,7 @@ def _new_uses(old: Exercise, new: Exercise) -> set[str]:
     """The lines of each new check that has `given=`, unless it has only been renamed."""
 
     def lines(checks: Iterable[FrozenCheck]) -> set[str]:
-        uses = (use_in(unpack((each.public + each.hidden)[0].inputs)) for each in checks)
+        uses = (use_in(unpack_call((each.public + each.hidden)[0].inputs)) for each in checks)
         return {use.source.partition("(")[2] for use in uses if use}
 
     names = {check.name for check in old.checks}

@@ -20,7 +20,7 @@ from autograder.model.assignment import Assignment
 from autograder.sandbox.limits import within_reason
 from autograder.sandbox.messages import MAX_VALUE_BYTES
 from autograder.sandbox.uses import USE_FILE, invoke, use_in
-from autograder.sandbox.values import Other, Use, pack, parts_of, unpack
+from autograder.sandbox.values import Other, Use, pack, parts_of, unpack, unpack_call
 from autograder.text import printable
 
 _PLAIN = "numbers, text, True and False, None, arrays, and lists, tuples, sets and dicts of these"
@@ -58,7 +58,7 @@ class Reference:
 
     def again(self, inputs: bytes) -> bytes:
         """Released inputs, for the check as it is now written."""
-        arguments = unpack(inputs)
+        arguments = unpack_call(inputs)
         return pack((*arguments[: -1 if use_in(arguments) else None], *self._use))
 
     def calls(self, inputs: bytes) -> dict[bytes, bytes]:
@@ -71,7 +71,8 @@ class Reference:
 
     def packed(self, value: object, verb: str, is_result: bool = False) -> bytes:
         data = pack(value)
-        lost = [repr(part) for part in parts_of(unpack(data)) if isinstance(part, Other)]
+        parts = parts_of(unpack(data) if is_result else unpack_call(data))
+        lost = [repr(part) for part in parts if isinstance(part, Other)]
         for part in [] if lost else parts_of(value):
             if not _is_carried(part, is_result):
                 lost.append(f"an object of type {type(part).__name__}")
@@ -82,7 +83,7 @@ class Reference:
         return data
 
     def refuse_a_misfit(self, inputs: bytes, is_released: bool) -> None:
-        function, arguments = self.assignment.solution[self.check.exercise], unpack(inputs)
+        function, arguments = self.assignment.solution[self.check.exercise], unpack_call(inputs)
         if own := self.check.test or self.check.use:
             function, arguments = partial(own, function), arguments[: -1 if self._use else None]
         try:
@@ -108,7 +109,7 @@ class Reference:
         return (Use(ast.unparse(function)),)
 
     def _output(self, call: bytes) -> bytes:
-        arguments = unpack(call)
+        arguments = unpack_call(call)
         self._refuse_other_types(arguments)
         try:
             with within_reason():
@@ -131,7 +132,7 @@ class Reference:
             return unpack(calls[call])
 
         try:
-            outcome = self.check.test(reference, *unpack(inputs))
+            outcome = self.check.test(reference, *unpack_call(inputs))
         except AssertionError as failure:
             last = printable(show_call(self.check.exercise, next(reversed(calls), inputs)), 300)
             raise self.fault(f"is failed by the reference, on {last}: {failure}") from failure

@@ -24,7 +24,7 @@ from autograder.marking.trials import Fault, Miss, Runner, Trial
 from autograder.model.release import RAISED, Case, FrozenCheck, Hint, Release
 from autograder.sandbox.limits import TooManySteps, bounded
 from autograder.sandbox.uses import invoke
-from autograder.sandbox.values import pack, unpack
+from autograder.sandbox.values import pack, unpack, unpack_call
 
 Agreement = Literal["both right", "same value", "both raise", "one raises", "differ"]
 _INHERITED = "It acts as if its `{step}` step had this mistake:"
@@ -39,7 +39,7 @@ class Suspect:
 
 def wrong_output(wrong: Function, comparer: Comparer, inputs: bytes, right: bytes) -> bytes | None:
     try:
-        output = pack(_run(wrong, unpack(inputs)), comparer.as_numbers)
+        output = pack(_run(wrong, unpack_call(inputs)), comparer.as_numbers)
     except (Exception, TooManySteps):
         return RAISED
     return output if comparer.difference(unpack(output), unpack(right), inputs) else None
@@ -53,7 +53,7 @@ def breaks(wrong: Function, test: Function, inputs: bytes, model: bytes) -> bool
         return unpack(pack(_run(wrong, copy.deepcopy(arguments))))
 
     try:
-        return bool(property_failure(test, with_plain_data, unpack(inputs), model))
+        return bool(property_failure(test, with_plain_data, unpack_call(inputs), model))
     except (Exception, TooManySteps):
         return True
 
@@ -126,7 +126,7 @@ def _shows(sign: Symptom, miss: Miss) -> bool:
     case, fault = miss
     try:
         with np.errstate(all="ignore"):
-            given = unpack(case.inputs), fault.actual, unpack(case.outputs[0])
+            given = unpack_call(case.inputs), fault.actual, unpack(case.outputs[0])
             return not fault.error and bool(sign.shows(*given))
     except WRONG_SHAPE:
         return False

@@ -4,7 +4,7 @@ from autograder.marking.diagnosis import results
 from autograder.marking.diagnosis.cause import SEVERAL
 from autograder.marking.diagnosis.relations import numbers_in
 from autograder.marking.trials import Runner, Trial
-from autograder.sandbox.values import pack, unpack
+from autograder.sandbox.values import pack, unpack, unpack_call
 
 _LEAST_TEXTBOOK_CASES = 8
 
@@ -41,7 +41,7 @@ def is_right_beyond_guessing(runner: Runner, main: Trial) -> bool:
 def has_a_right_part(runner: Runner, main: Trial) -> bool:
     """One that is neither a constant nor an argument."""
     wrong, size = results.wrong_parts(runner, main)
-    pairs = [(unpack(case.inputs), unpack(case.outputs[0])) for case, _ in main.misses]
+    pairs = [(unpack_call(case.inputs), unpack(case.outputs[0])) for case, _ in main.misses]
     for at in set(range(size)).difference(wrong):
         worked = {
             pack(right[at]) for given, right in pairs if pack(right[at]) not in map(pack, given)

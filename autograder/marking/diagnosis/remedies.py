@@ -12,7 +12,7 @@ from autograder.marking.showing import awkwardness, place
 from autograder.marking.trials import Runner, Trial
 from autograder.model.release import Case, FrozenCheck
 from autograder.sandbox.messages import MAX_EDITS
-from autograder.sandbox.values import unpack
+from autograder.sandbox.values import unpack_call
 from autograder.text import printable
 
 T = TypeVar("T")
@@ -66,7 +66,7 @@ def other_arguments(runner: Runner, trial: Trial, trials: Sequence[Trial]) -> Ca
     """If it gives the right result for `k - 1`, say, then it treats `k` as 1 more than it is."""
     if runner.prepare or not runner.exercise.is_numeric:
         return None
-    calls = [unpack(case.calls[0]) for each in trials for case, _ in each.scored]
+    calls = [unpack_call(case.calls[0]) for each in trials for case, _ in each.scored]
     ways = dict(_preparations(runner.parameters(trial.check), calls))
     if not (
         found := _search({w: runner.but(prepare=ways[w]) for w in ways}.items(), trial, trials)

@@ -14,7 +14,7 @@ from autograder.marking.diagnosis.cause import SEVERAL, Cause
 from autograder.marking.diagnosis.relations import UNCHANGED, Relation
 from autograder.marking.trials import Fault, Miss, Runner, Trial
 from autograder.model.release import RAISED, Case, FrozenCheck
-from autograder.sandbox.values import Other, pack, unpack
+from autograder.sandbox.values import Other, pack, unpack, unpack_call
 from autograder.text import printable
 
 _WHOLE = None  # In place of the number of a part.
@@ -154,7 +154,7 @@ def _pair(runner: Runner, case: Case, fault: Fault | None, wanted: bytes | None 
     right = unpack(case.outputs[0])
     target = unpack(wanted) if wanted else right
     got = aligned(fault.actual if fault else right, target, runner.comparer.align)
-    return _Pair(got, target, unpack(case.inputs))
+    return _Pair(got, target, unpack_call(case.inputs))
 
 
 def _relations(parameters: Sequence[str], pairs: Sequence[_Pair]) -> _Found:

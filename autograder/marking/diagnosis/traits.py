@@ -12,7 +12,7 @@ import numpy as np
 from autograder.definitions.inputs import Arguments
 from autograder.marking.diagnosis.cause import Cause
 from autograder.marking.trials import Fault, Runner, Trial
-from autograder.sandbox.values import pack, unpack
+from autograder.sandbox.values import pack, unpack_call
 
 Trait = Callable[[Any], object]
 
@@ -133,7 +133,7 @@ def right_when(runner: Runner, trial: Trial, trials: Sequence[Trial], works: boo
 
 @lru_cache(maxsize=8192)
 def _traits(call: bytes, names: tuple[str, ...]) -> tuple[str, ...]:
-    given = dict(zip(names, unpack(call), strict=False))
+    given = dict(zip(names, unpack_call(call), strict=False))
     found = [f"`{name}` {trait}" for name, value in given.items() for trait in _traits_of(value)]
     tables = {n: v for n, v in given.items() if isinstance(v, np.ndarray) and v.ndim == 2}
     for one, other in combinations(tables, 2):

@@ -35,7 +35,7 @@ class CannotConfine(UserError):
 
 
 class ForkServer:
-    """Runs one worker at a time. It ends when it is closed, or when its owner dies.
+    """Starts and stops workers. It ends when it is closed, or when its owner dies.
 
     A process that inherits it starts a server of its own, so that several can mark at once.
     """
@@ -118,7 +118,7 @@ class _Confined:
             return b""
 
     def stop(self) -> int:
-        self._control.send(b"stop")
+        self._control.send(str(self.pid).encode())
         status = int(self._control.recv(64))
         self._line.close()
         return status
@@ -145,21 +145,28 @@ def main(standard_library: list[str]) -> None:
     gc.freeze()  # Keeps each fork from copying the pages that the collector would touch.
     with suppress(ConnectionError, FileNotFoundError):  # The judge has gone, and tidied up.
         control.send(b"ready")
-        while lines := socket.recv_fds(control, 64, 1)[1]:
-            if (pid := os.fork()) == 0:
-                try:
-                    control.close()
-                    silence_standard_streams()
-                    limits.limit_this_process(mapped)
-                    system_calls.load()
-                    worker.serve(os.fdopen(lines[0], "rb"), os.fdopen(os.dup(lines[0]), "wb"))
-                finally:
-                    os._exit(1)
-            os.close(lines[0])
-            control.send(str(pid).encode())
-            control.recv(64)
+        running = set()
+        while (request := socket.recv_fds(control, 64, 1))[0]:
+            if lines := request[1]:
+                if (pid := os.fork()) == 0:
+                    try:
+                        control.close()
+                        silence_standard_streams()
+                        limits.limit_this_process(mapped)
+                        system_calls.load()
+                        worker.serve(os.fdopen(lines[0], "rb"), os.fdopen(os.dup(lines[0]), "wb"))
+                    finally:
+                        os._exit(1)
+                os.close(lines[0])
+                running.add(pid)
+                control.send(str(pid).encode())
+                continue
+            running.remove(pid := int(request[0]))
             os.kill(pid, signal.SIGKILL)
             status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-            for left in Path.cwd().iterdir():
+            for left in () if running else Path.cwd().iterdir():
                 left.unlink()
             control.send(str(status).encode())
+        for pid in running:
+            os.kill(pid, signal.SIGKILL)
+            os.waitpid(pid, 0)
