@@ -155,6 +155,14 @@ def unpack_format_1(name, folder):
     return folder
 
 
+def unpack_format_3(name, folder):
+    with tarfile.open(DATA / "format-3" / f"{name}.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    for path in (folder / "marks/record/origin.json", *folder.glob("course/nbgrader_config.py")):
+        replace_in(path, "/ROOT", str(folder))
+    return folder
+
+
 @dataclass
 class Course:
     """A class in `root`, marked in this process. With no code to run, that takes a moment."""

@@ -36,6 +36,7 @@ from tests.helpers import (
     scores,
     submit,
     unpack_format_1,
+    unpack_format_3,
 )
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("nbgrader")]
@@ -389,6 +390,16 @@ def test_a_course_of_format_1_keeps_its_marks(hub, tmp_path):
     assert before == {"ann": 100, "bob": 70}
     assert exported(folder, "tiny") == {"ann": 100, "bob": 85, "cy": 70}  # One slip costs half.
     assert "PENDING: cy: held: the answers name ann" in said
+
+
+def test_a_course_of_format_3_keeps_its_marks_and_its_scores_by_hand(hub, tmp_path):
+    folder = unpack_format_3("nbgrader", tmp_path) / "course"
+    stored = {"ann": 104.5, "bob": 94.5, "cy": 4.5}
+    assert exported(folder, "tiny") == scores(tmp_path / "marks") == stored
+    hub[1]("autograde", "tiny", "--force", cwd=folder)
+    hub[1]("export", cwd=folder)
+    autograder("grade", "release", "course/submitted", "--out", "marks", cwd=tmp_path)
+    assert exported(folder, "tiny") == scores(tmp_path / "marks") == stored
 
 
 def test_without_our_steps_autograde_fails_and_runs_no_code(hub, tmp_path):
