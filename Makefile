@@ -1,16 +1,20 @@
 PYTHON ?= python3
 BIN = .venv/bin
+PYTEST = $(BIN)/pytest -n auto --dist loadgroup
 
-.PHONY: demo quick test test-windows student-copies lint bench fairness
+.PHONY: demo quick test verify test-windows student-copies lint bench fairness
 
 demo: .venv/installed
 	$(BIN)/autograder demo
 
 quick: .venv/installed-dev
-	$(BIN)/pytest -n auto --dist loadgroup -m "not slow"
+	$(PYTEST) -m "not slow and not audit"
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto --dist loadgroup
+	$(PYTEST) -m "not audit"
+
+verify: .venv/installed-dev
+	$(PYTEST) -m audit
 
 test-windows: student-copies
 	bash tests/student/wine.sh $(BIN)/python dist/copies

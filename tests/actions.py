@@ -7,7 +7,8 @@ from pathlib import Path
 
 import yaml
 
-from tests.helpers import DATA, run
+from tests.commands import run
+from tests.helpers import DATA
 
 
 def evaluate(expression, context):
@@ -17,8 +18,11 @@ def evaluate(expression, context):
     return eval(python, {"cancelled": lambda: False})
 
 
-def run_workflow(path, checkout, temporary, context, artifact=None, **environment):
-    """Returns whether the job passed, its log, and each step's environment by its name."""
+def run_workflow(path, checkout, temporary, context, artifact=None, done=(), **environment):
+    """Returns whether the job passed, its log, and each step's environment by its name.
+
+    `done` names the steps whose work an earlier run has left in `temporary`.
+    """
     context = {"runner.temp": str(temporary), **context}
     (job,) = yaml.safe_load(path.read_text())["jobs"].values()
 
@@ -45,14 +49,14 @@ def run_workflow(path, checkout, temporary, context, artifact=None, **environmen
         if "upload-artifact" in step.get("uses", ""):
             hidden = shutil.ignore_patterns(".*")
             shutil.copytree(Path(filled(step["with"]["path"])), artifact, ignore=hidden)
-        if "run" in step:
+        if "run" in step and step["name"] not in done:
             assert "${{" not in step["run"]
             given = {k: filled(v) for k, v in (job.get("env", {}) | step.get("env", {})).items()}
             seen[step["name"]] = given
             (temporary / "output").write_text("")
-            done = run("bash", "-e", "-c", step["run"], cwd=checkout, env=base | given, status=None)
-            log += done.text
-            passed &= not done.returncode
+            ran = run("bash", "-e", "-c", step["run"], cwd=checkout, env=base | given, status=None)
+            log += ran.text
+            passed &= not ran.returncode
             for name, value in re.findall("(.+?)=(.*)", (temporary / "output").read_text()):
                 context[f"steps.{step.get('id')}.outputs.{name}"] = value
     return passed, log, seen

@@ -9,7 +9,8 @@ from autograder.marking.mark import mark
 from autograder.model.release import open_release
 from autograder.sandbox.confinement.forkserver import best_launcher
 from autograder.submission.files import read_submission
-from tests.helpers import DATA, ROOT, Course, autograder, program, unpack_format_1
+from tests.commands import AUTOGRADER, ROOT, autograder, run
+from tests.helpers import DATA, Course, program, unpack_format_1
 
 # The tests start Python hundreds of times, so let it keep its bytecode.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -40,8 +41,9 @@ def once(tmp_path_factory):
 
 
 def release_into(folder, name, course):
+    """In a new process, since what Hypothesis draws depends on the modules that are loaded."""
     options = ("--term", "2027-spring", "--seed", 20270101, "--out", folder / "release")
-    autograder("release", name, *options, cwd=course)
+    run(*AUTOGRADER, "release", name, *options, cwd=course)
 
 
 @pytest.fixture(scope="session")
@@ -67,13 +69,14 @@ def pinned_knn(pinned):
 
 
 @pytest.fixture(scope="session")
-def knn(once, pinned_knn):
-    """The stored `knn` course, drawn afresh by today's engine."""
+def knn(once):
+    """The stored `knn`, released again: today's checker and ladders, with its own 12 sheets."""
 
     def make(folder):
+        unpack_format_1("knn", folder)
         for part in ("assignments", "reference"):
-            shutil.copytree(pinned_knn.assignment.root / part, folder / part)
-        release_into(folder, "knn", folder)
+            shutil.copytree(folder / "release/staff" / part, folder / part)
+        autograder("release", "knn", "--term", "pinned", "--out", "release", cwd=folder)
 
     return once("knn", make)
 

@@ -2,8 +2,6 @@ import csv
 import json
 import os
 import shutil
-import subprocess
-import sys
 import tarfile
 import warnings
 from dataclasses import dataclass
@@ -20,34 +18,10 @@ from autograder.marking.showing import show_value
 from autograder.model.release import open_release
 from autograder.sandbox.values import numeric
 from autograder.student.sheet import answers_text
+from tests.commands import ROOT
 
-ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests/data"
 NAMES = ("knn", "pca", "limits")
-
-
-def run(*command, cwd=ROOT, status=0, given="", env=None, **options):
-    """Run a real process. Nothing that we ship may end in a traceback."""
-    done = subprocess.run(
-        [*map(str, command)],
-        cwd=cwd,
-        env=os.environ | (env or {}),
-        input=given,
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-        timeout=600,
-        **options,
-    )
-    done.text = done.stdout + done.stderr
-    if status is not None:
-        assert done.returncode == status, done.text
-        assert "Traceback (most recent" not in done.text, done.text
-    return done
-
-
-def autograder(*arguments, **options):
-    return run(sys.executable, "-m", "autograder", *arguments, **options)
 
 
 def program(*names):

@@ -14,17 +14,8 @@ import psutil
 import pytest
 
 from autograder.course.audit.specimens import with_body
-from tests.helpers import (
-    DATA,
-    autograder,
-    contents,
-    folder_of,
-    grades,
-    replace_in,
-    run,
-    scores,
-    submit,
-)
+from tests.commands import AUTOGRADER, autograder, run
+from tests.helpers import DATA, contents, folder_of, grades, replace_in, scores, submit
 
 pytestmark = pytest.mark.slow
 
@@ -95,7 +86,10 @@ def test_a_write_that_fails_changes_nothing(tiny, tmp_path, marked_once):
     for arguments, folder in ((command, marks), (again, out)):
         before = contents(folder)
         options = {"cwd": DATA / "tiny-course", "env": {"PYTHONDONTWRITEBYTECODE": "1"}}
-        assert "too large" in autograder(*arguments, status=1, preexec_fn=no_room, **options).text
+        assert (
+            "too large"
+            in run(*AUTOGRADER, *arguments, status=1, preexec_fn=no_room, **options).text
+        )
         assert contents(folder) == before
 
 
@@ -169,7 +163,7 @@ def test_oversized_input_is_refused_under_a_cap_on_memory_and_time(tiny, tmp_pat
         resource.setrlimit(resource.RLIMIT_AS, (2 * 2**30,) * 2)
         resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 
-    autograder("grade", folder_of(tiny), work, "--out", tmp_path / "marks", preexec_fn=capped)
+    run(*AUTOGRADER, "grade", folder_of(tiny), work, "--out", tmp_path / "marks", preexec_fn=capped)
     rows = grades(tmp_path / "marks")
     assert all("over the limit" in rows[name]["flags"] for name in ("code", "answers", "notebook"))
     assert all("over the limit" in rows[name]["pending"] for name in ("code", "answers", "bomb"))

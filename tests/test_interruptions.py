@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from tests.helpers import ROOT, contents, folder_of, run
+from tests.commands import ROOT, run
+from tests.helpers import contents, folder_of
 
 pytestmark = pytest.mark.slow
 COMMANDS = {

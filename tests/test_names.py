@@ -3,7 +3,7 @@
 import ast
 from collections import Counter
 
-from tests.helpers import ROOT
+from tests.commands import ROOT
 
 
 def test_no_public_class_is_defined_twice():

@@ -9,7 +9,7 @@ import pytest
 
 from autograder import __version__
 from tests.actions import commit_all
-from tests.helpers import ROOT, run
+from tests.commands import ROOT, run
 from tests.review.conftest import Server
 
 

@@ -11,8 +11,9 @@ import pytest
 from autograder.errors import UserError
 from autograder.term import write_gradebook
 from tests.actions import git
+from tests.commands import autograder
 from tests.conftest import release_into
-from tests.helpers import DATA, Course, autograder, folder_of, unpack_format_1
+from tests.helpers import DATA, Course, folder_of, unpack_format_1
 from tests.platforms.outside import Canvas, GitHub, Moodle, pack, table_in, work
 
 LOGINS = [f"s{number:02}" for number in range(40)]

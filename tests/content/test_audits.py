@@ -7,14 +7,15 @@ from autograder.course.audit.verify import verify
 from autograder.definitions.checks import Mistake
 from autograder.model.assignment import load_assignment
 from benchmarks.fairness import marks, without_wide_instructions
-from tests.helpers import NAMES, ROOT, folder_of, submit
+from tests.commands import ROOT
+from tests.helpers import NAMES, folder_of, submit
 
 
 def faults(audits):
     return [fault for audit in audits for fault in audit.faults]
 
 
-@pytest.mark.slow
+@pytest.mark.audit
 @pytest.mark.parametrize("name", NAMES)
 def test_the_course_passes_verify(name):
     assignment = load_assignment(ROOT, name)
@@ -22,6 +23,7 @@ def test_the_course_passes_verify(name):
     assert len({mistake.name for mistake in assignment.declared(Mistake)}) >= 20
 
 
+@pytest.mark.audit
 @pytest.mark.parametrize("name", NAMES)
 def test_every_surviving_mutant_is_known_to_be_equivalent(live, launch, name):
     assert faults(mutation.survey(live(name), launch)) == []

@@ -16,7 +16,8 @@ from sklearn.preprocessing import StandardScaler
 from assignments.common.penguins import penguins
 from autograder.model.release import open_release
 from autograder.output import files_in
-from tests.helpers import NAMES, ROOT, Course, autograder, items, unpack_format_1
+from tests.commands import ROOT, autograder
+from tests.helpers import NAMES, Course, items, unpack_format_1
 
 
 def variants(release, name):

@@ -19,7 +19,8 @@ from assignments.knn.moving import KS, STREET, STREET_LABELS
 from assignments.limits.moving import many_featured, square
 from assignments.pca.moving import tilted_cloud
 from autograder.course.solution import write_solution
-from tests.helpers import folder_of, run, submit
+from tests.commands import run
+from tests.helpers import folder_of, submit
 from tests.student.test_notebook import RUN_CELLS
 
 

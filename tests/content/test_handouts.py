@@ -14,7 +14,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 from assignments.common.penguins import penguins
 from assignments.knn.figures import simulated, true_boundary
-from tests.helpers import NAMES, ROOT, folder_of
+from tests.commands import ROOT
+from tests.helpers import NAMES, folder_of
 
 
 def says(name, *phrases):

@@ -5,7 +5,8 @@ import pytest
 from autograder.course.load import load_with_settings
 from autograder.course.release import handout
 from autograder.course.release.pools import questions_in
-from tests.helpers import ROOT, Course, autograder, release_of, submit
+from tests.commands import ROOT, autograder
+from tests.helpers import Course, release_of, submit
 
 LABS = [ROOT / f"reference/knn/labs/week-{n}.toml" for n in (1, 2)]
 

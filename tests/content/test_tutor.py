@@ -10,7 +10,8 @@ from autograder.model.stored import read_json
 from autograder.student.tutor import plan
 from autograder.student.tutor.bank import Attempt, Bank, markable
 from autograder.student.tutor.plain_text import plain_text
-from tests.helpers import NAMES, folder_of, run
+from tests.commands import run
+from tests.helpers import NAMES, folder_of
 
 
 class Student:

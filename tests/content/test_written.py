@@ -4,7 +4,8 @@ import pytest
 
 from autograder.course.load import load_with_settings
 from autograder.course.release.cells import freeze_written
-from tests.helpers import NAMES, ROOT
+from tests.commands import ROOT
+from tests.helpers import NAMES
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -10,7 +10,8 @@ from autograder.course.audit.verify import verify
 from autograder.course.release.public import as_students_have_it
 from autograder.model.assignment import load_assignment
 from benchmarks.fairness import marks, without_wide_instructions
-from tests.helpers import autograder, replace_in, scores
+from tests.commands import autograder
+from tests.helpers import replace_in, scores
 
 pytestmark = pytest.mark.slow
 

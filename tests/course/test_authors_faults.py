@@ -12,7 +12,8 @@ from autograder.course.load import load_with_settings
 from autograder.course.release import build, pools
 from autograder.errors import UserError
 from autograder.student.sheet import question_markdown
-from tests.helpers import ROOT, Course, autograder, contents, release_of, replace_in, run
+from tests.commands import ROOT, autograder, run
+from tests.helpers import Course, contents, release_of, replace_in
 
 CONTENT, SOLUTION = "reference/tiny/content.py", "reference/tiny/solution.py"
 STUBS, CHECKS = "assignments/tiny/tiny.py", "assignments/tiny/checks.py"

@@ -2,11 +2,9 @@
 
 import csv
 import json
-import os
 import re
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 import sympy
@@ -15,7 +13,9 @@ from autograder.course.audit.solutions import Bench
 from autograder.course.audit.verify import verify
 from autograder.course.load import load_with_settings
 from autograder.course.solution import write_solution
-from tests.helpers import DATA, ROOT, autograder, folder_of, grades, items, run, scores, submit
+from tests import commands
+from tests.commands import add_to_nbgrader, autograder, jupyter_environment, run
+from tests.helpers import DATA, folder_of, grades, items, scores, submit
 
 pytestmark = pytest.mark.slow
 OWN_LINE = """
@@ -131,18 +131,14 @@ def test_the_students_check(handed_in, tmp_path):
         assert not (folder_of(release) / "student/answers.txt").exists()
 
 
-@pytest.mark.xdist_group("nbgrader")
 def test_nbgrader(handed_in, tmp_path):
     release, root, deserved = handed_in
     name, course = release.frozen.assignment, tmp_path / "course"
-    own = {n: str(tmp_path / n) for n in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR")}
-    own["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"  # For alembic.
 
     def nbgrader(*arguments):
-        run(Path(sys.executable).with_name("nbgrader"), *arguments, cwd=course, env=own)
+        commands.nbgrader(*arguments, cwd=course, env=jupyter_environment(tmp_path))
 
-    shutil.copytree(ROOT / "autograder", tmp_path / "autograder")  # With no readable solutions.
-    autograder("nbgrader", folder_of(release), course, cwd=tmp_path)
+    add_to_nbgrader(folder_of(release), course)
     nbgrader("generate_assignment", name)
     shutil.copytree(root, course / "submitted")
     shutil.rmtree(course / "submitted/ann")

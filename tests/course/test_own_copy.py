@@ -7,17 +7,8 @@ import pytest
 
 from autograder.course.audit.specimens import with_body
 from tests.actions import commit_all, git, run_workflow
-from tests.helpers import (
-    DATA,
-    ROOT,
-    autograder,
-    contents,
-    folder_of,
-    items,
-    run,
-    scores,
-    submit,
-)
+from tests.commands import AUTOGRADER, ROOT, autograder, run
+from tests.helpers import DATA, contents, folder_of, items, scores, submit
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("own copy")]
 
@@ -58,7 +49,9 @@ def school(tiny, tmp_path_factory):
             root / f"github/runs/{number}",
         )
         mock = {"MOCK_GITHUB": str(root / "github")}
-        return run_workflow(workflow, root / "checkout", root / "runner", context, artifact, **mock)
+        places = root / "checkout", root / "runner"
+        done = ["Install the grader"] if (root / "runner/venv").exists() else []
+        return run_workflow(workflow, *places, context, artifact, done, **mock)
 
     return root, start, start("mark", 1)
 
@@ -165,4 +158,4 @@ def test_the_instructor_page_takes_a_newer_engine_into_an_edited_copy(school, ti
     run("bash", "-ec", steps, cwd=course, env={"PATH": f"{venv}/bin:/usr/bin:/bin"})
     assert [contents(course / top) for top in ("assignments", "reference", "releases")] == own
     assert not (course / "autograder/retired.py").exists()
-    autograder("solution", "releases/tiny", "class/ann", cwd=course)  # By the copy's own engine.
+    run(*AUTOGRADER, "solution", "releases/tiny", "class/ann", cwd=course)  # By the copy's engine.

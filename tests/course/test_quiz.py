@@ -9,7 +9,8 @@ from bs4 import BeautifulSoup
 
 from autograder.course.quiz import make_quiz
 from autograder.errors import UserError
-from tests.helpers import autograder, contents, folder_of
+from tests.commands import autograder
+from tests.helpers import contents, folder_of
 
 
 @pytest.fixture

@@ -14,7 +14,8 @@ from autograder.errors import UserError
 from autograder.marking.showing import show_call
 from autograder.model.release import open_release
 from autograder.model.stored import as_json
-from tests.helpers import ROOT, autograder, contents, folder_of, replace_in, scores, submit
+from tests.commands import ROOT, autograder
+from tests.helpers import contents, folder_of, replace_in, scores, submit
 
 pytestmark = pytest.mark.slow
 

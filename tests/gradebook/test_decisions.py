@@ -5,7 +5,8 @@ import shutil
 import pytest
 
 from autograder.errors import UserError
-from tests.helpers import Course, autograder, folder_of, replace_in, result, submit
+from tests.commands import autograder
+from tests.helpers import Course, folder_of, replace_in, result, submit
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from autograder.marking.mark import mark
 from autograder.student.progress import is_finished
 from autograder.student.sheet import claim_sheet
 from autograder.submission.files import read_submission
-from tests.helpers import Course, grades, replace_in
+from tests.helpers import Course, grades, release_of, replace_in
 
 FITS = "fits a classmate's questions"
 
@@ -115,8 +115,12 @@ def test_a_class_of_format_1_whose_ids_are_all_unknown_has_nothing_pending(pinne
     assert set(course.grade().values()) == {48}
 
 
-def test_only_copiers_are_found_and_only_staff_are_told(knn, tmp_path):
+@pytest.mark.slow
+def test_only_copiers_are_found_and_only_staff_are_told(pinned_knn, tmp_path):
     """Half of an honest student's answers are wrong, and each is some other variant's key."""
+    no_code = tmp_path / "no-code.toml"
+    no_code.write_text(f"leave_out = {pinned_knn.assignment.exercises()}")
+    knn = release_of(pinned_knn.assignment.root, "knn", tmp_path / "release", settings=no_code)
     course, rng = Course(knn, tmp_path), random.Random(0)
     for number in range(200):
         keys = [keys_for(knn, f"stranger{rng.random()}") for _ in range(4)]

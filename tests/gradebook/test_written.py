@@ -9,15 +9,8 @@ import pytest
 from autograder.course.solution import write_solution
 from autograder.errors import UserError
 from autograder.model.typed import text_id
-from tests.helpers import (
-    Course,
-    contents,
-    folder_of,
-    items,
-    release_of,
-    replace_in,
-    run,
-)
+from tests.commands import run
+from tests.helpers import Course, contents, folder_of, items, release_of, replace_in
 
 LINES = "Two things:\n- sum: it grows\n# not a comment\n\nown_mean: is what we call it"
 

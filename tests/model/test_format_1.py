@@ -9,11 +9,11 @@ import pytest
 
 from autograder import definitions
 from autograder.model.release import open_release
+from tests.commands import autograder
 from tests.helpers import (
     DATA,
     NAMES,
     Course,
-    autograder,
     grades,
     items,
     replace_in,

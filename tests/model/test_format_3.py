@@ -5,7 +5,8 @@ import shutil
 import pytest
 
 from autograder.model.release import open_release
-from tests.helpers import autograder, grades, items, scores, unpack_format_3
+from tests.commands import autograder
+from tests.helpers import grades, items, scores, unpack_format_3
 from tests.platforms.outside import table_in
 from tests.review.conftest import Server
 

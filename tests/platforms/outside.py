@@ -10,11 +10,13 @@ import zipfile
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
+from unittest.mock import patch
 
 from autograder.course.solution import keys_for
 from autograder.student.sheet import answers_text
 from tests.actions import git
-from tests.helpers import DATA, autograder
+from tests.commands import autograder
+from tests.helpers import DATA
 
 
 def work(release, student, code=None, **answers):
@@ -74,7 +76,8 @@ class GitHub:
     def run(self, *arguments, **options):
         path = f"{DATA / 'bin'}{os.pathsep}{os.environ['PATH']}"
         mock = {"MOCK_GITHUB": str(self.root / "github"), "PATH": path, "GH_TOKEN": "class-token"}
-        return autograder(*arguments, cwd=self.root, env=mock, **options).text
+        with patch("autograder.platforms.gh._PAUSES", (0, 0)):  # As many tries, with no waiting.
+            return autograder(*arguments, cwd=self.root, env=mock, **options).text
 
 
 def _stamp(time):

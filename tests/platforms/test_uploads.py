@@ -7,7 +7,8 @@ import zipfile
 import pytest
 
 from autograder.errors import UserError
-from tests.helpers import autograder, folder_of, grades, result, scores
+from tests.commands import AUTOGRADER, autograder, run
+from tests.helpers import folder_of, grades, result, scores
 from tests.platforms.outside import Canvas, Moodle, pack, table_in, work
 
 OURS, OTHER = "Lab 2: tiny (56)", "Quiz (55)"
@@ -207,7 +208,7 @@ def test_zips_past_their_limits_under_a_cap_on_memory_and_time(tiny, tmp_path):
 
     def grade(name, status):
         arguments = ("grade", folder_of(tiny), name, "--out", "marks")
-        return autograder(*arguments, cwd=tmp_path, status=status, preexec_fn=capped).text
+        return run(*AUTOGRADER, *arguments, cwd=tmp_path, status=status, preexec_fn=capped).text
 
     pack(tmp_path / "many.zip", dict.fromkeys(map(str, range(100_001)), ""))
     pack(tmp_path / "names.zip", {f"{n}{'x' * 60_000}": "" for n in range(600)})

@@ -7,7 +7,8 @@ from autograder.course.audit.specimens import with_body
 from autograder.reports import class_report
 from autograder.reports.item_figures import item_figures
 from autograder.reports.summary import Summary
-from tests.helpers import autograder, folder_of, program, submit
+from tests.commands import autograder
+from tests.helpers import folder_of, program, submit
 
 SCRIPT = "<script>document.title='ran'</script>"
 NAMED = "<img src=x onerror=alert(1)> #1?"

@@ -8,7 +8,8 @@ from urllib.parse import urlencode
 
 import pytest
 
-from tests.helpers import ROOT, Course
+from tests.commands import ROOT
+from tests.helpers import Course
 
 
 class Server:

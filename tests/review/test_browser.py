@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from autograder.course.solution import keys_for
-from tests.helpers import autograder, folder_of, scores, submit
+from tests.commands import autograder
+from tests.helpers import folder_of, scores, submit
 
 pytestmark = pytest.mark.slow
 MARKUP = "<img src=x><script>document.title='ran'</script>"

@@ -12,7 +12,8 @@ from http.client import HTTPException
 import pytest
 
 from autograder.model.typed import text_id
-from tests.helpers import autograder, contents, folder_of, scores
+from tests.commands import AUTOGRADER, autograder, run
+from tests.helpers import contents, folder_of, scores
 
 pytestmark = pytest.mark.slow
 NAMES = [f"s{number}" for number in range(8)]
@@ -105,7 +106,7 @@ def test_two_servers_and_a_grade_at_once_lose_nothing(course, server, serve):
     grade = ("grade", folder_of(course.release), course.root / "class", "--out", course.marks)
     with ThreadPoolExecutor(9) as pool:
         jobs = [pool.submit(servers[n % 2].set, s, "total", n + 1) for n, s in enumerate(NAMES)]
-        for job in [*jobs, pool.submit(autograder, *grade)]:
+        for job in [*jobs, pool.submit(run, *AUTOGRADER, *grade)]:
             job.result()
     for each in servers:
         each.stop()

@@ -6,7 +6,8 @@ import socket
 import pytest
 
 from autograder.course.audit.specimens import with_body
-from tests.helpers import ROOT, autograder, folder_of, grades, items, result, scores, submit
+from tests.commands import ROOT, autograder
+from tests.helpers import folder_of, grades, items, result, scores, submit
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("accidents")]
 RIGHT = "return (given[0] - given[1]) / given[2]"

@@ -4,7 +4,8 @@ import msgspec
 import pytest
 
 from autograder.sandbox.values import NotPlain, unpack
-from tests.helpers import autograder, folder_of, scores, submit
+from tests.commands import autograder
+from tests.helpers import folder_of, scores, submit
 
 # Once `total` has a stand-in, `average` writes a call of it by hand.
 FORGES_A_CALL = """

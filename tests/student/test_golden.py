@@ -7,7 +7,8 @@ import sys
 import pytest
 from bs4 import BeautifulSoup
 
-from tests.helpers import DATA, autograder, run, unpack_format_1
+from tests.commands import autograder, run
+from tests.helpers import DATA, folder_of
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("golden")]
 WIDTH = {"COLUMNS": "80"}
@@ -22,12 +23,9 @@ def compare(name, text):
 
 
 @pytest.fixture(scope="module")
-def term(tmp_path_factory):
-    """The stored release, released again so that its checker is today's and its numbers stay."""
-    root = unpack_format_1("knn", tmp_path_factory.mktemp("golden"))
-    for part in ("assignments", "reference"):
-        shutil.copytree(root / "release/staff" / part, root / part)
-    autograder("release", "knn", "--term", "pinned", "--out", "release", cwd=root)
+def term(knn, tmp_path_factory):
+    """The stored class, marked again on the release that has today's checker."""
+    root = shutil.copytree(folder_of(knn).parent, tmp_path_factory.mktemp("golden") / "term")
     autograder("grade", "release", "class", "--out", "marks", "--roster", "roster.csv", cwd=root)
     return root
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from autograder.course.solution import write_solution
-from tests.helpers import run
+from tests.commands import run
 
 RUN_CELLS = """
 import json, re, sys

@@ -13,7 +13,8 @@ from markdown_it import MarkdownIt
 
 from autograder.course.audit.specimens import with_body
 from tests.actions import commit_all, git, run_workflow
-from tests.helpers import ROOT, folder_of, program, run, submit
+from tests.commands import ROOT, run
+from tests.helpers import folder_of, program, submit
 
 WORKFLOW = ".github/workflows/check.yml"
 PUSH = {"github.ref_name": "trunk", "github.event.repository.default_branch": "trunk"}

@@ -11,7 +11,8 @@ from autograder.course.release.build import release
 from autograder.course.release.notebook import Work, companions, notebook
 from autograder.errors import UserError
 from autograder.model.release import open_release
-from tests.helpers import folder_of, run, submit
+from tests.commands import run
+from tests.helpers import folder_of, submit
 
 pytestmark = pytest.mark.slow
 

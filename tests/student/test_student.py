@@ -12,7 +12,8 @@ import pytest
 from autograder.course.audit import specimens
 from autograder.course.audit.solutions import Bench
 from autograder.course.release.public import as_students_have_it
-from tests.helpers import folder_of, replace_in, run, submit
+from tests.commands import run
+from tests.helpers import folder_of, replace_in, submit
 
 
 @pytest.fixture

@@ -15,7 +15,8 @@ from autograder.student.command import mark_own
 from autograder.submission import search
 from autograder.submission.files import read_submission
 from autograder.text import decode
-from tests.helpers import DATA, autograder, contents, folder_of, grades, replace_in, scores, submit
+from tests.commands import AUTOGRADER, run
+from tests.helpers import DATA, contents, folder_of, grades, replace_in, scores, submit
 
 HALF_DONE = "def total(values):\n    return sum(values)\n"
 
@@ -213,8 +214,14 @@ def test_folders_that_cannot_be_read_are_pending_with_the_cause(tiny, tmp_path):
     closed.append(submit(tiny, work / "cy") / "tiny.py")
     for path in closed:
         path.chmod(0)
-    autograder(
-        "grade", folder_of(tiny), work, "--out", tmp_path / "marks", preexec_fn=as_an_ordinary_user
+    run(
+        *AUTOGRADER,
+        "grade",
+        folder_of(tiny),
+        work,
+        "--out",
+        tmp_path / "marks",
+        preexec_fn=as_an_ordinary_user,
     )
     for path in closed:
         path.chmod(0o700)
