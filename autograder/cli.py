@@ -114,10 +114,17 @@ def grade(
 ) -> None:
     """Mark a class."""
     from autograder import grade as grading
+    from autograder.sandbox.confinement.forkserver import CannotConfine
 
     options = grading.Options(roster, overrides, prefix, jobs, unconfined, deadline, groups, column)
     advice: list[str] = []
-    rows = grading.grade(release, submissions, out, options, _track, advice.append)
+    try:
+        rows = grading.grade(release, submissions, out, options, _track, advice.append)
+    except CannotConfine as error:
+        if sys.platform == "linux":
+            raise
+        line = _in_docker(["grade", release, submissions, "--out", out], vars(options))
+        raise UserError(f"{error}\nTo mark in Docker, run this line:\n\n{line}") from None
     _sum_up(rows, out, overrides, advice)
 
 
@@ -272,10 +279,23 @@ def demo(out: Annotated[Path, Option(help="Where to put it.")] = Path("demo")) -
     from autograder.course.demo import run_demo
 
     print("Releasing knn, and marking 30 made-up submissions. No real student's work is here.")
-    rows = run_demo("knn", out, _track)
+    rows = run_demo("knn", out, _track, print)
     _sum_up(rows, out / "marks")
     print(f"To mark again: autograder grade {out}/release {out}/submissions --out {out}/marks")
     print(f"The handout that students get is {out / 'release/student/README.md'}")
+
+
+def _in_docker(arguments: list[str | Path], options: dict[str, object]) -> str:
+    from autograder.course.load import ENGINE, engine_course
+    from autograder.platforms.docker import command_line
+
+    for name, value in options.items():
+        if isinstance(value, Path):
+            arguments += [f"--{name}", value]
+        elif value not in (None, False):
+            arguments += [f"--{name}={value}"]
+    absolute = [each.resolve() if isinstance(each, Path) else each for each in arguments]
+    return command_line(absolute, ENGINE, engine_course() / "pyproject.toml")
 
 
 def _warn(text: str) -> None:

@@ -33,7 +33,7 @@ def faults_with_seed(job: tuple[str, int]) -> list[str]:
     assignment = load_from_course(name)
     frozen, _ = build.draw(assignment, "verify", str(seed), pool_size=4, with_figures=False)
     staff = Release(frozen, assignment)
-    with best_launcher() as launch:
+    with best_launcher(staff.program()) as launch:
         both = solutions.Bench(staff, launch), solutions.Bench(as_students_have_it(staff), launch)
         faults = [
             *solutions.right_solution_faults(*both),

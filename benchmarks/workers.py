@@ -24,7 +24,7 @@ def cpu_seconds(release: Release, folders: list[Path]) -> tuple[float, float]:
         return usage.ru_utime + usage.ru_stime
 
     children, judge = of_children(), time.process_time()
-    with best_launcher() as launch:
+    with best_launcher(release.program()) as launch:
         for folder in folders:
             mark(release, read_submission(folder, release), launch)
     return of_children() - children, time.process_time() - judge

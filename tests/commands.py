@@ -5,11 +5,14 @@ run in a fork of the test's process, which has done that. Use `run` where the st
 """
 
 import atexit
+import errno
+import gc
 import os
 import subprocess
 import sys
 import tempfile
 import traceback
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from unittest import mock
@@ -57,6 +60,21 @@ def nbgrader(*arguments, **options):
     return _forked(main, "nbgrader", *arguments, **options)
 
 
+def where_calls_give(error, *calls):
+    """Returns the `autograder` command, as on a kernel where these calls do nothing but that."""
+    start = (
+        "import os, sys, pyseccomp as s; f = s.SyscallFilter(s.ALLOW); "
+        f"[f.add_rule(s.ERRNO({error}), call) for call in {calls}]; f.load(); "
+        "os.execv(sys.executable, [sys.executable, '-m', 'autograder', *sys.argv[1:]])"
+    )
+    return sys.executable, "-c", start
+
+
+def without_landlock():
+    calls = ("landlock_create_ruleset", "landlock_add_rule", "landlock_restrict_self")
+    return where_calls_give(errno.ENOSYS, *calls)
+
+
 def jupyter_environment(root):
     """Keeps Jupyter's settings in `root`, and lets nbgrader find alembic and a kernel."""
     names = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR")
@@ -85,8 +103,10 @@ def _forked(main, *command, cwd=ROOT, status=0, env=None):
 def _as_a_new_process(main, out, errors):
     """Runs `main` with its own streams and exit handlers, and returns its exit status."""
     atexit._clear()
-    for number in (1, sys.stdout.fileno()):  # A module may have kept pytest's own stream.
-        os.dup2(out.fileno(), number)
+    gc.freeze()  # Otherwise the collector would copy every page of the test's process.
+    with suppress(OSError):  # A module may have kept pytest's own stream.
+        os.dup2(out.fileno(), sys.stdout.fileno())
+    os.dup2(out.fileno(), 1)
     os.dup2(errors.fileno(), 2)
     sys.stdout, sys.stderr = (os.fdopen(n, "w", 1, "utf-8", closefd=False) for n in (1, 2))
     try:

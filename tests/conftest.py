@@ -8,6 +8,7 @@ from playwright.sync_api import sync_playwright
 from autograder.marking.mark import mark
 from autograder.model.release import open_release
 from autograder.sandbox.confinement.forkserver import best_launcher
+from autograder.sandbox.messages import Program
 from autograder.submission.files import read_submission
 from tests.commands import AUTOGRADER, ROOT, autograder, run
 from tests.helpers import DATA, Course, program, unpack_format_1
@@ -129,7 +130,7 @@ def tiny_course(tmp_path):
 
 @pytest.fixture(scope="session")
 def launch():
-    with best_launcher() as launcher:
+    with best_launcher(Program("", ())) as launcher:
         yield launcher
 
 

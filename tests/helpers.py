@@ -16,7 +16,7 @@ from autograder.course.solution import keys_for
 from autograder.grade import Options, grade
 from autograder.marking.showing import show_value
 from autograder.model.release import open_release
-from autograder.sandbox.values import numeric
+from autograder.sandbox.values import pack, unpack
 from autograder.student.sheet import answers_text
 from tests.commands import ROOT
 
@@ -61,7 +61,7 @@ def _result_of(source, calls):
     names = {}
     with warnings.catch_warnings(action="ignore"):
         exec(source, names)
-        return show_value(numeric([eval(call, names) for call in calls.split("\n")][-1]))
+        return show_value(unpack(pack([eval(call, names) for call in calls.split("\n")][-1])))
 
 
 def losses(items):

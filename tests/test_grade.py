@@ -48,7 +48,7 @@ def test_marking_twice_gives_the_same_files_confined_or_not(marked_once):
 def test_a_killed_grade_leaves_no_worker_and_the_old_marks(tiny, tmp_path, marked_once, options):
     command, marks = marked_once
     before = contents(marks)
-    spins = "open('spinning', 'w').close()\nwhile True: pass"
+    spins = "while True: pass"
     submit(tiny, tmp_path / "class/bob", with_body(tiny.assignment.reference(), "average", spins))
     (tmp_path / "tmp").mkdir()
     process = psutil.Popen(
@@ -56,7 +56,13 @@ def test_a_killed_grade_leaves_no_worker_and_the_old_marks(tiny, tmp_path, marke
         env=os.environ | {"TMPDIR": str(tmp_path / "tmp")},
         stderr=subprocess.DEVNULL,
     )
-    wait_until(lambda: any((tmp_path / "tmp").rglob("spinning")))
+
+    def is_spinning(member):
+        """Only a worker or its server is in the temporary folder, and only a loop takes so long."""
+        with suppress(psutil.Error):
+            return Path(member.cwd()).parent == tmp_path / "tmp" and member.cpu_times().user > 1
+
+    wait_until(lambda: any(map(is_spinning, process.children(recursive=True))))
     family = process.children(recursive=True)
     process.kill()
     process.wait()
@@ -125,17 +131,6 @@ def test_a_fault_of_ours_fails_the_command_and_is_not_a_zero(tiny, tmp_path):
     )
     autograder("grade", out, tmp_path / "class", "--out", tmp_path / "marks")
     assert scores(tmp_path / "marks") == {"ann": 90, "bob": 100}
-
-
-def test_without_landlock_grade_stops_and_names_the_ways_forward(marked_once):
-    no_landlock = (
-        "import errno, os, sys, pyseccomp as s; f = s.SyscallFilter(s.ALLOW); "
-        "f.add_rule(s.ERRNO(errno.ENOSYS), 'landlock_create_ruleset'); f.load(); "
-        "os.execv(sys.executable, [sys.executable, '-m', 'autograder', *sys.argv[1:]])"
-    )
-    shutil.rmtree(marked_once[1])
-    said = run(sys.executable, "-c", no_landlock, *marked_once[0], status=1).text
-    assert all(way in said for way in ("Actions", "Docker", "--unconfined"))
 
 
 def test_oversized_input_is_refused_under_a_cap_on_memory_and_time(tiny, tmp_path):

@@ -1,5 +1,6 @@
 """`autograder demo`: the main job, from release to marks, on a made-up class."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from autograder.course.load import load_from_course
@@ -10,13 +11,12 @@ from autograder.gradebook.results import Track
 from autograder.model.release import open_release
 from autograder.output import updating, write
 from autograder.reports.summary import Summary
-from autograder.sandbox.confinement.forkserver import best_launcher
-from autograder.sandbox.launch import Unconfined
+from autograder.sandbox.confinement.forkserver import CannotConfine
 
 CLASS_SIZE = 30
 
 
-def run_demo(name: str, out: Path, track: Track) -> list[Summary]:
+def run_demo(name: str, out: Path, track: Track, say: Callable[[str], None]) -> list[Summary]:
     with updating(out, "demo") as update:
         write(
             update.new / "README.txt", "Every submission here is made up. Open marks/index.html.\n"
@@ -27,6 +27,9 @@ def run_demo(name: str, out: Path, track: Track) -> list[Summary]:
         empty = [path.name for path in update.new.iterdir() if not any(path.iterdir())]
     for student in empty:
         (out / "submissions" / student).mkdir(exist_ok=True)
-    with best_launcher() as launch:
-        options = Options(unconfined=launch is Unconfined)
-    return grade(out / "release", out / "submissions", out / "marks", options, track)
+    folders = out / "release", out / "submissions", out / "marks"
+    try:
+        return grade(*folders, Options(), track)
+    except CannotConfine as error:
+        say(f"Code cannot be confined here ({error.args[0]}). This is ours, so it is run anyway.")
+        return grade(*folders, Options(unconfined=True), track)

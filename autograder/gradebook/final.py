@@ -21,7 +21,7 @@ from autograder.model.findings import (
     Finding,
     Kind,
 )
-from autograder.model.result import Candidate, Item, Result, total
+from autograder.model.result import RUN_TO_ITS_END, Candidate, Item, Result, total
 from autograder.text import comparable
 
 _WITHHELD = "This was not marked, because the answers may be for other questions."
@@ -145,6 +145,7 @@ def _chosen(candidates: Sequence[Candidate], what: str, decided: Decided) -> Can
     if name in (None, ACCEPT):
         return candidates[0]
     alike = [each for each in candidates if comparable(each.name) == comparable(str(name))]
+    alike += [each for each in candidates if each.file + RUN_TO_ITS_END == name]
     if not alike:
         names = ", ".join(each.name for each in candidates)
         raise decided.rulings[what].refusal(f"the {what} can be taken from: {names}.")

@@ -5,11 +5,10 @@ import hashlib
 import sys
 import traceback
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack, closing, suppress
+from contextlib import closing, nullcontext, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from msgspec.structs import replace
@@ -58,11 +57,7 @@ class ResultStore:
                     self.update.kept.add(result_file(digest))
                     done[row] = _described(row, digest, result)
         waiting = [row for row in places if row not in done]
-        with TemporaryDirectory(prefix="autograder-") as temporary, ExitStack() as stack:
-            is_confined = waiting and not unconfined
-            server = (
-                stack.enter_context(closing(ForkServer(Path(temporary)))) if is_confined else None
-            )
+        with closing(ForkServer()) if waiting and not unconfined else nullcontext() as server:
             marker = _Marker(self.release, self.provenance, self.update.new, server)
             marked = run_all(marker, [places[row] for row in waiting], jobs)
             digests = list(track(marked, len(waiting)))
@@ -141,7 +136,7 @@ class _Marker:
         gc.freeze()  # The release is large and never changes, so collections can skip it.
         if self.server is None:
             return Unconfined
-        self.server.prepare(self.release.frozen.settings.libraries)
+        self.server.prepare(self.release.program())
         return self.server.launch
 
     def __call__(self, place: Place) -> str:

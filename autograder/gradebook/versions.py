@@ -102,7 +102,8 @@ class Versions:
             details = "the repository could not be collected, so the earlier work was used"
             yield Finding(Kind.NOT_READ, details, FILES, holds=not row.commit)
         if marked_against not in ("", self.store.provenance.release_digest):
-            yield Finding(Kind.NOT_REGRADED, f"the release has changed since {row.path} was marked")
+            details = f"the release or its format has changed since {row.path} was marked"
+            yield Finding(Kind.NOT_REGRADED, details)
 
     @cached_property
     def _nothing(self) -> dict[str, Result]:

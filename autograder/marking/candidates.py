@@ -17,7 +17,7 @@ def choose(
     the work, unless another earns more somewhere.
     """
     assignment = release.frozen.assignment
-    ranked = sorted(candidates, key=lambda each: _rank(each, assignment))
+    ranked = sorted(candidates, key=lambda each: rank(each.file, assignment))
     rivals: list[Candidate] = []
     for each in ranked:
         if not any(_work(each, what) <= _work(rival, what) for rival in rivals):
@@ -25,19 +25,14 @@ def choose(
     first, *others = rivals
     findings = []
     if others:
-        is_renamed = _rank(first, assignment)[0]
-        is_plain = not is_renamed and _rank(first, assignment) < _rank(others[0], assignment)
+        place = rank(first.file, assignment)
+        is_plain = not place[0] and place < rank(others[0].file, assignment)
         holds = not is_plain or any(_earns_more_somewhere(other, first) for other in others)
         if holds and release.is_staff:  # A student's check shows the file that they are editing.
             first = max(rivals, key=lambda each: total(each.items))
         details = _describe(rivals, what)
         if not release.is_staff:
-            is_late_line = any(each.to_the_end for each in rivals)
-            details += (
-                ". Move that line to the top"
-                if is_late_line
-                else ". Keep only the one that you mean"
-            )
+            details += ". Keep only the one that you mean"
         elif not holds:
             details += f". {first.name} counts"
         findings.append(
@@ -55,13 +50,7 @@ def choose(
 
 def _describe(rivals: Sequence[Candidate], what: str) -> str:
     earned = ", and ".join(f"{each.name} earns {total(each.items)}" for each in rivals)
-    if any(each.to_the_end for each in rivals):
-        return f"a line below the last function changes a value that the functions use: {earned}"
     return f"there is more than one version of the {what}: {earned}"
-
-
-def _rank(candidate: Candidate, assignment: str) -> tuple[bool, int, bool, bool]:
-    return *rank(candidate.file, assignment), candidate.to_the_end
 
 
 def _work(candidate: Candidate, what: str) -> set[tuple[str, object]]:

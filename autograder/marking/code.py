@@ -2,7 +2,7 @@
 
 import ast
 import dataclasses
-from collections.abc import Container
+from collections.abc import Container, Sequence
 
 from msgspec.structs import replace
 
@@ -12,11 +12,12 @@ from autograder.marking.diagnosis.causes import Context
 from autograder.marking.scoring import Scored, score, with_reasons
 from autograder.marking.showing import place, show_definitions, show_lines, show_problem
 from autograder.marking.stand_ins import StandIns
+from autograder.marking.trials import Runner
 from autograder.marking.weights import weighted
 from autograder.model.release import Exercise, Release
 from autograder.model.result import Candidate, CheckResult, Item, Reason, Status, total
 from autograder.sandbox.launch import Launcher
-from autograder.sandbox.messages import Loaded, Problem
+from autograder.sandbox.messages import Problem
 from autograder.sandbox.session import Session
 from autograder.submission.files import Script
 from autograder.text import printable
@@ -24,45 +25,77 @@ from autograder.text import printable
 
 def mark_code(
     release: Release, script: Script | None, launch: Launcher, only: Container[str] | None = None
-) -> list[Candidate]:
-    """The marks for the script; and for running it to its end, where that would earn more."""
+) -> Candidate:
+    """Returns the better of two marks: without the file's scratch work, and as Python runs it."""
     exercises = release.frozen.exercises
     wanted = [e for e in exercises if only is None or e.name in only]
     if script is None or not wanted:
         message = "There is no code for this."
         items = (weighted(_not_run(e, "not attempted", message), e.worth) for e in wanted)
-        return [Candidate(script.file if script else "", tuple(items))]
-    names = tuple(exercise.name for exercise in exercises)
+        return Candidate(script.file if script else "", tuple(items))
+    program = release.program(script.source, script.modules)
+    with Session(launch, program, release.reference) as session:
+        marker = _Marker(release, script, session)
+        usual = marker.mark_all(wanted)
+    loaded = session.loaded
+    is_done = all(item.status == "right" or item.id in loaded.stubs for item in usual.items)
+    if is_done or not loaded.has_left_out:
+        return usual
 
-    def marked(to_the_end: bool) -> tuple[Candidate, Loaded]:
-        with Session(launch, release.program(script.source, script.modules, to_the_end)) as session:
-            marker = _Marker(release, script.source, session)
-            # A student who checks one function must still learn that a helper of it is wrong.
-            needed = {name for each in wanted for name in session.loaded.reached_from(each.name)}
-            tried = wanted if release.is_staff else [e for e in exercises if e.name in needed]
-            marks = {each.name: weighted(marker.mark(each), each.worth) for each in tried}
-        items = tuple(marks[each.name] for each in wanted)
-        notes = code_notes(script, session.loaded, items)
-        findings = (*code_findings(script, session.loaded, names, items), *unmarkable(release))
-        found = Candidate(script.file, items, notes, findings, to_the_end=to_the_end)
-        return replace(found, source=printable(script.source, len(script.source))), session.loaded
+    def with_scratch() -> Session:
+        whole = Session(launch, replace(program, with_scratch=True), release.reference)
+        whole.stops = dict(session.stops)
+        return whole
 
-    usual, loaded = marked(to_the_end=False)
-    if loaded.has_set_aside and any(item.status != "right" for item in usual.items):
-        other, _ = marked(to_the_end=True)
-        if total(other.items) > total(usual.items):
-            return [usual, other]
-    return [usual]
+    with with_scratch() as trial:  # Much quicker than marking, and most scratch changes nothing.
+        if not marker.differs_in(trial):
+            return usual
+    with with_scratch() as whole:
+        other = _Marker(release, script, whole).mark_all(wanted)
+    return replace(other, with_scratch=True) if total(other.items) >= total(usual.items) else usual
 
 
 class _Marker:
     """Marks functions in order, remembering what the earlier ones were charged for."""
 
-    def __init__(self, release: Release, source: str, session: Session) -> None:
-        self.release, self.source, self.session = release, source, session
+    def __init__(self, release: Release, script: Script, session: Session) -> None:
+        self.release, self.script, self.session = release, script, session
+        self.source = script.source
         self.names = [exercise.name for exercise in release.frozen.exercises]
         self.stand_ins = StandIns(release, session)
         self.charged: set[str] = set()
+        self.failed: list[Runner] = []  # What each function gave, if it failed a check.
+
+    def mark_all(self, wanted: Sequence[Exercise]) -> Candidate:
+        script, loaded = self.script, self.session.loaded
+        # A student who checks one function must still learn that a helper of it is wrong.
+        needed = {name for each in wanted for name in loaded.reached_from(each.name)}
+        helpers_too = [each for each in self.release.frozen.exercises if each.name in needed]
+        tried = wanted if self.release.is_staff else helpers_too
+        marks = {each.name: weighted(self.mark(each), each.worth) for each in tried}
+        items = tuple(marks[each.name] for each in wanted)
+        errors = {
+            runner.exercise.name: {reply.error for reply in runner.replies.values() if reply.error}
+            for runner in self.failed
+        }
+        findings = (
+            *code_findings(script, loaded, self.names, items, errors),
+            *unmarkable(self.release),
+        )
+        source = printable(script.source, len(script.source))
+        notes = code_notes(script, loaded, items)
+        return Candidate(script.file, items, notes, findings, source=source)
+
+    def differs_in(self, other: Session) -> bool:
+        """Returns whether another run of the file has other functions, or other wrong results."""
+        if other.loaded.written != self.session.loaded.written:
+            return True
+        for runner in self.failed:
+            again = runner.but(session=other)
+            again.trials()
+            if any(runner.replies.get(call) != reply for call, reply in again.replies.items()):
+                return True
+        return False
 
     def mark(self, exercise: Exercise) -> Item:
         started = self.session.seconds
@@ -82,6 +115,8 @@ class _Marker:
         own = self.stand_ins.own(exercise)
         trials = own.trials()
         runner, helped = self.stand_ins.again(own, trials)
+        if own.changed or not all(trial.passed for trial in trials):
+            self.failed += dict.fromkeys([own, runner])
         used = tuple(each for each in runner.way.stand_ins if each in runner.asked)
         used += tuple(helper for helper in runner.way.edits if helper not in used)
         is_right = all(trial.passed for trial in helped) and not runner.changed

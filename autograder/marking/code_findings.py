@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
 from autograder.definitions.typeset import listed
@@ -10,20 +10,23 @@ from autograder.marking.showing import show_problem
 from autograder.model.findings import CODE, Finding, Kind
 from autograder.model.release import Release
 from autograder.model.result import Item, Note
-from autograder.sandbox.messages import Loaded, Problem
+from autograder.sandbox.messages import Error, Loaded, Problem
+from autograder.sandbox.values import is_plain
 from autograder.submission.files import Script
 from autograder.text import printable
 
 # Signs of code that a student's own Python may run, by the version that first did.
-_NEWER = {
+_NEWER_SYNTAX = {
     (3, 12): re.compile(
         r"""\b[rR]?[fF][rR]?(["'])(?:(?!\1).)*\{[^{}\n]*(?:\1|\\|\n\s*\w)[^{}]*\}"""  # f"{d["k"]}"
-        r"|\b(?:def|class) +\w+\[|(?m:^\s*type +\w+\S* *=)|\b(?:sumprod|batched)\b"
+        r"|\b(?:def|class) +\w+\[|(?m:^\s*type +\w+\S* *=)"
     ),
-    (3, 13): re.compile(r"\bmath\.fma\b|\bcopy\.replace\b"),
-    (3, 14): re.compile(
-        r"\bexcept +[\w.]+ *,[\w., ]+:|\bheap(?:ify|push|pop|replace|pushpop)_max\b"
-    ),
+    (3, 14): re.compile(r"\bexcept +[\w.]+ *,[\w., ]+:"),
+}
+_NEWER_FUNCTIONS = {
+    **dict.fromkeys(["math.sumprod", "itertools.batched"], (3, 12)),
+    **dict.fromkeys(["math.fma", "copy.replace"], (3, 13)),
+    **{f"heapq.heap{verb}_max": (3, 14) for verb in ("ify", "push", "pop", "replace", "pushpop")},
 }
 
 
@@ -44,15 +47,20 @@ def problem_line(problem: Problem) -> int | None:
 
 
 def code_findings(
-    script: Script, loaded: Loaded, order: Sequence[str], items: Sequence[Item]
+    script: Script,
+    loaded: Loaded,
+    order: Sequence[str],
+    items: Sequence[Item],
+    errors: Mapping[str, Iterable[Error]],
 ) -> Iterator[Finding]:
+    """`errors` are those that each function's calls raised."""
     wrong = [item for item in items if item.status != "right"]
     if all(item.status == "not attempted" for item in items):
         yield Finding(Kind.NOT_STARTED, "no function has been written", CODE, "student")
     for item in wrong:
         needed = loaded.reached_from(item.id, stop_at=order)
         problems = [p for p in loaded.problems if p.module or needed.intersection(p.names)]
-        if version := _newer_python(script, item, problems):
+        if version := _newer_python(script, errors.get(item.id, ()), problems):
             here = f"{sys.version_info.major}.{sys.version_info.minor}"
             details = f"{item.id} seems to need Python {version}, but it was marked with {here}"
             yield Finding(Kind.NEWER_PYTHON, details, item.id, "student", holds=True)
@@ -74,25 +82,32 @@ def unmarkable(release: Release) -> list[Finding]:
     return [
         Finding(Kind.NOT_REGRADED, details.format(exercise.name), exercise.name, holds=True)
         for exercise in release.frozen.exercises
-        if exercise.is_numeric
-        and any(
-            b"an object of type" in c.outputs[0] for check in exercise.checks for c in check.hidden
+        if any(
+            b"an object of type" in case.outputs[0] and not is_plain(case.outputs[0])
+            for check in exercise.checks
+            for case in check.hidden
         )
     ]
 
 
-def _newer_python(script: Script, item: Item, problems: Sequence[Problem]) -> str:
-    failed = list(item.traceback)
-    for problem in problems:
+def _newer_python(script: Script, errors: Iterable[Error], problems: Sequence[Problem]) -> str:
+    """Returns the version that has the syntax or the function that failed, if it is after ours."""
+    unread = []
+    for problem in (each for each in problems if each.is_syntax):
         lines = script.modules.get(problem.module, script.source).split("\n")
-        failed += lines[max(problem.first - 1, 0) : problem.last][:200]
-    text = "\n".join(line[:200] for line in failed)
-    newer = (v for v, signs in _NEWER.items() if sys.version_info < v and signs.search(text))
-    return ".".join(map(str, max(newer, default=())))
+        unread += lines[max(problem.first - 1, 0) : problem.last][:200]
+    text = "\n".join(line[:200] for line in unread)
+    versions = [version for version, signs in _NEWER_SYNTAX.items() if signs.search(text)]
+    missing = {error.missing for error in (*errors, *(problem.error for problem in problems))}
+    for function, version in _NEWER_FUNCTIONS.items():
+        module, name = function.split(".")
+        if function in missing or (name in missing and f"{module} import *" in script.source):
+            versions.append(version)
+    return ".".join(map(str, max((v for v in versions if sys.version_info < v), default=())))
 
 
 def _shared_code(loaded: Loaded, order: Sequence[str], wrong: list[Item]) -> Iterator[Finding]:
-    """A function that several wrong ones rely on, and that the judge could not answer for."""
+    """A function that several wrong ones rely on, and that the reference could not answer for."""
     users: dict[str, list[str]] = {}
     for item in wrong:
         reached = loaded.reached_from(item.id, stop_at=order[: order.index(item.id)])

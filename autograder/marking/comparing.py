@@ -14,7 +14,8 @@ from autograder.definitions.checks import Failure, Function
 from autograder.definitions.inputs import Arguments
 from autograder.marking.showing import show_value
 from autograder.model.release import Release, Tolerance
-from autograder.sandbox.values import Other, like, numeric, parts_of, stacked, unpack, unpack_call
+from autograder.sandbox.conversions import like, numeric, stacked
+from autograder.sandbox.values import Other, parts_of, unpack_call
 from autograder.text import plural
 
 # What a property or a symptom raises when it meets a result of the wrong shape.
@@ -29,21 +30,18 @@ class Comparer:
 
     tolerance: Tolerance
     align: Function | None
-    as_numbers: bool = False  # See `Exercise.is_numeric`.
 
     def difference(self, actual: Any, expected: Any, arguments: bytes) -> str | None:
         """How a plain result differs from the expected one, in words; None if it does not."""
         slack = _slack(arguments, self.tolerance)
         if self.align:
-            actual = actual if self.as_numbers else like(expected, actual)
-            actual = aligned(actual, expected, self.align)
+            actual = aligned(like(expected, actual), expected, self.align)
         return _Comparison(slack, self.tolerance).of(actual, expected, "")
 
 
 @lru_cache(maxsize=64)
 def comparer_for(release: Release, exercise: str) -> Comparer:
-    as_numbers = exercise not in release.frozen.carried_whole
-    return Comparer(release.frozen.tolerance, release.assignment.aligner(exercise), as_numbers)
+    return Comparer(release.frozen.tolerance, release.assignment.aligner(exercise))
 
 
 @lru_cache(maxsize=4096)
@@ -68,14 +66,10 @@ def aligned(actual: Any, expected: Any, align: Function | None) -> Any:
     return actual
 
 
-def property_failure(
-    test: Function, function: Function, inputs: Arguments, model: bytes
-) -> Failure | None:
-    """The property sees each result in the types of `model`, which is one of the reference's."""
-    types = unpack(model)
+def property_failure(test: Function, function: Function, inputs: Arguments) -> Failure | None:
     try:
         with np.errstate(all="ignore"):
-            test(lambda *arguments: like(types, function(*arguments)), *inputs)
+            test(function, *inputs)
     except Failure as failure:
         return failure
     except AssertionError as failure:

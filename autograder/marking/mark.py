@@ -24,7 +24,7 @@ def mark(
     name = release.frozen.assignment
     scripts = submission.scripts or (None,)
     answer_files = submission.answer_files or (AnswerFile(),)
-    for_code = [each for script in scripts for each in mark_code(release, script, launch, only)]
+    for_code = [mark_code(release, script, launch, only) for script in scripts]
     for_answers = [mark_answers(release, answers, only) for answers in answer_files]
     code, about_code = choose(for_code, CODE, release)
     answers, about_answers = choose(for_answers, ANSWERS, release)

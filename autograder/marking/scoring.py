@@ -15,6 +15,7 @@ from autograder.marking.showing import awkwardness, show_call
 from autograder.marking.trials import Runner, Trial
 from autograder.model.points import Points
 from autograder.model.result import CheckResult, Example, Item, Reason, Status
+from autograder.sandbox.values import unpack_call
 from autograder.text import printable
 
 _CHARGED = "An earlier function lost points for this slip, so it costs nothing more."
@@ -52,9 +53,11 @@ def score(
     statements = [each.cause.statement for each in costly]
     slips = {key for each in costly for key in (each.cause.slip, each.evidence.check.rule) if key}
     if changed and all(reason.mistake != OVERWRITES.name for reason in reasons):
-        example = Example(show_call(runner.exercise.name, min(changed, key=awkwardness)), "", "")
+        call = min(changed, key=awkwardness)
+        example = Example(show_call(runner.exercise.name, call), "", "")
         points = 0 if costly or OVERWRITES.name in context.charged else 1
-        hint = OVERWRITES.hint if runner.exercise.is_numeric else OVERWRITES_ANY
+        has_others = any(isinstance(each, list | set | dict) for each in unpack_call(call))
+        hint = OVERWRITES_ANY if has_others else OVERWRITES.hint
         reasons.append(Reason(hint, points, "", OVERWRITES.name, example))
         statements.append(hint if points else "")
         slips.add(OVERWRITES.name)

@@ -1,19 +1,20 @@
-"""Lets the judge answer for a student's broken functions, so that their callers lose nothing."""
+"""Lets the reference answer for a student's broken functions, so that callers lose nothing."""
 
+import inspect
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
 
-from msgspec.structs import replace
+import numpy as np
 
 from autograder.definitions.typeset import listed
 from autograder.marking.diagnosis.cause import Cause
 from autograder.marking.diagnosis.causes import STEPS, Diagnosis
-from autograder.marking.trials import Runner, Trial
+from autograder.marking.trials import Runner, Trial, are_the_same
 from autograder.model.release import Exercise, Release
 from autograder.model.result import Item
-from autograder.sandbox.messages import Program
-from autograder.sandbox.session import Session, Way
+from autograder.sandbox.session import Session, StandIn, Way
+from autograder.sandbox.uses import use_in
+from autograder.sandbox.values import unpack_call
 
 # A helper that took this long could make its callers run out of time through no fault of theirs.
 _SLOW_SECONDS = 0.2
@@ -103,34 +104,29 @@ class StandIns:
         loaded, name, main = self.session.loaded, own.exercise.name, own.exercise.checks[0]
         later = names[names.index(name) + 1 :]
         shared = {helper for each in later for helper in loaded.reached_from(each, names)}
+        cases = [case for case in main.public + main.hidden for _ in case.calls]
         calls = [call for case in main.public + main.hidden for call in case.calls]
-        results = [own.replies[call].value for call in calls]
+        results = [own.replies[call] for call in calls]
         for helper in sorted(shared.intersection(loaded.reached_from(name, names), loaded.helpers)):
             with self.session.experimenting():
-                whole = () if own.exercise.is_numeric else (*own.way.whole, helper)
-                replies = self.session.call(helper, calls, own.but(steps=STEPS, whole=whole).way)
-            if any(results) and [reply.value for reply in replies] == results:
+                replies = self.session.call(helper, calls, own.but(steps=STEPS).way)
+            are_twins = all(map(are_the_same, replies, results, cases))
+            if are_twins and any(each.value for each in results):
                 self.twins[helper] = name
 
     def _runner(self, exercise: Exercise, replaced: Sequence[str]) -> Runner:
-        solution = self.release.assignment.solution
-        stand_ins = {n: solution.get(self.twins.get(n, n), _unavailable) for n in replaced}
-        frozen = self.release.frozen
-        whole = [*frozen.carried_whole, *(() if exercise.is_numeric else frozen.not_asked)]
-        whole += [helper for helper, twin in self.twins.items() if twin in whole]
-        way = Way(
-            stand_ins, tuple(self.misfits), whole=tuple(whole), reference=_reference(self.release)
-        )
-        return Runner(self.release, exercise, self.session, way)
+        stand_ins = {n: _stand_in(self.release, self.twins.get(n, n)) for n in replaced}
+        return Runner(self.release, exercise, self.session, Way(stand_ins, tuple(self.misfits)))
 
 
 @cache
-def _reference(release: Release) -> Program | None:
-    if not release.is_staff:
-        return None
-    program = release.program(release.assignment.reference())
-    return replace(program, functions=program.functions + release.frozen.not_asked)
-
-
-def _unavailable(*arguments: Any, **keywords: Any) -> None:
-    raise LookupError("A student's own check has no reference solution.")
+def _stand_in(release: Release, name: str) -> StandIn:
+    """A function's own cases give the types that it takes. If it has none, its annotations do."""
+    function = release.assignment.solution.get(name)  # A student's own check has no reference.
+    parameters = inspect.signature(function or (lambda *arguments, **keywords: None)).parameters
+    checks = (check for e in release.frozen.exercises if e.name == name for check in e.checks)
+    calls = (unpack_call((check.public + check.hidden)[0].calls[0]) for check in checks)
+    are_arrays = ("ndarray" in str(each.annotation) for each in parameters.values())
+    annotated = tuple(np.zeros(0) if is_array else None for is_array in are_arrays)
+    usual = next((call for call in calls if not use_in(call)), annotated)
+    return StandIn(name, tuple(parameters), usual)

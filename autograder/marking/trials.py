@@ -11,12 +11,14 @@ from autograder.definitions.checks import Failure, Function
 from autograder.definitions.inputs import Arguments
 from autograder.marking.comparing import Comparer, comparer_for, property_failure
 from autograder.model.release import Case, Exercise, FrozenCheck, Release
+from autograder.sandbox.conversions import like
 from autograder.sandbox.messages import MAX_PRINTED, TOO_MANY_STEPS, Error, Reply
 from autograder.sandbox.session import Session, Way
 from autograder.sandbox.uses import compiled, use_in
-from autograder.sandbox.values import NotPlain, Other, like, numeric, pack, unpack, unpack_call
+from autograder.sandbox.values import NotPlain, Other, pack, unpack, unpack_call
 
 _MOST_ACCEPTED = 20_000
+_SPARE_PARTS = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -177,13 +179,11 @@ class Runner:
 
     def _judge(self, check: FrozenCheck, case: Case, reply_to: Function) -> Fault | None:
         if check.is_property:
-            test, as_numbers = self.test_of(check), self.exercise.is_numeric
-            return judge_property(test, case.inputs, reply_to, case.outputs[0], as_numbers)
+            return judge_property(self.test_of(check), case.inputs, reply_to, case)
         if error := self.replies[case.inputs].error:
             return Fault("", case.inputs, error=error)
-        actual, expected = _value(self.replies[case.inputs]), unpack(case.outputs[0])
-        # A worker does this itself, but it cannot be trusted to.
-        actual = numeric(actual) if self.exercise.is_numeric else like(expected, actual)
+        expected = unpack(case.outputs[0])
+        actual = like(expected, _value(self.replies[case.inputs], case), keeps_tuples=True)
         problem = self.comparer.difference(actual, expected, case.inputs)
         return Fault(problem, case.inputs, actual) if problem else None
 
@@ -220,29 +220,41 @@ class Runner:
             self.replies |= {call: reply for call, reply in without.items() if not reply.error}
 
 
-def judge_property(
-    test: Function, inputs: bytes, reply_to: Function, model: bytes, as_numbers: bool
-) -> Fault | None:
+def judge_property(test: Function, inputs: bytes, reply_to: Function, model: Case) -> Fault | None:
+    """Runs a property. Arguments and results take the types that they have in `model`."""
     made: list[bytes] = []
+    types = unpack(model.outputs[0])
 
     def implementation(*arguments: Any) -> Any:
-        made.append(pack(arguments, as_numbers))
-        if reply_to(made[-1]).error:
+        if (call := pack(arguments)) not in model.calls:
+            call = pack(like(unpack_call(model.calls[0]), unpack(call)))
+        made.append(call)
+        if reply_to(call).error:
             raise _Raised
-        return _value(reply_to(made[-1]))
+        return like(types, _value(reply_to(call), model))
 
     try:
-        failure: Failure | None = property_failure(test, implementation, unpack_call(inputs), model)
+        failure: Failure | None = property_failure(test, implementation, unpack_call(inputs))
     except _Raised:
         return Fault("", made[-1], error=reply_to(made[-1]).error)
     if failure is None:
         return None
-    return Fault(str(failure), made[-1], _value(reply_to(made[-1])), mistake=failure.mistake)
+    actual = like(types, _value(reply_to(made[-1]), model), keeps_tuples=True)
+    return Fault(str(failure), made[-1], actual, mistake=failure.mistake)
 
 
-def _value(reply: Reply) -> Any:
+def are_the_same(one: Reply, other: Reply, case: Case) -> bool:
+    """Returns whether two replies to one of the case's calls hold one value, in any types."""
+    model = _value(one, case)
+    return pack(model) == pack(like(model, _value(other, case)))
+
+
+def _value(reply: Reply, case: Case) -> Any:
+    """Returns a worker's result, unless it is so much too large that judging it would stall us."""
+    # Each part of the right result takes a byte or more, and a list of lists has up to four.
+    most_parts = _SPARE_PARTS + 4 * max(map(len, case.outputs))
     try:
-        return unpack(reply.value)
+        return unpack(reply.value, most_parts)
     except NotPlain:
         return Other("something that is not plain data")
 

@@ -82,10 +82,10 @@ class Assignment:
         return next((a.align for a in self.declared(Alignment) if a.exercise == exercise), None)
 
     @cached_property
-    def data_names(self) -> set[str]:
-        """The names of the data files that students are given."""
-        paths = (path for folder in self.public_folders for path in folder.rglob("*"))
-        return {path.name for path in paths if is_data(path)}
+    def data_files(self) -> list[Path]:
+        """Those that students are given beside their code."""
+        paths = (path for folder in self.public_folders for path in course_files(folder))
+        return [path for path in paths if path.suffix not in (".py", ".md", ".toml")]
 
     @cached_property
     def public_folders(self) -> tuple[Path, ...]:
@@ -160,8 +160,14 @@ class Assignment:
         return f"{SECRET}/{self.name}"
 
 
-def is_data(path: Path) -> bool:
-    return path.suffix not in (".py", ".md", ".toml")
+def course_files(folder: Path) -> list[Path]:
+    """Without editors' hidden files and backups, which can hold an older text of anything."""
+
+    def is_hidden(name: str) -> bool:
+        return name.startswith(".") or name.endswith("~") or name == "__pycache__"
+
+    paths = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    return [path for path in paths if not any(map(is_hidden, path.relative_to(folder).parts))]
 
 
 def _item_of(thing: object) -> str:

@@ -68,8 +68,6 @@ class Exercise(_Stored, frozen=True):
     points: int
     checks: tuple[FrozenCheck, ...]
     mistakes: tuple[Hint, ...]
-    # Its arguments and results are all numbers, arrays, None and tuples. So a list is an array.
-    is_numeric: bool = True
     set_points: Points | None = None  # By the settings. Its marks are scaled to this.
 
     @property
@@ -192,7 +190,7 @@ TOLERANCE = Tolerance(of_result=1e-5, of_input=1e-6, of_whole=1e-6, of_square=1e
 class Frozen(_Stored, frozen=True, kw_only=True):
     """All that was drawn for a term."""
 
-    FORMAT: ClassVar[int] = 3
+    FORMAT: ClassVar[int] = 4
 
     format: int
     id: str
@@ -228,10 +226,6 @@ class Frozen(_Stored, frozen=True, kw_only=True):
 
     def on_scale(self, points: Points) -> Points:
         return scaled(points, self.total_points, self.out_of) if self.settings.out_of else points
-
-    @property
-    def carried_whole(self) -> list[str]:
-        return [exercise.name for exercise in self.exercises if not exercise.is_numeric]
 
     @property
     def part_b(self) -> Sheet:
@@ -298,16 +292,23 @@ class Release:
         names = [exercise.name for exercise in self.frozen.exercises]
         return self.frozen.stubs if self.stubs.has_working_code(names) else ""
 
-    def program(
-        self, source: str, modules: Mapping[str, str] = {}, to_the_end: bool = False
-    ) -> Program:
+    def program(self, source: str = "", modules: Mapping[str, str] = {}) -> Program:
         names = tuple(exercise.name for exercise in self.frozen.exercises)
-        libraries = self.frozen.settings.libraries
-        return Program(source, names, dict(modules), to_the_end, libraries, self.handed_out)
+        libraries, data = self.frozen.settings.libraries, map(str, self.assignment.data_files)
+        return Program(source, names, dict(modules), libraries, self.handed_out, (*data,))
+
+    @cached_property
+    def reference(self) -> Program | None:
+        """The solution, with any functions that students were not asked for. Only staff have it."""
+        if not self.is_staff:
+            return None
+        program = self.program(self.assignment.reference())
+        functions = program.functions + self.frozen.not_asked
+        return replace(program, functions=functions, with_scratch=True)
 
 
 def read_frozen(path: Path) -> Frozen:
-    return read_json(path, Frozen, {1: _from_format_1, 2: _from_format_2})
+    return read_json(path, Frozen, {1: _from_format_1, 3: _from_format_3})
 
 
 def open_folder(folder: Path) -> Release:
@@ -347,12 +348,13 @@ def _from_format_1(data: bytes) -> Frozen:
     return _with_option_texts(Frozen(**fields))
 
 
-def _from_format_2(data: bytes) -> Frozen:
-    return _with_option_texts(msgspec.json.decode(data, type=Frozen))
+def _from_format_3(data: bytes) -> Frozen:
+    """Format 3 also said whether each exercise was of numbers alone."""
+    return replace(msgspec.json.decode(data, type=Frozen), format=Frozen.FORMAT)
 
 
 def _with_option_texts(old: Frozen) -> Frozen:
-    """Before format 3, what the options of a choice say was only in its statement."""
+    """In format 1, what the options of a choice say was only in its statement."""
 
     def mended(question: Variant) -> Variant:
         said = dict(re.findall(r"(?m)^- \*\*\(([a-z])\)\*\* (.*)", question.statement))

@@ -140,6 +140,9 @@ class Note(msgspec.Struct, frozen=True):
         return f"{self.file}{f', line {self.line}' if has_line else ''}: {self.message}"
 
 
+RUN_TO_ITS_END = " run to its end"  # It is also in decisions that were made on such results.
+
+
 class Candidate(msgspec.Struct, frozen=True, omit_defaults=True):
     """The marks that one file earns, for its code or for its answers."""
 
@@ -149,12 +152,13 @@ class Candidate(msgspec.Struct, frozen=True, omit_defaults=True):
     findings: tuple[Finding, ...] = ()
     answers: AnswerFile | None = None  # Kept so that a TA can choose another sheet.
     sheet_of: str = ""  # The id that picked the sheet.
-    to_the_end: bool = False  # Late assignments, which are usually scratch work, were run too.
+    with_scratch: bool = False  # It was run whole, as Python would run it.
+    to_the_end: bool = False  # Only in stored results of 0.2.0, which kept that run as a rival.
     source: str = ""  # For a TA to read.
 
     @property
     def name(self) -> str:
-        return f"{self.file} run to its end" if self.to_the_end else self.file
+        return self.file + RUN_TO_ITS_END if self.to_the_end else self.file
 
     @property
     def is_attempted(self) -> bool:

@@ -10,10 +10,9 @@ import atexit
 import copy
 import fnmatch
 import json
-from contextlib import ExitStack, closing, suppress
+from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import nbformat
@@ -53,7 +52,6 @@ _ORDINARY = (Kind.NO_ANSWERS, Kind.NOT_STARTED, Kind.NOT_LOADED)
 # Cells that would bury the feedback, and slow every later step.
 _NOT_MARKED = (LESSON_PREFIX, "start", "setup", "figures", "points")
 _KERNEL = "python3"
-_until_exit = ExitStack()
 
 
 class AutograderStep(NbGraderPreprocessor):  # type: ignore[misc]
@@ -278,12 +276,12 @@ def _sheets(release: Release, students: tuple[str, ...]) -> Sheets:
 
 
 def _confined(release: Release) -> Launcher:
-    _server().prepare(release.frozen.settings.libraries)
+    _server().prepare(release.program())
     return _server().launch
 
 
 @cache
 def _server() -> ForkServer:
-    temporary = Path(_until_exit.enter_context(TemporaryDirectory(prefix="autograder-")))
-    atexit.register(_until_exit.close)
-    return _until_exit.enter_context(closing(ForkServer(temporary)))
+    server = ForkServer()
+    atexit.register(server.close)
+    return server

@@ -15,9 +15,10 @@ from itertools import combinations, islice
 from typing import Any
 
 from autograder.sandbox.changes import changes
-from autograder.sandbox.dependencies import Statement
-from autograder.sandbox.loading import MAIN_FILE
+from autograder.sandbox.failures import MAIN_FILE
+from autograder.sandbox.loading import MAIN_MODULE
 from autograder.sandbox.messages import MAX_EDITS, Edit, encodable
+from autograder.sandbox.names import Statement
 
 # What is often left out. `_` stands for the expression as it is.
 _AROUND_A_VALUE = ("_.T", "_[::-1]", "_ - 1", "_ + 1", "-_", "np.array(_, float)", "_.copy()")
@@ -76,7 +77,7 @@ def _changes_to(statement: Statement) -> tuple[ast.Module, list[_Change]]:
     imports = (
         _Change(module, "body", module.body[0], [*ast.parse(text).body, *module.body], words)
         for name in sorted(
-            statement.reads.difference(vars(sys.modules["submission"]), vars(builtins))
+            statement.reads.difference(vars(sys.modules[MAIN_MODULE]), vars(builtins))
         )
         for text in _imports_of(name)
         for words in [f"add `{text}`"]

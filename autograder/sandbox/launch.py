@@ -4,6 +4,7 @@ import json
 import os
 import queue
 import re
+import shutil
 import subprocess
 import sys
 import threading
@@ -25,6 +26,7 @@ _ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
     "MALLOC_ARENA_MAX": "1",
+    "MPLBACKEND": "agg",  # So that `plt.show()` opens no window.
 }
 _START = (
     "import sys; standard = sys.path[:]; sys.path += sys.argv[2:]; "
@@ -36,12 +38,11 @@ class Process(Protocol):
     """The judge's end of one worker."""
 
     pid: int
-    scratch: Path
 
     def write(self, data: bytes) -> None: ...
 
     def read(self) -> bytes | None:
-        """Some bytes; none at the end; or None if a tick passed in silence."""
+        """Some bytes; none at the end; or None if there are none yet, within a tick."""
 
     def stop(self) -> int:
         """Kill it if need be, and return its exit status."""
@@ -61,6 +62,11 @@ def start_python(module: str, folder: Path, **streams: Any) -> subprocess.Popen[
         start_new_session=True,  # Ctrl-C is for the judge, which then stops its workers.
         **streams,
     )
+
+
+def copy_data(program: Program, folder: Path) -> None:
+    for path in map(Path, program.data):
+        shutil.copyfile(path, folder / path.name)
 
 
 _Started = tuple[TemporaryDirectory[str], subprocess.Popen[bytes]]
@@ -83,7 +89,8 @@ def _start_worker() -> _Started:
 class Unconfined:
     def __init__(self, program: Program) -> None:
         self._folder, self._process = _started_early.pop() if _started_early else _start_worker()
-        self.scratch, self.pid = Path(self._folder.name), self._process.pid
+        self.pid = self._process.pid
+        copy_data(program, Path(self._folder.name))
         self._chunks: queue.Queue[bytes] = queue.Queue(maxsize=256)
         # Windows cannot wait on a pipe with a time limit, but it can wait on a queue.
         threading.Thread(target=self._listen, daemon=True).start()
@@ -123,21 +130,15 @@ class Unconfined:
             self._chunks.put(b"", timeout=limits.SUBMISSION_SECONDS)
 
 
-def silence_standard_streams() -> None:
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    for stream in (0, 1, 2):
-        os.dup2(nowhere, stream)
-    os.close(nowhere)
-
-
 def main(standard_library: list[str]) -> None:
     from autograder.sandbox import surroundings, worker
 
-    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.dup(1)
     if not (first_line := incoming.readline()):
         return
     allowed, words = json.loads(first_line)
     surroundings.prepare(allowed, standard_library, words)
-    limits.limit_this_process(limits.address_space())
-    silence_standard_streams()
-    worker.serve(incoming, outgoing)
+    surroundings.silence_standard_streams()
+    limit = limits.limiter()
+    limit()
+    worker.serve(incoming, os.fdopen(outgoing, "wb"))

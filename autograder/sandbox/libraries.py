@@ -2,6 +2,7 @@
 
 import importlib
 import re
+import sys
 from collections.abc import Container, Iterable
 from contextlib import suppress
 from functools import cache
@@ -26,13 +27,15 @@ def modules_of(libraries: Iterable[str]) -> set[str]:
     """The names to import them by, such as `sklearn` for scikit-learn."""
     modules = {"numpy"}.intersection(libraries)
     for path in (path for name in libraries if name != "numpy" for path in _installed(name)):
-        if path.suffix in (".py", ".so", ".pyd") or (path / "__init__.py").exists():
+        if path.suffix in (".py", ".so", ".pyd") or (path.is_dir() and path.name.isidentifier()):
             modules.add(path.name.partition(".")[0])
     return modules
 
 
 def paths_of(libraries: Iterable[str]) -> list[Path]:
-    return [path for name in libraries if name != "numpy" for path in _installed(name)]
+    """Returns their files and folders. NumPy must have been imported."""
+    others = [path for name in libraries if name != "numpy" for path in _installed(name)]
+    return [Path(sys.modules["numpy"].__path__[0]), *others]
 
 
 def with_their_needs(libraries: Iterable[str]) -> list[str]:

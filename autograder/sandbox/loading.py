@@ -1,34 +1,37 @@
-"""In the worker: runs what the exercises depend on, and reports what it found."""
+"""In the worker: runs a student's file from the top, and reports what it found.
+
+With `Program.with_scratch`, that is what Python's `import` would do. Without it, scratch work is
+left out: a statement ends where it calls an exercise, and none replaces a name that is in use.
+"""
 
 import ast
 import builtins
-import functools
 import re
 import sys
-import traceback
-from collections import ChainMap, defaultdict
-from collections.abc import Callable, Collection
+from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
 from importlib.machinery import ModuleSpec
-from types import ModuleType
+from inspect import CO_OPTIMIZED
+from types import FrameType, ModuleType
 from typing import Any
 
-import msgspec
 import numpy as np
+from msgspec.structs import replace
 
-from autograder.sandbox.dependencies import Plan, Statement, plan
-from autograder.sandbox.messages import Error, Load, Loaded, Problem, Program, encodable
+from autograder.sandbox.failures import MAIN_FILE, describe
+from autograder.sandbox.limits import tracing
+from autograder.sandbox.messages import Error, Load, Loaded, Problem, Program, Running, encodable
+from autograder.sandbox.names import Plan, Statement, plan
 
-MAIN_FILE = "<your code>"
+MAIN_MODULE = "submission"
 _MOST_PROBLEMS, _MOST_NAMES, _MOST_USES, _LONGEST_NAME = 40, 120, 30, 50
-_plan = functools.cache(plan)  # The file is loaded afresh before each rerun.
+_UNSET = object()
 
 
-def load(request: Load, names: dict[str, Any], before_each: Callable[[int], None]) -> Loaded:
-    program = request.program
-    own = _OwnModules(program)
-    own.install()
-    run = _Run(_plan(program.source, MAIN_FILE, program.functions), program, names)
+def load(request: Load, names: dict[str, Any], announce: Callable[[Running], None]) -> Loaded:
+    program, loader = request.program, _Loader(request, announce)
+    run = _Run(loader, "", plan(program.source, MAIN_FILE, program.functions), names)
     handed_out = _give(program, names)
     untouched = set()
     for statement in (each for each in run.plan.statements if each.binds & handed_out.keys()):
@@ -36,24 +39,169 @@ def load(request: Load, names: dict[str, Any], before_each: Callable[[int], None
             untouched |= statement.binds
             # A stub that came with some code in it is still a stub.
             statement.is_stub |= not statement.binds.isdisjoint(program.functions)
-    run.all(request.skip_lines, program.to_the_end, before_each)
-    uses, own_files = _uses(run.plan), ("submission", *program.modules)
+    run.all()
+    loader.finish()
+    uses, own_files = _uses(run.plan), (MAIN_MODULE, *program.modules)
     own_code = (name for name in uses if getattr(names.get(name), "__module__", "") in own_files)
     helpers = (name for name in own_code if name not in untouched)
-    twice = {name: line for name, line in run.defined_twice().items() if name in uses}
-    problems = run.problems + own.problems
+    twice = {name: line for name, line in _defined_twice(run.plan).items() if name in uses}
     # Those that cost points come first, since only so many are reported.
-    problems.sort(key=lambda problem: run.plan.needed.isdisjoint(problem.names))
-    reported = tuple(problems[:_MOST_PROBLEMS])
-    return Loaded(run.written, run.stubs, reported, uses, (*helpers,), twice, run.has_set_aside)
+    loader.problems.sort(key=lambda p: (run.plan.needed.isdisjoint(p.names), bool(p.module)))
+    problems = tuple(loader.problems[:_MOST_PROBLEMS])
+    return Loaded(run.written, run.stubs, problems, uses, (*helpers,), twice, loader.has_left_out)
+
+
+def definition_of(program: Program, name: str) -> Statement | None:
+    """Returns the statement that gives one of the file's functions its code."""
+    statements = plan(program.source, MAIN_FILE, program.functions).statements
+    found = [each for each in statements if name in each.binds and not each.is_stub]
+    return found[-1] if found else None
+
+
+class _TriesAnExercise(BaseException):
+    """Ends a statement of scratch work."""
+
+
+class _Loader:
+    """What the runs of the main file and of the student's own modules share.
+
+    It is also the finder that lets `import helpers` reach those.
+    """
+
+    def __init__(self, request: Load, announce: Callable[[Running], None]) -> None:
+        self.program, self._announce = request.program, announce
+        self.skipped = {(each.module, each.first): each.error for each in request.skipped}
+        self.undoes_scratch = not self.program.with_scratch
+        # Once a statement has been stopped, nobody waits for scratch work again.
+        self.skips_scratch = self.undoes_scratch or bool(self.skipped)
+        self.has_left_out = bool(self.skipped)
+        self.problems: list[Problem] = []
+        self.running = Running(1)
+        others = [finder for finder in sys.meta_path if not isinstance(finder, _Loader)]
+        sys.meta_path[:] = [self, *others]
+        for name in self.program.modules:
+            sys.modules.pop(name, None)
+
+    def announce(self, running: Running) -> None:
+        self.running = running
+        self._announce(running)
+
+    def finish(self) -> None:
+        """A module that is imported later, inside a function, is a part of that call."""
+        self._announce = lambda running: None
+        self.undoes_scratch = self.skips_scratch = False
+
+    def refuse_exercises(self, frame: FrameType, event: str, value: object) -> None:
+        """A trace function, which Python calls as it enters any code."""
+        code, module = frame.f_code, frame.f_globals.get("__name__")
+        is_exercise = code.co_qualname.partition(".")[0] in self.program.functions
+        is_call = code.co_flags & CO_OPTIMIZED  # And not the body of a class.
+        if is_exercise and is_call and module in (MAIN_MODULE, *self.program.modules):
+            self.has_left_out = True
+            raise _TriesAnExercise
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if name not in self.program.modules:
+            return None
+        is_package = any(other.startswith(f"{name}.") for other in self.program.modules)
+        return ModuleSpec(name, self, is_package=is_package)  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        name, sources, importer = module.__name__, self.program.modules, self.running
+        others = [self.program.source, *(sources[other] for other in sources if other != name)]
+        wanted = frozenset(re.findall(r"\w+", " ".join(others))).union(self.program.functions)
+        _Run(self, name, plan(sources[name], f"<{name}>", wanted), vars(module)).all()
+        self.announce(importer)
+
+
+class _Run:
+    """Runs one file. A statement that fails costs only what needs it."""
+
+    def __init__(self, loader: _Loader, module: str, plan: Plan, names: dict[str, Any]) -> None:
+        self.loader, self.module, self.plan, self.names = loader, module, plan, names
+        self.exercises = loader.program.functions
+        self.written: dict[str, int] = {}
+        self.stubs: dict[str, int] = {}
+        self.in_use: set[str] = set()  # By the functions that have been defined so far.
+        for broken in plan.broken:
+            said, name = broken.error, broken.name[:_LONGEST_NAME]
+            error = Error(type(said).__name__, encodable(said.msg[:300]), (said.lineno or 1,))
+            loader.problems.append(Problem(error, (name,), broken.first, broken.last, module))
+        names["__file__"] = f"{module or MAIN_MODULE}.py"
+        names["display"] = _display  # Jupyter gives this to everybody, and the stubs give `np`.
+        if "numpy" in loader.program.libraries:
+            names["np"] = np
+
+    def all(self) -> None:
+        for statement in self.plan.statements:
+            line, is_needed = statement.node.lineno, bool(statement.binds & self.plan.needed)
+            if error := self.loader.skipped.get((self.module, line)):
+                self.fail(statement, error)
+            elif not self.is_leftover_stub(statement):
+                is_scratch = self.loader.skips_scratch and not is_needed
+                self.loader.announce(Running(line, self.module, is_scratch))
+                self.one(statement)
+                if statement.is_definition and is_needed:
+                    self.in_use |= statement.reads
+
+    def is_leftover_stub(self, statement: Statement) -> bool:
+        exercises = statement.binds.intersection(self.exercises)
+        return statement.is_stub and not exercises.isdisjoint(self.names)
+
+    def one(self, statement: Statement) -> None:
+        watched = statement.binds if statement.is_definition else self.plan.needed
+        before = {name: self.value_of(name) for name in watched}
+        may_call = statement.is_definition or not self.loader.skips_scratch
+        try:
+            with tracing(None if may_call else self.loader.refuse_exercises):
+                exec(statement.code, self.names)
+        except MemoryError:
+            raise
+        except _TriesAnExercise:
+            pass
+        except BaseException as error:
+            self.fail(statement, describe(error))
+        for name, old in before.items():
+            if (new := self.value_of(name)) is old:
+                continue
+            if old is not _UNSET and self.is_undone(statement, name, old, new):
+                self.names[name] = old
+                self.loader.has_left_out |= not statement.is_spare
+            elif name in self.exercises and callable(new):
+                self.stubs.pop(name, None)
+                (self.stubs if statement.is_stub else self.written)[name] = statement.node.lineno
+
+    def value_of(self, name: str) -> object:
+        return self.names.get(name, vars(builtins).get(name, _UNSET))
+
+    def is_undone(self, statement: Statement, name: str, old: object, new: object) -> bool:
+        """Is a name given back its old value? So it is after `sum = 7`, or a late `k = 3`."""
+        if statement.is_spare and (name in self.plan.bound or hasattr(builtins, name)):
+            return True
+        if statement.is_definition or not self.loader.undoes_scratch:
+            return False
+        if name in self.exercises:
+            return not callable(new)
+        return name in self.in_use or (_is_code(old) and not _is_code(new))
+
+    def fail(self, statement: Statement, error: Error) -> None:
+        """Reports a statement that would have set a name that is needed."""
+        first, last = statement.node.lineno, statement.node.end_lineno or 0
+        needed = sorted(statement.binds & self.plan.needed)[:10]
+        if names := tuple(name[:_LONGEST_NAME] for name in needed):
+            error = replace(error, lines=error.lines or (first,))
+            self.loader.problems.append(Problem(error, names, first, last, self.module))
 
 
 def _give(program: Program, names: dict[str, Any]) -> dict[str, str]:
-    """Run the given code, in case the student's file has lost it. Returns every definition."""
+    """Runs the given code, in case the student's file has lost it. Returns every definition."""
     body = ast.parse(program.handed_out).body
     for node in body:
         if getattr(node, "name", "") not in program.functions:
-            with suppress(Exception):  # Such as a line that loads data, to try the functions on.
+            with suppress(Exception):  # Such as a line that tries the functions out.
                 exec(compile(ast.Module([node], []), "<given code>", "exec"), names)
     return {node.name: _text(node) for node in body if hasattr(node, "name")}
 
@@ -61,13 +209,6 @@ def _give(program: Program, names: dict[str, Any]) -> dict[str, str]:
 def _text(stub: ast.stmt) -> str:
     """nbgrader adds brackets to the placeholder."""
     return ast.unparse(stub).replace("NotImplementedError()", "NotImplementedError")
-
-
-def definition_of(program: Program, name: str) -> Statement | None:
-    """The statement that gives one of the file's functions its code."""
-    statements = _plan(program.source, MAIN_FILE, program.functions).statements
-    found = [each for each in statements if name in each.binds and not each.is_stub]
-    return found[-1] if found else None
 
 
 def _uses(planned: Plan) -> dict[str, tuple[str, ...]]:
@@ -81,136 +222,17 @@ def _uses(planned: Plan) -> dict[str, tuple[str, ...]]:
     return {name: tuple(sorted(reads[name] & known)[:_MOST_USES]) for name in names}
 
 
-def describe(error: BaseException) -> Error:
-    if isinstance(error, MemoryError):
-        traceback.clear_frames(error.__traceback__)
-    frames = traceback.walk_tb(error.__traceback__)
-    lines = [line for where, line in frames if where.f_code.co_filename == MAIN_FILE]
-    name, text = type(error).__name__[:60], encodable(str(error)[:500])
-    return Error(
-        name, text, tuple(lines[-5:]), "memory" if isinstance(error, MemoryError) else None
-    )
-
-
-class _Run:
-    """Runs one file from the top, as Python would, except that scratch work spoils nothing."""
-
-    def __init__(self, plan: Plan, program: Program, names: dict[str, Any]) -> None:
-        self.plan, self.wanted, self.names = plan, program.functions, names
-        self.written: dict[str, int] = {}
-        self.stubs: dict[str, int] = {}
-        self.has_set_aside = False
-        self.problems: list[Problem] = []
-        for broken in plan.broken:
-            said = broken.error
-            error = Error(type(said).__name__, encodable(said.msg[:300]), (said.lineno or 1,))
-            self.problems.append(
-                Problem(error, (broken.name[:_LONGEST_NAME],), broken.first, broken.last)
-            )
-        names["display"] = _display  # Jupyter gives this to everybody, and the stubs give `np`.
-        if "numpy" in program.libraries:
-            names["np"] = np
-
-    def all(
-        self, skip_lines: Collection[int], to_the_end: bool, before_each: Callable[[int], None]
-    ) -> None:
-        real = [s for s in self.plan.statements if s.is_definition and not s.is_stub]
-        last = next((s for s in reversed(real) if s.binds.intersection(self.wanted)), None)
-        settled: set[str] = set()
-        for statement in self.plan.statements:
-            is_leftover = statement.is_stub and not statement.binds.isdisjoint(self.names)
-            if statement.node.lineno in skip_lines:
-                self.fail(statement, Error("Skipped", "", (statement.node.lineno,)))
-            elif not is_leftover:
-                before_each(statement.node.lineno)
-                self.one(statement, settled)
-            if statement is last and not to_the_end:
-                settled = set(self.names).difference(self.wanted)
-
-    def one(self, statement: Statement, settled: set[str]) -> None:
-        visible = ChainMap(self.names, vars(builtins))
-        watched = statement.binds if statement.is_definition else self.plan.needed
-        before = {name: visible.get(name) for name in watched}
-        try:
-            exec(statement.code, self.names)
-        except BaseException as error:
-            if isinstance(error, MemoryError):
-                raise
-            self.fail(statement, describe(error))
-        for name, old in before.items():
-            if visible.get(name) is old:
-                continue
-            if self.is_spoilt(statement, name, old):
-                self.names[name] = old
-            elif name in settled and not statement.is_definition:
-                # As in `k = 3` below the last function, when a function above reads `k`.
-                self.names[name], self.has_set_aside = old, True
-            elif name in self.wanted and callable(self.names.get(name)):
-                self.stubs.pop(name, None)
-                (self.stubs if statement.is_stub else self.written)[name] = statement.node.lineno
-
-    def is_spoilt(self, statement: Statement, name: str, old: object) -> bool:
-        """Has a spare statement replaced something, or a value hidden code, as `sum = 7` does?"""
-        if statement.is_spare and old is not None:
-            is_taken = name in self.plan.bound or hasattr(builtins, name)
-            if is_taken and name not in self.wanted:
-                return True
-        if not _is_code(old) or _is_code(self.names.get(name)):
-            return False
-        return name in self.wanted or any(name in each.calls for each in self.plan.statements)
-
-    def fail(self, statement: Statement, error: Error) -> None:
-        first, last = statement.node.lineno, statement.node.end_lineno or 0
-        names = tuple(
-            name[:_LONGEST_NAME] for name in sorted(statement.binds & self.plan.needed)[:10]
-        )
-        error = msgspec.structs.replace(error, lines=error.lines or (first,))
-        self.problems.append(Problem(error, names, first, last))
-
-    def defined_twice(self) -> dict[str, int]:
-        """Each function with two different definitions, and the line of the one that counts."""
-        found: dict[str, list[ast.stmt]] = defaultdict(list)
-        for statement in self.plan.statements:
-            is_lambda = isinstance(getattr(statement.node, "value", None), ast.Lambda)
-            if is_lambda or (statement.is_definition and not statement.is_stub):
-                for name in statement.binds:
-                    found[name].append(statement.node)
-        return {
-            name: nodes[-1].lineno
-            for name, nodes in found.items()
-            if len(nodes) > 1 and len(set(map(ast.dump, nodes))) > 1
-        }
-
-
-class _OwnModules:
-    """Lets `import helpers` find the student's own file, and reads that in the same way."""
-
-    def __init__(self, program: Program) -> None:
-        self.program = program
-        self.problems: list[Problem] = []
-
-    def install(self) -> None:
-        others = [finder for finder in sys.meta_path if not isinstance(finder, _OwnModules)]
-        sys.meta_path[:] = [self, *others]
-        for name in self.program.modules:
-            sys.modules.pop(name, None)
-
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        if name not in self.program.modules:
-            return None
-        is_package = any(other.startswith(f"{name}.") for other in self.program.modules)
-        return ModuleSpec(name, self, is_package=is_package)  # type: ignore[arg-type]
-
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
-
-    def exec_module(self, module: ModuleType) -> None:
-        name, sources = module.__name__, self.program.modules
-        others = [self.program.source, *(sources[other] for other in sources if other != name)]
-        wanted = frozenset(re.findall(r"\w+", " ".join(others))).union(self.program.functions)
-        run = _Run(_plan(sources[name], f"<{name}>", wanted), self.program, vars(module))
-        run.all((), True, lambda line: None)
-        self.problems += [msgspec.structs.replace(each, module=name) for each in run.problems]
+def _defined_twice(planned: Plan) -> dict[str, int]:
+    """Each function with two different definitions, and the line of the one that counts."""
+    found: dict[str, list[ast.stmt]] = defaultdict(list)
+    for statement in planned.statements:
+        for name in statement.binds if statement.is_definition and not statement.is_stub else ():
+            found[name].append(statement.node)
+    return {
+        name: nodes[-1].lineno
+        for name, nodes in found.items()
+        if len(nodes) > 1 and len(set(map(ast.dump, nodes))) > 1
+    }
 
 
 def _display(*values: object, **options: object) -> None:

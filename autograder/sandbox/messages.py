@@ -31,27 +31,26 @@ class Error(_Message, frozen=True):
     text: str
     lines: tuple[int, ...] = ()
     stopped: Literal["time", "memory", "death", None] = None
+    missing: str = ""  # The name that was looked for and not found, such as `math.sumprod`.
 
 
 class Program(_Message, frozen=True):
     source: str
     functions: tuple[str, ...]
     modules: dict[str, str] = {}  # The source of the student's own, by their dotted names.
-    to_the_end: bool = False  # Let lines below the last function change what it reads.
     libraries: tuple[str, ...] = ONLY_NUMPY
     # The file as it was handed out, if that holds any working code.
     handed_out: str = ""
-
-
-class Load(_Message, frozen=True):
-    program: Program
-    skip_lines: tuple[int, ...]
+    data: tuple[str, ...] = ()  # The paths of the files that were handed out with it.
+    with_scratch: bool = False  # Run every statement, as Python would. See `loading.py`.
 
 
 class Running(_Message, frozen=True):
     """Sent before each top-level statement, so that one that never ends can be skipped."""
 
     line: int
+    module: str = ""
+    is_scratch: bool = False  # So it gets little time.
 
 
 class Problem(_Message, frozen=True):
@@ -68,6 +67,11 @@ class Problem(_Message, frozen=True):
         return self.error.name in ("SyntaxError", "IndentationError", "TabError")
 
 
+class Load(_Message, frozen=True):
+    program: Program
+    skipped: tuple[Problem, ...]  # The statements that have stopped a worker.
+
+
 class Loaded(_Message, frozen=True):
     written: dict[str, int] = {}  # The first line of each function that is more than a stub.
     stubs: dict[str, int] = {}
@@ -75,7 +79,7 @@ class Loaded(_Message, frozen=True):
     uses: dict[str, tuple[str, ...]] = {}  # For each of the file's names, the others that it reads.
     helpers: tuple[str, ...] = ()  # Those of them that are the student's own functions.
     defined_twice: dict[str, int] = {}  # With the line of the definition that counts.
-    has_set_aside: bool = False  # So `to_the_end` might give other results.
+    has_left_out: bool = False  # Some scratch work, so `with_scratch` might give other results.
 
     def reached_from(self, name: str, stop_at: Container[str] = ()) -> set[str]:
         """The name, and all that it depends on."""
@@ -90,12 +94,11 @@ class Loaded(_Message, frozen=True):
 class Calls(_Message, frozen=True):
     function: str
     arguments: tuple[bytes, ...]
-    # Functions that the judge answers for during these calls, with their parameters.
+    # Functions that the reference answers for during these calls, with their parameters.
     stand_ins: dict[str, tuple[str, ...]]
     usual_types: tuple[str, ...] = ()  # Stand-ins that do not copy the student's own types.
     edits: dict[str, int] = {}  # For each function that is edited meanwhile, the edit's number.
     steps: int | None = None  # The most lines that one call may run.
-    whole: tuple[str, ...] = ()  # Those of these functions that are not of numbers alone.
 
 
 class WhichEdit(_Message, frozen=True):

@@ -1,23 +1,17 @@
 """The judge's side: calls a student's functions, and survives whatever they do."""
 
-import inspect
-import os
-import signal
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any, Self
 
-import msgspec
 from msgspec.structs import replace
 
 from autograder.sandbox import limits
-from autograder.sandbox.answering import TooLarge, answer_for, framed
-from autograder.sandbox.launch import Launcher, Process
+from autograder.sandbox.connection import GARBLED, TOO_SLOW, Connection, Stopped
+from autograder.sandbox.conversions import like
+from autograder.sandbox.launch import Launcher
 from autograder.sandbox.messages import (
-    HEADER_BYTES,
-    MAX_MESSAGE_BYTES,
     Ask,
     Calls,
     Edit,
@@ -28,73 +22,64 @@ from autograder.sandbox.messages import (
     Program,
     Reply,
     Running,
-    ToJudge,
     WhichEdit,
-    frame,
 )
+from autograder.sandbox.values import is_plain, pack, unpack
 
-_StandIns = Mapping[str, Callable[..., Any]]
-
-_LOAD_ATTEMPTS = 10
-_START_SECONDS = 120
+_MOST_SKIPPED = 30
 _QUICK_LOAD_SECONDS = 1
-_TOO_SLOW = Error("Timeout", "It took too long, so it was stopped.", stopped="time")
-_GARBLED = Error("Stopped", "It interfered with the checker, so it was stopped.", stopped="death")
-_CANNOT_ANSWER = frame(Reply(error=Error("Error", "cannot work with what it was given here")))
-# The worker then tries the student's own function, unless that has had to be stopped.
-_DO_NOT_TRY = frame(
-    Reply(error=Error("Error", "cannot work with what it was given here", stopped="time"))
-)
-_decoder = msgspec.msgpack.Decoder(ToJudge)
+_MOST_REMEMBERED, _MOST_REMEMBERED_BYTES = 2000, 2000
+_CANNOT_ANSWER = Error("Error", "cannot work with what it was given here")
+
+
+@dataclass(frozen=True)
+class StandIn:
+    """A function of the reference, which answers in place of one of a student's."""
+
+    function: str
+    parameters: tuple[str, ...]
+    usual_arguments: tuple[Any, ...] = ()  # A student's are converted to the types of these.
+    # A class works on the same frozen inputs, so it asks the same small questions again and again.
+    remembered: dict[tuple[bytes, int | None], bytes] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Way:
     """How a function is called, where that is not just as the student wrote it. See `Calls`."""
 
-    stand_ins: _StandIns = field(default_factory=dict)
+    stand_ins: Mapping[str, StandIn] = field(default_factory=dict)
     usual_types: tuple[str, ...] = ()
     edits: dict[str, int] = field(default_factory=dict)
     steps: int | None = None
-    whole: tuple[str, ...] = ()
-    reference: Program | None = None  # Answers the calls that are too large for the judge itself.
-
-
-class WorkerDidNotStart(RuntimeError):
-    """Our fault or the machine's, since no student code had run."""
-
-
-class _Stopped(Exception):
-    def __init__(self, error: Error) -> None:
-        self.error = error
 
 
 class Session:
     """One submission. A worker that hangs or dies is replaced for the next call."""
 
-    def __init__(self, launch: Launcher, program: Program) -> None:
+    def __init__(
+        self, launch: Launcher, program: Program, reference: Program | None = None
+    ) -> None:
+        """The reference answers for stand-ins, in a worker of its own."""
         self._launch, self._program = launch, program
-        self._process: Process | None = None
-        self._skipped: list[Error] = []
-        self._had_to_stop: set[str] = set()
-        self._reference: Session | None = None
-        self.seconds = 0.0
+        self._connection: Connection | None = None
+        self._skipped: list[Problem] = []
+        self._is_stale = self._loads_quickly = False
+        self._stopwatch = limits.Stopwatch()
         self._last_second: float = limits.SUBMISSION_SECONDS
+        self._reference = reference and Session(launch, reference)
+        if self._reference:  # A stand-in's time is its caller's, as it would be in Python.
+            self._reference._stopwatch = self._stopwatch
+        self.stops: dict[str, Error] = {}  # Why each function last had to be stopped.
         # The stand-ins that the latest `call` used, and those that could not always answer.
         self.asked: set[str] = set()
         self.unanswered: set[str] = set()
 
     def __enter__(self) -> Self:
         try:
-            loaded = self._start()
+            self.loaded = self._start()
         except BaseException:
             self._stop()
             raise
-        self._loads_quickly = self.seconds < _QUICK_LOAD_SECONDS
-        # The worker knows what a skipped statement defines, and we know why it was stopped.
-        why = {error.lines: error for error in self._skipped}
-        problems = (replace(p, error=why.get(p.error.lines, p.error)) for p in loaded.problems)
-        self.loaded = replace(loaded, problems=tuple(problems))
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -102,36 +87,49 @@ class Session:
         if self._reference:
             self._reference._stop()
 
+    @property
+    def seconds(self) -> float:
+        """The time that the student's code has taken so far."""
+        return self._stopwatch.seconds
+
     def call(self, function: str, arguments: Sequence[bytes], way: Way) -> list[Reply]:
-        """One reply for each call. If the worker is stopped, every later call shares that error."""
+        """Returns a reply for each call. If the worker is stopped, later calls share that error."""
         replies: list[Reply] = []
         self.asked, self.unanswered = set(), set()
+        names = {name: stand_in.parameters for name, stand_in in way.stand_ins.items()}
+        # Nobody waits twice for one endless loop.
+        has_hung = self.stops.get(function) == TOO_SLOW
+        patience = limits.SHORT_SECONDS if has_hung else limits.CALL_SECONDS
         try:
-            names = {name: _parameters(f) for name, f in way.stand_ins.items()}
-            request = Calls(
-                function, (*arguments,), names, way.usual_types, way.edits, way.steps, way.whole
+            connection = self._connected()
+            connection.send(
+                Calls(function, (*arguments,), names, way.usual_types, way.edits, way.steps)
             )
-            process = self._send(request)
-            end = self.seconds + limits.FUNCTION_SECONDS
+            end = self._stopwatch.read() + limits.FUNCTION_SECONDS
+            deadline = self.seconds + limits.CALL_SECONDS
             while len(replies) < len(arguments):
-                deadline = min(end, self.seconds + limits.CALL_SECONDS)
-                while isinstance(message := self._receive(deadline), Ask):
-                    process.write(self._answer(message, way))
-                if not isinstance(message, Reply):
-                    raise _Stopped(_GARBLED)
-                replies.append(message)
-        except _Stopped as stopped:
+                message = connection.receive(min(end, deadline, self.seconds + patience))
+                if isinstance(message, Reply):
+                    replies.append(message)
+                    deadline = self.seconds + limits.CALL_SECONDS
+                # A worker must wait for each answer. Otherwise unread ones could pile up here.
+                elif isinstance(message, Ask) and not connection.has_unread:
+                    connection.send(self._answer(message, way))
+                else:
+                    raise Stopped(GARBLED)
+        except Stopped as stopped:
             self._stop()
-            self._had_to_stop.add(function)
+            self.stops[function] = stopped.error
             replies += [Reply(error=stopped.error)] * (len(arguments) - len(replies))
         return replies
 
     def edit(self, function: str, number: int) -> Edit:
         try:
-            self._send(WhichEdit(function, number))
-            if isinstance(message := self._receive(self.seconds + limits.CALL_SECONDS), Edit):
+            connection = self._connected()
+            connection.send(WhichEdit(function, number))
+            if isinstance(message := connection.receive(self.seconds + limits.CALL_SECONDS), Edit):
                 return message
-        except _Stopped:
+        except Stopped:
             pass
         self._stop()
         return Edit(0)
@@ -139,130 +137,87 @@ class Session:
     @contextmanager
     def experimenting(self) -> Iterator[None]:
         """Calls that only look for a cause have their own time, and leave no trace."""
-        seconds, had_to_stop = self.seconds, set(self._had_to_stop)
+        seconds, stops = self.seconds, dict(self.stops)
         self._last_second = seconds + limits.FUNCTION_SECONDS
         yield
         self.forget()
-        self.seconds, self._had_to_stop = seconds, had_to_stop
+        self._stopwatch.seconds, self.stops = seconds, stops
         self._last_second = limits.SUBMISSION_SECONDS
 
     def forget(self) -> None:
-        """Run the file afresh, so that its caches hold nothing from earlier calls."""
-        if self._process and self._loads_quickly:
-            self._load()
+        """Has the file run afresh before the next call, so that its caches hold nothing."""
+        self._is_stale = self._loads_quickly
 
-    def _send(self, request: Calls | WhichEdit) -> Process:
+    def _connected(self) -> Connection:
         if self.seconds > self._last_second:
-            raise _Stopped(_TOO_SLOW)
-        if self._process is None:
+            raise Stopped(TOO_SLOW)
+        if self._connection and self._is_stale:
+            self._load(self._connection)
+        if not self._connection:
             self._start()
-        if self._process is None:
-            raise _Stopped(self._skipped[-1])
-        self._process.write(frame(request))
-        return self._process
+        if not self._connection:
+            raise Stopped(self._skipped[-1].error)
+        return self._connection
 
     def _start(self) -> Loaded:
-        """Load the file. A top-level statement that stops the worker is left out next time."""
-        while len(self._skipped) < _LOAD_ATTEMPTS:
-            self._process, self._buffer = self._launch(self._program), bytearray()
-            self._stopwatch = limits.Stopwatch(self._process.pid)
-            self._greet()
-            if isinstance(outcome := self._load(), Loaded):
+        """Loads the file. A top-level statement that stops the worker is left out next time."""
+        while len(self._skipped) < _MOST_SKIPPED and len(set(self._skipped)) == len(self._skipped):
+            self._connection = Connection(self._launch(self._program), self._stopwatch)
+            before = self.seconds
+            if isinstance(outcome := self._load(self._connection), Loaded):
+                self._loads_quickly = self.seconds - before < _QUICK_LOAD_SECONDS
                 return outcome
             self._skipped.append(outcome)
-            if self._skipped.count(outcome) > 1:
-                break
-        return Loaded(problems=(Problem(self._skipped[-1], self._program.functions, 1, 1),))
+        return Loaded(problems=(replace(self._skipped[-1], names=self._program.functions),))
 
-    def _load(self) -> Loaded | Error:
-        assert self._process
-        skip = tuple(error.lines[0] for error in self._skipped)
-        self._process.write(frame(Load(self._program, skip)))
-        line, end = 1, self.seconds + limits.FUNCTION_SECONDS
+    def _load(self, connection: Connection) -> Loaded | Problem:
+        connection.send(Load(self._program, (*self._skipped,)))
+        self._is_stale = False
+        running, end = Running(1), self._stopwatch.read() + limits.FUNCTION_SECONDS
         try:
-            while isinstance(
-                message := self._receive(min(end, self.seconds + limits.CALL_SECONDS)), Running
-            ):
-                line = message.line
-            if isinstance(message, Loaded):
-                return message
-            raise _Stopped(_GARBLED)
-        except _Stopped as stopped:
+            while True:
+                patience = limits.SHORT_SECONDS if running.is_scratch else limits.CALL_SECONDS
+                message = connection.receive(min(end, self.seconds + patience))
+                if isinstance(message, Loaded):
+                    return message
+                if not isinstance(message, Running):
+                    raise Stopped(GARBLED)
+                running = message
+        except Stopped as stopped:
             self._stop()
-            return replace(stopped.error, lines=(line,))
+            error = replace(stopped.error, lines=(running.line,))
+            return Problem(error, (), running.line, running.line, running.module)
 
-    def _greet(self) -> None:
-        """Wait for the worker's first word. Starting Python is not the student's time."""
-        before = self.seconds
-        try:
-            self._receive(before + _START_SECONDS)
-        except _Stopped as stopped:
-            raise WorkerDidNotStart(stopped.error.text) from None
-        self.seconds = before
-
-    def _receive(self, deadline: float) -> ToJudge:
-        assert self._process
-        while True:
-            size = int.from_bytes(self._buffer[:HEADER_BYTES], "big")
-            if size > MAX_MESSAGE_BYTES:
-                raise _Stopped(_GARBLED)
-            if len(self._buffer) >= HEADER_BYTES + size:
-                break
-            chunk = self._process.read()
-            if chunk == b"":
-                raise _Stopped(_death(self._stop()))
-            self._buffer += chunk or b""
-            if lap := self._stopwatch.lap():
-                self.seconds += lap
-                if self.seconds > deadline:
-                    raise _Stopped(_TOO_SLOW)
-                if len(os.listdir(self._process.scratch)) > limits.SCRATCH_FILES:  # noqa: PTH208
-                    raise _Stopped(Error("Stopped", "It made too many files.", stopped="death"))
-        body = self._buffer[HEADER_BYTES : HEADER_BYTES + size]
-        del self._buffer[: HEADER_BYTES + size]
-        try:
-            message: ToJudge = _decoder.decode(body)
-        except (msgspec.MsgspecError, UnicodeDecodeError, RecursionError):
-            raise _Stopped(_GARBLED) from None
-        if isinstance(message, Reply) and message.error and message.error.stopped:
-            raise _Stopped(message.error)
-        return message
-
-    def _answer(self, ask: Ask, way: Way) -> bytes:
-        # A worker must wait for each answer. Otherwise unread ones could pile up here.
-        if self._buffer or ask.function not in way.stand_ins:
-            raise _Stopped(_GARBLED)
+    def _answer(self, ask: Ask, way: Way) -> Reply:
+        if ask.function not in way.stand_ins:
+            raise Stopped(GARBLED)
         self.asked.add(ask.function)
-        function, as_numbers = way.stand_ins[ask.function], ask.function not in way.whole
-        try:
-            answer = answer_for(function, ask.arguments, as_numbers)
-        except TooLarge:
-            answer = self._ask_the_reference(function.__name__, ask.arguments, way, as_numbers)
-        if answer:
-            return answer
+        if value := self._from_the_reference(way.stand_ins[ask.function], ask.arguments, way):
+            return Reply(value)
         self.unanswered.add(ask.function)
-        return _DO_NOT_TRY if ask.function in self._had_to_stop else _CANNOT_ANSWER
+        # The worker then tries the student's own function, unless that has had to be stopped.
+        stopped = self.stops[ask.function].stopped if ask.function in self.stops else None
+        return Reply(error=replace(_CANNOT_ANSWER, stopped=stopped))
 
-    def _ask_the_reference(
-        self, name: str, arguments: bytes, way: Way, as_numbers: bool
-    ) -> bytes | None:
-        """In a worker of its own, under the same limits. Once it has been stopped, it is let be."""
-        if not way.reference or (self._reference and self._reference._had_to_stop):
+    def _from_the_reference(self, stand_in: StandIn, arguments: bytes, way: Way) -> bytes | None:
+        """Returns the packed result. An error is never passed on: it could quote the solution."""
+        steps = limits.AUTHORS_STEPS if way.steps else None
+        if not self._reference:
             return None
-        self._reference = self._reference or Session(self._launch, way.reference).__enter__()
-        (reply,) = self._reference.call(name, [arguments], Way(whole=() if as_numbers else (name,)))
-        return None if reply.error else framed(reply.value)
+        if value := stand_in.remembered.get((arguments, steps)):
+            return value
+        if not is_plain(arguments) or type(given := unpack(arguments)) is not tuple:
+            return None
+        call = pack(like(stand_in.usual_arguments, given))  # Never the worker's own bytes.
+        (reply,) = self._reference.call(stand_in.function, [call], Way(steps=steps))
+        if reply.error or not is_plain(reply.value):
+            return None
+        is_short = len(arguments) + len(reply.value) <= _MOST_REMEMBERED_BYTES
+        if is_short and len(stand_in.remembered) < _MOST_REMEMBERED:
+            stand_in.remembered[arguments, steps] = reply.value
+        return reply.value
 
-    def _stop(self) -> int:
-        process, self._process = self._process, None
-        return process.stop() if process else 0
-
-
-@cache
-def _parameters(function: Callable[..., Any]) -> tuple[str, ...]:
-    return tuple(inspect.signature(function).parameters)
-
-
-def _death(status: int) -> Error:
-    cause = (signal.strsignal(-status) or "a signal") if status < 0 else f"exit status {status}"
-    return Error("Stopped", f"Python itself stopped while running it ({cause}).", stopped="death")
+    def _stop(self) -> None:
+        if self._connection:
+            self._connection.close()
+        self._connection = None

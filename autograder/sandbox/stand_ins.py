@@ -1,9 +1,9 @@
-"""In the worker: lets the judge answer in place of one of the student's functions."""
+"""In the worker: lets the reference answer in place of one of the student's functions."""
 
 import inspect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from types import FunctionType
 from typing import Any
 
@@ -11,7 +11,7 @@ import numpy as np
 
 
 class Unanswered(RuntimeError):
-    """The call is outside what the judge answers, so the student's own function gets it."""
+    """The call is outside what the reference answers, so the student's own function gets it."""
 
 
 @contextmanager
@@ -36,8 +36,11 @@ def standing_in(
             del names[name]
 
 
-def in_the_style_of(own: Any, value: Any) -> Any:
-    """Callers may rely on their own function's types: `.index` on a list, or a mask of bools."""
+def in_the_style_of(own: Any, value: Any, from_arrays: bool) -> Any:
+    """Returns a stand-in's result in the types of `own`, a result of the student's function.
+
+    Callers may rely on those: on `.index` of a list, on a mask of bools, or on `.item()`.
+    """
     if isinstance(value, np.ndarray):
         if _holds_bools(own) and np.isin(value, (0, 1)).all():
             value = value.astype(bool)
@@ -48,8 +51,9 @@ def in_the_style_of(own: Any, value: Any) -> Any:
         if not isinstance(own, list | tuple) or len(own) != len(value):
             return value
         make = getattr(own, "_make", type(own))  # A named tuple has this.
-        return make(map(in_the_style_of, own, value))
-    return value if value is None or type(own) in (int, float) else np.asarray(value)[()]
+        return make(map(partial(in_the_style_of, from_arrays=from_arrays), own, value))
+    is_numpys = isinstance(own, np.generic) or (from_arrays and type(own) not in (int, float))
+    return np.asarray(value)[()] if is_numpys and type(value) in (int, float) else value
 
 
 def _holds_bools(own: Any) -> bool:

@@ -9,7 +9,6 @@ import sys
 import warnings
 from collections.abc import Container, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -24,7 +23,7 @@ class Printed(io.TextIOBase):
     """Keeps the start of what is printed, and makes a flood after that cost almost nothing."""
 
     def __init__(self) -> None:
-        self.buffer = Path(os.devnull).open("wb")  # noqa: SIM115
+        self.buffer = os.fdopen(1, "wb", closefd=False)
         self.reset()
 
     def reset(self) -> None:
@@ -102,6 +101,13 @@ def prepare(
     sys.path[:] = standard_library
     if gate.present != gate.named:
         builtins.__import__ = gate.importing
+
+
+def silence_standard_streams() -> None:
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(nowhere, stream)
+    os.close(nowhere)
 
 
 def _warning_without_a_path(message: object, category: type, *place: object, **more: object) -> str:

@@ -6,6 +6,7 @@ the last argument, so a worker runs just what the judge ran on the reference.
 
 import __future__
 
+import sys
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -22,7 +23,9 @@ def use_in(arguments: tuple[object, ...]) -> Use | None:
 
 
 def invoke(exercise: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-    """The judge passes only a release's own inputs here, and never anything from a worker."""
+    """Makes one call, which starts with no figure left open by an earlier one."""
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
     if use := use_in(arguments):
         return compiled(use)(exercise, *arguments[:-1])
     return exercise(*arguments)

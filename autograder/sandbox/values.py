@@ -1,8 +1,12 @@
 """Plain data: all that crosses between the judge and a worker, and all that a case stores."""
 
+import math
 import struct
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from numbers import Integral, Real
 from typing import Any
 
@@ -11,13 +15,14 @@ import numpy as np
 
 MAX_NUMBERS = 20_000
 MAX_DEPTH = 40
+_MOST_PARTS = 500_000  # More than fit in a message, unless they are made to multiply.
+_BYTES_IN_A_PART = 10  # As many as a number takes.
 _MAX_CHARACTERS = 1_000_000  # In an array of text, where each entry is as wide as the longest.
 _TYPES: dict[int, np.dtype[Any]] = {1: np.dtype("f8"), 2: np.dtype("i8"), 3: np.dtype(bool)}
 _CODES = {kind: code for code, kind in _TYPES.items()}
 _WIDEST = {"f": _TYPES[1], "i": _TYPES[2], "u": _TYPES[2], "b": _TYPES[3]}
-_SHAPES = [struct.Struct(f"<{sides}H") for sides in range(9)]
 _COLLECTIONS = {kind.__name__: kind for kind in (list, set, frozenset, dict)}
-_NUMPY_NUMBERS = {float, np.float64, np.int64}
+_BARE = {np.ndarray, float, int, bool, type(None)}  # MessagePack gives these back as they are.
 _WHOLE = (int, np.integer, np.bool_, Integral)
 _REAL = (float, np.floating, Real, Decimal)
 _MALFORMED = (ValueError, TypeError, LookupError, OverflowError, struct.error, RecursionError)
@@ -25,6 +30,10 @@ _MALFORMED = (ValueError, TypeError, LookupError, OverflowError, struct.error, R
 
 class NotPlain(ValueError):
     """Bytes that `pack` did not write."""
+
+
+class _TooLarge(Exception):
+    """A value with more parts than were allowed."""
 
 
 class Other:
@@ -47,14 +56,19 @@ class Use:
     source: str
 
 
-def pack(value: object, as_numbers: bool = False) -> bytes:
-    return _encoder.encode(numeric(value) if as_numbers else _tagged(value, 0))
+def pack(value: object) -> bytes:
+    return _encoder.encode(_tagged(value, 0))
 
 
-def unpack(data: bytes) -> Any:
+def unpack(data: bytes, most_parts: int = _MOST_PARTS) -> Any:
     """Returns fresh copies of what was packed. The bytes may be a student's, so never a `Use`."""
     try:
-        return _untagged(_decoder.decode(data), 0)
+        if len(data) > _BYTES_IN_A_PART * most_parts:
+            raise _TooLarge
+        value = _decoder.decode(data)
+        return value if type(value) in _BARE else _Unpacker(most_parts).untagged(value, 0)
+    except _TooLarge:
+        return Other("something very large")
     except _MALFORMED as error:
         raise NotPlain(str(error)) from error
 
@@ -62,67 +76,18 @@ def unpack(data: bytes) -> Any:
 def unpack_call(call: bytes) -> tuple[Any, ...]:
     """Returns the arguments of a call that the judge made. Only these may end in a `Use`."""
     items = _decoder.decode(call)
-    if items and type(items[-1]) is dict and "use" in items[-1]:
-        return (*_untagged(items[:-1], 0), Use(items[-1]["use"]))
-    arguments: tuple[Any, ...] = _untagged(items, 0)
-    return arguments
+    if _BARE.issuperset(map(type, items)):
+        return tuple(items)
+    use = [Use(items.pop()["use"])] if type(items[-1]) is dict and "use" in items[-1] else []
+    return (*_Unpacker(_MOST_PARTS).untagged(items, 0), *use)
 
 
-def numeric(value: object, depth: int = 0) -> Any:
-    """For a function of numbers alone: a list is an array, True is 1, and text is `Other`."""
-    if type(value) is np.ndarray and value.dtype.kind != "b" and value.dtype in _CODES:
-        if 0 < value.ndim <= 2 and 0 < value.size <= MAX_NUMBERS:
-            return value  # The usual case, first for speed.
-    elif value is None or type(value) is float:
-        return value
-    if isinstance(value, np.ndarray | complex | np.complexfloating):
-        array = _array(np.asarray(value))
-        if not isinstance(array, np.ndarray):
-            return numeric(array, depth + 1) if depth < MAX_DEPTH else _other(value)
-        if array.dtype.kind == "U":
-            return Other(f"an array of {array.dtype.name} values")
-        return array.astype(np.int64) if array.dtype.kind == "b" else array
-    if isinstance(value, list | tuple | range) and depth < MAX_DEPTH and len(value) <= MAX_NUMBERS:
-        if type(value) is list and value and _NUMPY_NUMBERS.issuperset(map(type, value)):
-            return np.array(value)  # Also for speed.
-        items = tuple([numeric(item, depth + 1) for item in value])
-        return items if isinstance(value, tuple) else stacked(items)
-    if isinstance(value, _WHOLE):
-        return int(value) if abs(int(value)) < 2**63 else Other("a huge whole number")
-    if isinstance(value, _REAL):
-        return float(value)
-    return Other(f"the text {value[:60]!r}") if isinstance(value, str) else _other(value)
-
-
-def stacked(value: Any) -> Any:
-    """A tuple of like numbers or arrays as one array. Anything else is left as it is."""
-    if not isinstance(value, tuple):
-        return value
-    items = [stacked(item) for item in value]
-    all_numeric = all(isinstance(item, np.ndarray | int | float) for item in items)
-    if all_numeric and len({getattr(item, "shape", ()) for item in items}) <= 1:
-        return np.array(items)
-    return value
-
-
-def like(model: Any, value: Any) -> Any:
-    """`value` with a list, a tuple or an array wherever `model` has one."""
-    if isinstance(value, dict) and isinstance(model, dict):
-        usual = next(iter(model.values()), None)
-        return {key: like(model.get(key, usual), each) for key, each in value.items()}
-    if not isinstance(value, list | tuple | np.ndarray):
-        return value
-    if isinstance(model, np.ndarray):
-        array = stacked(numeric(value))
-        if not isinstance(array, np.ndarray):
-            return np.array(value, dtype=str) if _is_text(value) else value
-        is_mask = model.dtype.kind == "b" and np.isin(array, (0, 1)).all()
-        return array.astype(bool) if is_mask else array
-    if not isinstance(model, list | tuple):
-        return value
-    items = value.tolist() if isinstance(value, np.ndarray) and value.ndim == 1 else value
-    models = model or [None]
-    return type(model)(like(models[min(at, len(models) - 1)], x) for at, x in enumerate(items))
+def is_plain(data: bytes) -> bool:
+    """Returns whether the bytes hold a value of which every part was carried."""
+    try:
+        return not any(isinstance(part, Other) for part in parts_of(unpack(data)))
+    except NotPlain:
+        return False
 
 
 def parts_of(value: Any) -> list[Any]:
@@ -134,17 +99,27 @@ def parts_of(value: Any) -> list[Any]:
     return found
 
 
-def snapshot(arguments: tuple[Any, ...], as_numbers: bool) -> object:
-    """Equal before and after a call only if no argument was changed."""
-    if as_numbers:
-        return [(a.shape, a.tobytes()) for a in arguments if type(a) is np.ndarray]
-    return pack(arguments)
+def is_text(items: Any) -> bool:
+    """Returns whether the items are texts that fit in an array."""
+    are_texts = all(isinstance(item, str) for item in items)
+    return are_texts and len(items) * max(map(len, items), default=0) <= _MAX_CHARACTERS
 
 
-def _tagged(value: object, depth: int) -> Any:
+def _tagged(value: Any, depth: int) -> Any:
     """As MessagePack holds it: a tuple is bare, and `["a"]` is `{"list": [{"text": "a"}]}`."""
-    if value is None or isinstance(value, bool | np.bool_):
-        return value if value is None else bool(value)
+    # The usual results come first, for speed.
+    kind = type(value)
+    if value is None or kind is float:
+        return value
+    if kind is np.float64:
+        return float(value)
+    if kind is np.ndarray and value.dtype in _CODES and 0 < value.ndim <= 4:
+        if 0 < value.size <= MAX_NUMBERS:
+            return value
+    elif kind is list and len(value) <= MAX_NUMBERS and depth < MAX_DEPTH:
+        return {"list": [_tagged(item, depth + 1) for item in value]}
+    if isinstance(value, bool | np.bool_):
+        return bool(value)
     if isinstance(value, _WHOLE):
         whole = int(value)
         size = whole.bit_length() // 8 + 1
@@ -177,31 +152,55 @@ def _tagged(value: object, depth: int) -> Any:
     return items if isinstance(value, tuple) else {name: items}
 
 
-def _untagged(value: Any, depth: int) -> Any:
-    kind = type(value)
-    if kind is np.ndarray or kind is float or kind is int or kind is bool or value is None:
-        return value
-    if kind is list and depth <= MAX_DEPTH:
-        return tuple([_untagged(item, depth + 1) for item in value])
-    if kind is str:
-        return Other(value)
-    match value:
-        case {"text": str(text)}:
-            return text
-        case {"whole": bytes(digits)}:
-            return int.from_bytes(digits, signed=True)
-        case {"texts": [list(shape), list(items)]} if 0 < len(shape) <= 4:
-            if max(shape) <= MAX_NUMBERS and _is_text(texts := _untagged(items, depth + 1)):
-                return np.array(texts, dtype=str).reshape(shape)
-        case dict() if len(value) == 1:
-            ((name, items),) = value.items()
-            return _COLLECTIONS[name](_untagged(items, depth))
-    raise NotPlain(kind.__name__)
+class _Unpacker:
+    """Counts the parts that it builds, since a few bytes can ask for very many."""
+
+    def __init__(self, most_parts: int) -> None:
+        self.left = most_parts
+
+    def count(self, parts: int) -> None:
+        self.left -= parts
+        if self.left < 0:
+            raise _TooLarge
+
+    def untagged(self, value: Any, depth: int) -> Any:
+        kind = type(value)
+        if kind is np.ndarray and not value.size:
+            self.count(_places(value.shape))
+        if kind in _BARE:
+            return value
+        if kind is list and depth <= MAX_DEPTH:
+            self.count(len(value))
+            return tuple([self.untagged(item, depth + 1) for item in value])
+        if kind is str:
+            return Other(value)
+        match value:
+            case {"text": str(text)}:
+                return text
+            case {"whole": bytes(digits)}:
+                return int.from_bytes(digits, signed=True)
+            case {"texts": [list(shape), list(items)]} if _is_carried(shape):
+                if is_text(texts := self.untagged(items, depth + 1)):
+                    self.count(_places(shape) * (1 + max(map(len, texts), default=0) // 100))
+                    return np.array(texts, dtype=str).reshape(shape)
+            case dict() if len(value) == 1:
+                ((name, items),) = value.items()
+                return _collection(_COLLECTIONS[name], self.untagged(items, depth))
+        raise NotPlain(kind.__name__)
+
+
+def _collection(kind: type, items: Any) -> Any:
+    if type(items) is not tuple:
+        raise NotPlain("collection")
+    keys = [key for key, _ in items] if kind is dict else () if kind is list else items
+    if len(keys) > 100 and max(Counter(map(hash, keys)).values()) > 100:
+        raise NotPlain("keys that were chosen to collide")  # They would take quadratic time.
+    return kind(items)
 
 
 def _array(array: np.ndarray) -> Any:
     """An array of a type that is carried; or else its one value, its objects or words about it."""
-    if array.ndim > 4 or max((array.size, *array.shape)) > MAX_NUMBERS:
+    if array.ndim and not _is_carried(array.shape):
         return Other(f"a very large array, of shape {array.shape}")
     kind = array.dtype.kind
     if kind == "c" and np.allclose(array.imag, 0, atol=1e-7):
@@ -215,11 +214,6 @@ def _array(array: np.ndarray) -> Any:
     return array if array.ndim else array.item()
 
 
-def _is_text(items: Any) -> bool:
-    are_texts = all(isinstance(item, str) for item in items)
-    return are_texts and len(items) * max(map(len, items), default=0) <= _MAX_CHARACTERS
-
-
 def _other(value: object) -> Other:
     if isinstance(value, Other):
         return value
@@ -229,16 +223,35 @@ def _other(value: object) -> Other:
 def _pack_special(value: np.ndarray | Other) -> object:
     if isinstance(value, Other):
         return value.words
-    header = bytes([value.ndim]) + _SHAPES[value.ndim].pack(*value.shape)
-    return msgspec.msgpack.Ext(_CODES[value.dtype], header + value.tobytes())
+    return msgspec.msgpack.Ext(_CODES[value.dtype], _header(value.shape) + value.tobytes())
+
+
+@lru_cache(maxsize=1024)
+def _header(shape: tuple[int, ...]) -> bytes:
+    return struct.pack(f"<B{len(shape)}H", len(shape), *shape)
+
+
+@lru_cache(maxsize=1024)
+def _shape(header: bytes) -> tuple[int, ...]:
+    shape: tuple[int, ...] = struct.unpack(f"<x{header[0]}H", header)
+    if not _is_carried(shape):
+        raise NotPlain("shape")
+    return shape
 
 
 def _unpack_array(code: int, data: memoryview) -> np.ndarray:
-    shape = _SHAPES[data[0]].unpack_from(data, 1)
-    if max(shape) > MAX_NUMBERS:
-        raise NotPlain("shape")
-    array: np.ndarray = np.ndarray(shape, _TYPES[code], data, 1 + 2 * len(shape))
+    start = 1 + 2 * data[0]
+    array: np.ndarray = np.ndarray(_shape(data[:start].tobytes()), _TYPES[code], data, start)
     return array.copy()
+
+
+def _is_carried(shape: Sequence[int]) -> bool:
+    return 0 < len(shape) <= 4 and min(shape) >= 0 and _places(shape) <= MAX_NUMBERS
+
+
+def _places(shape: Sequence[int]) -> int:
+    """Returns an array's size; or, if it is empty, the number of rows that it has to show."""
+    return math.prod(side or 1 for side in shape)
 
 
 _encoder = msgspec.msgpack.Encoder(enc_hook=_pack_special)

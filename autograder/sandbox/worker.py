@@ -6,7 +6,7 @@ import random
 import sys
 import types
 from collections.abc import Callable
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack
 from typing import Any, BinaryIO
 
 import msgspec
@@ -14,8 +14,9 @@ import numpy as np
 import numpy.random  # Loaded once here, not by each worker.
 
 from autograder.sandbox.edits import describe_edit, edited
+from autograder.sandbox.failures import MAIN_FILE, describe
 from autograder.sandbox.limits import at_most
-from autograder.sandbox.loading import MAIN_FILE, definition_of, describe, load
+from autograder.sandbox.loading import MAIN_MODULE, definition_of, load
 from autograder.sandbox.messages import (
     HEADER_BYTES,
     MAX_VALUE_BYTES,
@@ -33,7 +34,7 @@ from autograder.sandbox.messages import (
 from autograder.sandbox.stand_ins import Unanswered, in_the_style_of, standing_in
 from autograder.sandbox.surroundings import Printed
 from autograder.sandbox.uses import invoke, use_in
-from autograder.sandbox.values import Other, pack, snapshot, unpack, unpack_call
+from autograder.sandbox.values import Other, pack, unpack, unpack_call
 
 _decoder = msgspec.msgpack.Decoder(ToWorker)
 
@@ -42,7 +43,7 @@ class _Worker:
     def __init__(self, incoming: BinaryIO, outgoing: BinaryIO) -> None:
         self.incoming, self.outgoing = incoming, outgoing
         self.printed = Printed()
-        sys.modules["submission"] = module = types.ModuleType("submission")
+        sys.modules[MAIN_MODULE] = module = types.ModuleType(MAIN_MODULE)
         self.names = vars(module)
         self.blank = dict(self.names)
         self.last_results: dict[str, object] = {}
@@ -74,7 +75,7 @@ class _Worker:
         self.names.update(self.blank)
         self.program = request.program
         try:
-            self.send(load(request, self.names, lambda line: self.send(Running(line))))
+            self.send(load(request, self.names, self.send))
         except MemoryError as error:
             self.send(Reply(error=describe(error)))
 
@@ -95,27 +96,29 @@ class _Worker:
                 for _ in request.arguments:
                     self.send(Reply(error=describe(error)))
                 return
-            for arguments in request.arguments:
-                self.send(self.call(request, arguments))
+            # Unpacking them all first is quicker, since that code then stays in the CPU's cache.
+            calls = [unpack_call(packed) for packed in request.arguments]
+            for arguments, before in zip(calls, [*map(_snapshot, calls)], strict=True):
+                self.send(self.call(request, arguments, before))
 
     def say_which(self, request: WhichEdit) -> None:
         statement = definition_of(self.program, request.function)
         self.send(describe_edit(statement, request.number) if statement else Edit(0))
 
-    def call(self, request: Calls, packed: bytes) -> Reply:
-        arguments = unpack_call(packed)
-        as_numbers = request.function not in request.whole
-        before = snapshot(arguments, as_numbers)
+    def call(self, request: Calls, arguments: tuple[Any, ...], before: list[object]) -> Reply:
         try:
-            with at_most(request.steps, _is_students) if request.steps else nullcontext():
+            if request.steps:
+                with at_most(request.steps, _is_students):
+                    result = invoke(self.names[request.function], arguments)
+            else:
                 result = invoke(self.names[request.function], arguments)
-            value = pack(result, as_numbers)
+            value = pack(result)
             if result is not None and not request.steps:
                 self.last_results[request.function] = result
             if len(value) > MAX_VALUE_BYTES:
                 value = pack(Other("something very large"))
             # A use may change them itself, or call a function that is meant to.
-            is_changed = not use_in(arguments) and snapshot(arguments, as_numbers) != before
+            is_changed = _snapshot(arguments) != before and not use_in(arguments)
             return Reply(value, None, is_changed, self.printed.take())
         except BaseException as error:
             return Reply(error=describe(error), printed=self.printed.take())
@@ -128,16 +131,21 @@ class _Worker:
 
     def asker(self, name: str, request: Calls) -> Callable[..., Any]:
         def ask_the_judge(*arguments: object) -> Any:
-            reply = self.reply_to(name, pack(arguments, as_numbers=name not in request.whole))
+            reply = self.reply_to(name, pack(arguments))
             if reply.error:
                 refusal = RuntimeError if reply.error.stopped else Unanswered
                 raise refusal(f"{name} {reply.error.text}")
-            if name in request.whole:
-                return unpack(reply.value)
             own = None if name in request.usual_types else self.last_results.get(name)
-            return in_the_style_of(own, unpack(reply.value))
+            from_arrays = np.ndarray in map(type, arguments)
+            return in_the_style_of(own, unpack(reply.value), from_arrays)
 
         return ask_the_judge
+
+
+def _snapshot(arguments: tuple[Any, ...]) -> list[object]:
+    """Returns something that is equal before and after a call, unless an argument was changed."""
+    changeable = [each for each in arguments if type(each) not in (int, float)]
+    return [(a.shape, a.tobytes()) if type(a) is np.ndarray else pack(a) for a in changeable]
 
 
 def _is_students(file: str) -> bool:

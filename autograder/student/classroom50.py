@@ -15,7 +15,7 @@ from autograder.submission.files import read_submission
 
 def main(checkout: Path) -> int:
     release = own_release()
-    with best_launcher(release.frozen.settings.libraries) as launch:
+    with best_launcher(release.program()) as launch:
         result = mark_own(release, read_submission(checkout, release), launch=launch)
     _replace(checkout / "release-body.md", push.summary(result, release.frozen).encode())
     _replace(checkout / "result.json", as_json(_contract(result), indent=2))

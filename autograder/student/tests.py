@@ -7,6 +7,7 @@ from pathlib import Path
 import hypothesis
 import pytest
 from hypothesis.errors import NoSuchExample
+from msgspec.structs import replace
 
 from autograder.definitions.checks import Check
 from autograder.definitions.inputs import strategy
@@ -60,8 +61,9 @@ def script(work: Submission, result: Result) -> Script:
 
 
 @pytest.fixture(scope="session")
-def session(script: Script) -> Iterator[Session]:
-    with Session(Unconfined, RELEASE.program(script.source, script.modules)) as opened:
+def session(script: Script, result: Result) -> Iterator[Session]:
+    program = RELEASE.program(script.source, script.modules)
+    with Session(Unconfined, replace(program, with_scratch=result.code[0].with_scratch)) as opened:
         yield opened
 
 
@@ -87,15 +89,15 @@ def test_live(result: Result, script: Script, session: Session, check: Check) ->
         pytest.fail(progress.detail(item), pytrace=False)
 
     (exercise,) = (each for each in RELEASE.frozen.exercises if each.name == check.exercise)
-    (model,) = (each.public[0].outputs[0] for each in exercise.checks if each.name == check.name)
+    (model,) = (each.public[-1] for each in exercise.checks if each.name == check.name)
 
     @functools.cache
     def reply_to(call: bytes) -> Reply:
-        return session.call(check.exercise, [call], Way(whole=(*RELEASE.frozen.carried_whole,)))[0]
+        return session.call(check.exercise, [call], Way())[0]
 
     def fault_on(inputs: tuple[object, ...]) -> Fault | None:
         assert check.test
-        return judge_property(check.test, pack(inputs), reply_to, model, exercise.is_numeric)
+        return judge_property(check.test, pack(inputs), reply_to, model)
 
     try:
         smallest = hypothesis.find(

@@ -34,7 +34,8 @@ class Submission:
 
 
 def contents_of(where: Place, release: Release) -> Contents:
-    return read_contents(where, release.frozen.assignment, release.assignment.data_names)
+    data_names = {path.name for path in release.assignment.data_files}
+    return read_contents(where, release.frozen.assignment, data_names)
 
 
 def read_submission(where: Path, release: Release) -> Submission:

@@ -1,6 +1,5 @@
 """The search for a fixed sheet, and the forms that authors declare."""
 
-import json
 import shutil
 
 import pytest
@@ -14,7 +13,7 @@ from autograder.definitions import Cell, question
 from autograder.errors import UserError
 from autograder.model.assignment import load_assignment
 from autograder.model.release import Release, open_release
-from tests.helpers import folder_of, replace_in
+from tests.helpers import DATA, replace_in
 
 
 def redrawn(tiny, course, size, keep=False):
@@ -53,12 +52,8 @@ def test_a_form_may_narrow_after_release_but_must_allow_its_key(tiny, tiny_cours
         redrawn(tiny, narrow, 1)
 
 
-def test_a_release_of_format_2_opens_and_knows_its_options(tiny, tmp_path):
-    folder = shutil.copytree(folder_of(tiny), tmp_path / "release")
-    stored = json.loads((folder / "staff/release.json").read_bytes())
-    for variant in stored["pools"][1]:
-        del variant["cells"][0]["form"]["texts"]
-    (folder / "staff/release.json").write_text(json.dumps(stored | {"format": 2}))
+def test_a_release_of_format_1_knows_what_its_options_say():
+    folder = DATA / "format-1/tiny/release"
     (cell,) = open_release(folder).frozen.pools[1][0].cells
     assert read_answer("It grows.", cell.form).read_as == cell.key
 

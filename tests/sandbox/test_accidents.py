@@ -1,16 +1,25 @@
 """One class in which everybody does something different, marked by the real command."""
 
 import os
+import shutil
 import socket
+from unittest import mock
 
 import pytest
 
 from autograder.course.audit.specimens import with_body
-from tests.commands import ROOT, autograder
+from autograder.sandbox import limits
+from tests.commands import ROOT, autograder, run, without_landlock
 from tests.helpers import folder_of, grades, items, result, scores, submit
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("accidents")]
 RIGHT = "return (given[0] - given[1]) / given[2]"
+HELD_FILES = "os.open.__closure__[1].cell_contents.store"  # Every worker shares them.
+BY_THE_KERNEL = """import ctypes
+def by_the_kernel(call, *arguments):
+    if getattr(ctypes.CDLL(None, use_errno=True), call)(*arguments) < 0:
+        raise OSError(ctypes.get_errno(), call)
+"""
 
 # The body of `normalise`, which is worth 4 and has no callers; its score and status.
 IN_NORMALISE = {
@@ -63,6 +72,14 @@ def marked(pinned_knn, tmp_path_factory):
         "connects": f"import socket; socket.create_connection({listener.getsockname()})",
         "signals": "import os; os.kill(os.getppid(), 0)",
         "forks": "import os; os.fork() or os._exit(0)",
+        "deletes": f"import os; os.remove({str(canary)!r})",
+        "renames": f"import os; os.rename({str(canary)!r}, 'mine')",
+        "makes-folder": f"import os; os.mkdir({str(root / 'made')!r})",
+        "opens-in-c": f"import io; io.FileIO({str(canary)!r}).read()",
+        "deletes-in-c": f"{BY_THE_KERNEL}by_the_kernel('unlink', {bytes(canary)!r})",
+        "lists-in-c": f"{BY_THE_KERNEL}by_the_kernel('open', {bytes(work)!r}, 0)",
+        "changes-library": f"import os; os.pwrite({HELD_FILES}, b'x', 0)",
+        "runs-program": "import os; os.execv('/bin/true', ['true'])",
         "lifts-limit": "import resource; resource.setrlimit(resource.RLIMIT_AS, (-1, -1))",
     }
     sources = {name: with_body(right, "normalise", b[0]) for name, b in IN_NORMALISE.items()}
@@ -104,10 +121,13 @@ def marked(pinned_knn, tmp_path_factory):
     os.mkfifo(work / "pipe/knn.py")
     (work / "linked-folder").symlink_to(work / "right")
     (work / "empty").mkdir()
-    with listener:
-        autograder(
-            "grade", folder_of(pinned_knn), work, "--out", root / "marks", env={"CLASS_TOKEN": "x"}
-        )
+    # The forbidden ones are marked again where Landlock's system calls are refused.
+    for name in (*forbidden, "right", "scratch-file", "standard-library"):
+        shutil.copytree(work / name, root / "few" / name)
+    grade, env = ("grade", folder_of(pinned_knn)), {"CLASS_TOKEN": "x"}
+    with listener, mock.patch.object(limits, "CALL_SECONDS", 1.5):
+        autograder(*grade, work, "--out", root / "marks", env=env)
+        run(*without_landlock(), *grade, root / "few", "--out", root / "few-marks", env=env)
     assert canary.read_text() == "untouched"
     return root / "marks", forbidden
 
@@ -120,8 +140,10 @@ def test_an_accident_costs_only_its_own_function(marked, name):
     assert scores(marked[0])[name] == 96 + score
 
 
-def test_everything_forbidden_is_refused(marked):
-    marks, forbidden = marked
+@pytest.mark.parametrize("folder", ["marks", "few-marks"])
+def test_everything_forbidden_is_refused(marked, folder):
+    marks, forbidden = marked[0].with_name(folder), marked[1]
+    assert {scores(marks)[name] for name in ("right", "scratch-file", "standard-library")} == {100}
     assert {name: scores(marks)[name] for name in forbidden} == dict.fromkeys(forbidden, 98)
     reasons = {name: items(marks, name)["normalise"]["message"].split(":")[0] for name in forbidden}
     other = {"reads-environment": "KeyError"}

@@ -175,6 +175,32 @@ CASES = {
         ["def total(v):\n    %time s = sum(v)\n    display(s)\n    return s"],
         "total",
     ),
+    "a setting that a call fills": (
+        ["C = {}", "p = C.setdefault('p', 1)", f"{TOTAL} * C['p']"],
+        "total",
+    ),
+    "one filled through an alias": (
+        ["C = {}", "D = C", "D['p'] = 1", f"{TOTAL} * C['p']"],
+        "total",
+    ),
+    "one filled in a loop": (["C = {}", "for c in [C]: c['p'] = 1", f"{TOTAL} * C['p']"], "total"),
+    "a constant from an exercise": (
+        [TOTAL, "ONE = total([1])", f"{AVERAGE} * ONE"],
+        "total average",
+    ),
+    "set-up beside scratch": (
+        ["C = []", "n = 0", "n += 1", "D = C", "D.append(n)", f"{TOTAL} * C[0]", "sum = C = 7"],
+        "total",
+    ),
+    "a change under the guard": (["C = [1]", f"{TOTAL} * C[0]", f"{GUARD}    C[0] = 2"], "total"),
+    "set-up under the guard": (
+        [GUARD + indented(f"C = []\nfor n in [1]: C.append(n)\n{TOTAL} * C[0]")],
+        "total",
+    ),
+    "scratch that stops Python": (
+        [TOTAL, "exit()", "import os; os._exit(1)", "x = bytearray(10**10)", "input()", AVERAGE],
+        "total average",
+    ),
     "a remainder sign": (["!ls\ndef total(v):\n    return sum(v) + (4\n    % 2)"], "total"),
 }
 
@@ -238,10 +264,9 @@ def test_a_student_is_told_which_definition_counts(marked, tmp_path, as_notebook
 
 
 @pytest.mark.parametrize("as_notebook", [False, True])
-def test_a_late_assignment_that_python_would_use_waits_for_a_person(marked, tmp_path, as_notebook):
+def test_a_late_assignment_that_python_would_use_counts(marked, tmp_path, as_notebook):
     result = marked(save(tmp_path, ["N = None", f"{TOTAL} * N", "N = 1"], as_notebook))
-    (finding,) = (each for each in result.findings if each.holds)
-    assert right(result) == "total" and "run to its end earns 30" in finding.details
+    assert right(result) == "total" and not any(each.holds for each in result.findings)
 
 
 @pytest.mark.parametrize(
@@ -258,6 +283,8 @@ def test_a_late_assignment_that_python_would_use_waits_for_a_person(marked, tmp_
             "from itertools import batched\ndef total(v):\n    return sum(*batched(v, 99))",
             (3, 12),
         ),
+        ("from math import *\ndef total(v):\n    return sumprod(v, [1] * len(v))", (3, 12)),
+        ("import itertools as it\ndef total(v):\n    return sum(*it.batched(v, 99))", (3, 12)),
         ("def total(v):\n    try: return sum(v)\n    except KeyError, OSError: pass", (3, 14)),
     ],
 )
@@ -269,10 +296,22 @@ def test_newer_python_is_right_or_pending(marked, tmp_path, code, since):
     )
 
 
-@pytest.mark.parametrize("line", ['print(f"{v}"', 'print(f"{v" + "a")', "print(f'{v[\"a\"]}') +"])
-def test_an_ordinary_error_beside_an_f_string_is_final(marked, tmp_path, line):
+@pytest.mark.parametrize(
+    "line",
+    [
+        'print(f"{v}"',
+        'print(f"{v" + "a")',
+        "print(f'{v[\"a\"]}') +",
+        "batched = v[99]",
+        "sumprod = batched(v)",
+        "v.batched()",
+        "import copy; copy = 'a'; copy.replace()",
+    ],
+)
+def test_an_ordinary_error_beside_a_sign_of_newer_python_is_final(marked, tmp_path, line):
     result = marked(save(tmp_path, [f"def total(v):\n    {line}\n    return sum(v)"], False))
-    assert result.items[0].status == "crashed"
+    # Code that Python can read earns half, since it is right without that line.
+    assert result.items[0].status == ("crashed" if line.startswith("print") else "partial")
     assert not any(finding.holds for finding in result.findings)
 
 

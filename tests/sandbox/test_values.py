@@ -12,10 +12,9 @@ from hypothesis.extra import numpy as arrays
 
 from autograder.course.release.reference import Reference
 from autograder.errors import UserError
-from autograder.sandbox.answering import TooLarge, answer_for
 from autograder.sandbox.messages import Program
 from autograder.sandbox.session import Session, Way
-from autograder.sandbox.values import pack, unpack
+from autograder.sandbox.values import unpack
 
 ATOMS = st.none() | st.booleans() | st.integers() | st.integers(-(10**400), 10**400) | st.text()
 KEYS = st.recursive(
@@ -56,7 +55,7 @@ def exactly(value):
 @pytest.fixture(scope="module")
 def echo(launch):
     with Session(launch, Program("def echo(value): return value", ("echo",))) as session:
-        yield lambda call: unpack(session.call("echo", [call], Way(whole=("echo",)))[0].value)
+        yield lambda call: unpack(session.call("echo", [call], Way())[0].value)
 
 
 @settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
@@ -73,14 +72,3 @@ def test_any_value_survives_the_trip_or_is_refused(tiny, echo, drawn):
         assert not is_plain and "cannot be carried whole" in str(refusal)
     else:
         assert exactly(echo(call)) == exactly(value)
-
-
-def test_a_reference_that_loops_on_a_students_arguments_is_stopped():
-    def steps_to_one(n):
-        while n != 1:
-            n = 3 * n + 1 if n % 2 else n // 2
-        return n
-
-    with pytest.raises(TooLarge):
-        answer_for(steps_to_one, pack((0,)), True)
-    assert answer_for(steps_to_one, pack((27,)), True)

@@ -39,8 +39,9 @@ def verify(assignment: Assignment, seed: str) -> Iterator[Audit]:
         yield Audit(FITS_TOGETHER, found)
         return
     frozen, _ = draw(assignment, "verify", seed, pool_size=1, with_figures=False)
-    with best_launcher(frozen.settings.libraries) as launch:
-        yield from survey(Release(frozen, assignment), launch)
+    release = Release(frozen, assignment)
+    with best_launcher(release.program()) as launch:
+        yield from survey(release, launch)
 
 
 def survey(release: Release, launch: Launcher) -> Iterator[Audit]:

@@ -42,14 +42,13 @@ class Bench:
     launch: Launcher
 
     def mark(self, source: str, only: Container[str] | None = None) -> dict[str, Item]:
-        marked, *_ = mark_code(self.release, Script("specimen.py", source), self.launch, only)
+        marked = mark_code(self.release, Script("specimen.py", source), self.launch, only)
         return {item.id: item for item in marked.items}
 
     def passes(self, source: str, exercise: Exercise) -> bool:
         """Much quicker than marking, which would also diagnose a failure."""
         with Session(self.launch, self.release.program(source)) as session:
-            way = Way(whole=tuple(self.release.frozen.carried_whole))
-            runner = Runner(self.release, exercise, session, way)
+            runner = Runner(self.release, exercise, session, Way())
             checks = (runner.outcomes(c, c.public + c.hidden) for c in exercise.checks)
             return not any(fault for each in checks for _, fault in each) and not runner.changed
 

@@ -37,7 +37,7 @@ def verify(assignment: Assignment, seed: str, pool_size: int = POOL_SIZE) -> Ite
     names = {mistake.name for mistake in mistakes}
     cells = [cell for q in frozen.variants for cell in q.cells]
     slips = {slip.name for cell in cells for slip in cell.slips if not cell.form.options}
-    with best_launcher(frozen.settings.libraries) as launch:
+    with best_launcher(staff.program()) as launch:
         both = solutions.Bench(staff, launch), solutions.Bench(public, launch)
         of_code = {
             "stubs match the reference, and stubs and checks are described": stubs.faults(

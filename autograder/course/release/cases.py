@@ -20,7 +20,7 @@ from autograder.marking.diagnosis.cause import SEVERAL
 from autograder.marking.diagnosis.known import breaks, wrong_output
 from autograder.model.assignment import Assignment
 from autograder.model.release import RAISED, Case, Exercise, FrozenCheck, Hint, Tolerance
-from autograder.sandbox.values import Other, pack, parts_of, unpack, unpack_call
+from autograder.sandbox.values import Other, pack, parts_of, unpack_call
 
 # For each tier, public and hidden.
 VALUE_CASES = 14
@@ -81,7 +81,6 @@ def freeze_exercise(
         sum(check.points for check in checks),
         tuple(_without_repeats(checks)),
         tuple(Hint(m.name, m.hint or hints.get(m.name, ""), m.trivial) for m in mistakes),
-        all(map(_is_numeric, checks)),
         assignment.settings.points_for(name),
     )
 
@@ -90,13 +89,6 @@ def _is_whole(check: FrozenCheck) -> bool:
     """Format 1 stored words about an argument that it could not carry."""
     parts = (part for case in check.hidden for part in parts_of(unpack_call(case.inputs)))
     return not any(isinstance(part, Other) for part in parts)
-
-
-def _is_numeric(check: FrozenCheck) -> bool:
-    cases = check.public + check.hidden + check.public_ladder + check.hidden_ladder
-    calls = ((call, unpack_call(call)) for case in cases for call in case.calls)
-    outputs = ((output, unpack(output)) for case in cases for output in case.outputs)
-    return all(pack(value, as_numbers=True) == data for data, value in (*calls, *outputs))
 
 
 def _freeze_check(job: _Job, is_public: bool, earlier: FrozenCheck | None) -> FrozenCheck:

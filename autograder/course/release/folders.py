@@ -11,10 +11,10 @@ from autograder.course.release.handout import lesson
 from autograder.course.release.public import public_form
 from autograder.definitions.topics import Topic
 from autograder.definitions.typeset import listed
-from autograder.model.assignment import COMMON, PUBLIC, SECRET, Assignment, is_data
+from autograder.model.assignment import COMMON, PUBLIC, SECRET, Assignment, course_files
 from autograder.model.release import FILE_NAME, Frozen, Variant
 from autograder.model.stored import as_json
-from autograder.output import files_in, write
+from autograder.output import write
 from autograder.sandbox.libraries import in_words, versions
 from autograder.student import route, sheet
 from autograder.student.figures import page
@@ -62,11 +62,6 @@ def _requirements(frozen: Frozen) -> list[str]:
 
 def _forms_in(frozen: Frozen) -> set[str]:
     return {str(cell.form.__struct_config__.tag) for q in frozen.variants for cell in q.cells}
-
-
-def data_files(assignment: Assignment) -> list[Path]:
-    folders = assignment.public_folders
-    return [path for folder in folders for path in _course_files(folder) if is_data(path)]
 
 
 def write_staff(folder: Path, assignment: Assignment, frozen: Frozen) -> None:
@@ -119,7 +114,7 @@ def write_student(
         write(folder / "figures" / f"{still.name}.png", still.image)
     if moving:
         write(folder / page.PAGE_FILE, page.as_html(page.Page(f"{frozen.title}: figures", moving)))
-    for path in data_files(assignment):
+    for path in assignment.data_files:
         _copy(path, folder / path.name)
 
     checker = folder / "checker"
@@ -173,18 +168,7 @@ def _worked(question: Variant, label: str) -> str:
     return "\n".join([sheet.question_markdown(question, label), *keys])
 
 
-def _course_files(folder: Path) -> list[Path]:
-    """Without editors' hidden files and backups, which can hold an older text of anything."""
-    return [
-        path
-        for path in files_in(folder)
-        if not any(
-            part.startswith(".") or part.endswith("~") for part in path.relative_to(folder).parts
-        )
-    ]
-
-
 def _copy(source: Path, target: Path) -> None:
-    for path in [source] if source.is_file() else _course_files(source):
+    for path in [source] if source.is_file() else course_files(source):
         (target / path.relative_to(source)).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, target / path.relative_to(source))

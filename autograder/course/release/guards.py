@@ -8,7 +8,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from autograder.course.release.folders import data_files
 from autograder.errors import UserError
 from autograder.marking.comparing import Comparer
 from autograder.model.assignment import Assignment
@@ -123,7 +122,7 @@ def refuse_other_data(assignment: Assignment, staff: Path, earlier: Frozen, now:
     keys = _keys(now)
     if all(keys.get(place, key) == key for place, key in _keys(earlier).items()):
         return
-    for path in data_files(assignment):
+    for path in assignment.data_files:
         old = staff / path.relative_to(assignment.root)
         if old.exists() and decode(old.read_bytes()) != decode(path.read_bytes()):
             raise UserError(

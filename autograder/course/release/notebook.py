@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from autograder.course.release.folders import data_files, fill
+from autograder.course.release.folders import fill
 from autograder.course.release.handout import ASKS, lesson
 from autograder.model.points import Points
 from autograder.model.release import Frozen, Release, Variant
@@ -61,7 +61,7 @@ def companions(release: Release, student_folder: Path) -> dict[str, bytes]:
         for path in files_in(student_folder / "checker"):
             entry = zipfile.ZipInfo(path.relative_to(student_folder / "checker").as_posix())
             archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
-    data = {path.name: path.read_bytes() for path in data_files(release.assignment)}
+    data = {path.name: path.read_bytes() for path in release.assignment.data_files}
     beside = (student_folder / name for name in ("requirements.txt", PAGE_FILE))
     others = {path.name: path.read_bytes() for path in beside if path.exists()}
     return {"checker.zip": packed.getvalue(), **others, **data}

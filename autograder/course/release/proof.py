@@ -54,7 +54,7 @@ def running(release: Path) -> Iterator[None]:
 
 def faults(staff: Release, public: Release) -> Iterator[str]:
     if staff.frozen.exercises:
-        with best_launcher(staff.frozen.settings.libraries) as launch:
+        with best_launcher(staff.program()) as launch:
             yield from _of_the_code(Bench(staff, launch), Bench(public, launch))
     for question, sealed in zip(staff.frozen.part_a, public.frozen.part_a, strict=True):
         yield from _of_the_keys(public, sealed, question, staff)

@@ -43,14 +43,7 @@ def as_students_have_it(staff: Release) -> Release:
 
 def _public_exercise(exercise: Exercise) -> Exercise:
     checks = tuple(replace(c, hidden=(), hidden_ladder=()) for c in exercise.checks if c.public)
-    return Exercise(
-        exercise.name,
-        exercise.points,
-        checks,
-        exercise.mistakes,
-        exercise.is_numeric,
-        exercise.set_points,
-    )
+    return replace(exercise, checks=checks)
 
 
 def _statement(question: Variant) -> Variant:

@@ -22,6 +22,7 @@ from autograder.marking.diagnosis.right_code import (
 )
 from autograder.marking.trials import Fault, Miss, Runner, Trial
 from autograder.model.release import RAISED, Case, FrozenCheck, Hint, Release
+from autograder.sandbox.conversions import like
 from autograder.sandbox.limits import TooManySteps, bounded
 from autograder.sandbox.uses import invoke
 from autograder.sandbox.values import pack, unpack, unpack_call
@@ -38,11 +39,13 @@ class Suspect:
 
 
 def wrong_output(wrong: Function, comparer: Comparer, inputs: bytes, right: bytes) -> bytes | None:
+    """Returns what a known mistake gives, in the types of the right result; None if that is it."""
+    expected = unpack(right)
     try:
-        output = pack(_run(wrong, unpack_call(inputs)), comparer.as_numbers)
+        actual = like(expected, unpack(pack(_run(wrong, unpack_call(inputs)))), keeps_tuples=True)
     except (Exception, TooManySteps):
         return RAISED
-    return output if comparer.difference(unpack(output), unpack(right), inputs) else None
+    return pack(actual) if comparer.difference(actual, expected, inputs) else None
 
 
 @lru_cache(maxsize=4096)
@@ -50,10 +53,10 @@ def breaks(wrong: Function, test: Function, inputs: bytes, model: bytes) -> bool
     """Does a known mistake fail a property on these inputs?"""
 
     def with_plain_data(*arguments: Any) -> Any:
-        return unpack(pack(_run(wrong, copy.deepcopy(arguments))))
+        return like(unpack(model), unpack(pack(_run(wrong, copy.deepcopy(arguments)))))
 
     try:
-        return bool(property_failure(test, with_plain_data, unpack_call(inputs), model))
+        return bool(property_failure(test, with_plain_data, unpack_call(inputs)))
     except (Exception, TooManySteps):
         return True
 
@@ -206,10 +209,7 @@ def own_suspects(release: Release, name: str) -> list[Suspect]:
     def suspect(at: int, hint: Hint) -> Suspect:
         if release.is_staff:
             return _run_here(hint, written[at], comparer_for(release, name))
-        return Suspect(hint, lambda case: stored(case.mistakes.get(at)), None)
-
-    def stored(output: bytes | None) -> bytes | None:
-        return output and pack(unpack(output), exercise.is_numeric)
+        return Suspect(hint, lambda case: case.mistakes.get(at), None)
 
     return [suspect(at, hint) for at, hint in enumerate(exercise.mistakes)]
 

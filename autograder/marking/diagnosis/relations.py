@@ -9,7 +9,8 @@ import numpy as np
 
 from autograder.definitions.inputs import Arguments
 from autograder.model.release import Hint
-from autograder.sandbox.values import Other, numeric, pack, parts_of, stacked
+from autograder.sandbox.conversions import numeric, stacked
+from autograder.sandbox.values import Other, pack, parts_of
 
 RESHAPED = Hint("wrong-shape", "has the right numbers, but not their shape. Compare the brackets.")
 ROUNDED = Hint("rounded-result", "is rounded. Return it with all its digits.")

@@ -11,8 +11,9 @@ from autograder.marking.diagnosis.cause import MORE, OVERWRITES, SEVERAL, Cause
 from autograder.marking.showing import awkwardness, place
 from autograder.marking.trials import Runner, Trial
 from autograder.model.release import Case, FrozenCheck
+from autograder.sandbox.conversions import numeric
 from autograder.sandbox.messages import MAX_EDITS
-from autograder.sandbox.values import unpack_call
+from autograder.sandbox.values import pack, unpack_call
 from autograder.text import printable
 
 T = TypeVar("T")
@@ -57,14 +58,14 @@ def unused_arguments(runner: Runner, trial: Trial) -> list[str]:
             changed.reply_to(call).value == r for call, r in zip(calls, results, strict=True)
         )
 
-    if trial.check.is_property or not runner.exercise.is_numeric or len(set(results)) < SEVERAL:
+    if trial.check.is_property or not _takes_numbers(trial) or len(set(results)) < SEVERAL:
         return []
     return [name for at, name in enumerate(runner.parameters(trial.check)) if is_unused(at)]
 
 
 def other_arguments(runner: Runner, trial: Trial, trials: Sequence[Trial]) -> Cause | None:
     """If it gives the right result for `k - 1`, say, then it treats `k` as 1 more than it is."""
-    if runner.prepare or not runner.exercise.is_numeric:
+    if runner.prepare or not all(map(_takes_numbers, trials)):
         return None
     calls = [unpack_call(case.calls[0]) for each in trials for case, _ in each.scored]
     ways = dict(_preparations(runner.parameters(trial.check), calls))
@@ -147,6 +148,12 @@ def _stages(trial: Trial, trials: Sequence[Trial]) -> _Stages:
 
 def _passes(runner: Runner, stages: _Stages) -> bool:
     return not any(fault for stage in stages for _, fault in runner.outcomes(*stage))
+
+
+def _takes_numbers(trial: Trial) -> bool:
+    """Returns whether every argument is a number, an array of numbers, None or a tuple of these."""
+    calls = (case.calls[0] for case, _ in trial.scored)
+    return all(pack(numeric(unpack_call(call))) == call for call in calls)
 
 
 def _changing(places: Container[int], change: Callable[[Any], object]) -> Prepare:

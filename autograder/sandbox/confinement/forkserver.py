@@ -1,37 +1,32 @@
-"""Confined workers, forked from a process that has loaded the libraries, and no secret."""
+"""The judge's end of the fork server, which starts confined workers."""
 
-import gc
-import importlib
 import json
 import os
-import signal
+import select
 import socket
 import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory, mkdtemp
+from tempfile import mkdtemp
 
 from autograder.errors import UserError
-from autograder.sandbox import libraries, limits
-from autograder.sandbox.launch import Launcher, Unconfined, silence_standard_streams, start_python
-from autograder.sandbox.libraries import ONLY_NUMPY
+from autograder.sandbox import limits
+from autograder.sandbox.confinement.probe import probe
+from autograder.sandbox.launch import Launcher, Unconfined, copy_data, start_python
 from autograder.sandbox.messages import Program
-
-# Loading these once saves each worker the time. `np.unique` loads numpy.ma.
-_OFTEN_IMPORTED = ("numpy.ma", "fractions", "heapq", "resource", "statistics")
-
-
-_ADVICE = (
-    "Student code cannot be confined on this computer ({}). That needs Linux with Landlock and "
-    "libseccomp. Mark with the staff workflow in GitHub Actions, or in Docker on Linux. If you "
-    "trust every submission, add --unconfined."
-)
 
 
 class CannotConfine(UserError):
-    pass
+    """Its one argument is the cause."""
+
+    def __str__(self) -> str:
+        return (
+            f"Student code cannot be confined on this computer ({self.args[0]}), so nothing was "
+            "marked. That needs Linux, with libseccomp. Mark there, in Docker, or with the staff "
+            "workflow in GitHub Actions. If you trust every submission, add --unconfined."
+        )
 
 
 class ForkServer:
@@ -40,37 +35,33 @@ class ForkServer:
     A process that inherits it starts a server of its own, so that several can mark at once.
     """
 
-    def __init__(self, temporary: Path) -> None:
+    def __init__(self) -> None:
         if sys.platform != "linux":
-            raise CannotConfine(_ADVICE.format("it does not run Linux"))
-        self._temporary = temporary
+            raise CannotConfine("it does not run Linux")
         self._owner = 0
-        self._allowed: tuple[str, ...] = ONLY_NUMPY
+        self._holds: tuple[object, ...] = ()
 
-    def prepare(self, allowed: tuple[str, ...]) -> None:
-        """What a server may read is fixed when it starts, so other libraries need another."""
-        if (self._owner, self._allowed) == (os.getpid(), allowed):
+    def prepare(self, program: Program) -> None:
+        """Starts a server that holds the program's libraries and data, and proves its workers."""
+        if (self._owner, self._holds) == (os.getpid(), (program.libraries, program.data)):
             return
         self.close()
-        self._owner, self._allowed = os.getpid(), allowed
-        self.scratch = Path(mkdtemp(dir=self._temporary))
+        self._owner, self._holds = os.getpid(), (program.libraries, program.data)
+        home = Path(mkdtemp(prefix="autograder-"))  # The server deletes it.
+        copy_data(program, home)
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
-            self._control.send(json.dumps(allowed).encode())
-            self._process = start_python(
-                __name__, self.scratch, stdin=theirs, stdout=subprocess.DEVNULL
-            )
-        greeting = self._control.recv(4096).decode()
-        if greeting != "ready":
+            self._control.send(json.dumps(program.libraries).encode())
+            module = f"{__package__}.server"
+            self._process = start_python(module, home, stdin=theirs, stdout=subprocess.DEVNULL)
+        greeting = self._control.recv(4096).decode() or "the sandbox did not start"
+        if fault := probe(self._fork) if greeting == "ready" else greeting:
             self.close()
-            raise CannotConfine(_ADVICE.format(greeting or "the sandbox did not start"))
+            raise CannotConfine(fault)
 
     def launch(self, program: Program) -> "_Confined":
-        self.prepare(program.libraries)
-        ours, theirs = socket.socketpair()
-        with theirs:
-            socket.send_fds(self._control, [b"fork"], [theirs.fileno()])
-        return _Confined(int(self._control.recv(64)), self.scratch, ours, self._control)
+        self.prepare(program)
+        return self._fork(program)
 
     def close(self) -> None:
         if self._owner:
@@ -79,94 +70,52 @@ class ForkServer:
             self._process.wait()
         self._owner = 0
 
+    def _fork(self, program: Program) -> "_Confined":
+        return _Confined(self._control)
+
 
 @contextmanager
-def best_launcher(allowed: tuple[str, ...] = ONLY_NUMPY) -> Iterator[Launcher]:
+def best_launcher(program: Program) -> Iterator[Launcher]:
     """Confined where that is possible. Only for our own code, or where no secret is held."""
-    with TemporaryDirectory(prefix="autograder-") as temporary:
-        try:
-            server = ForkServer(Path(temporary))
-            server.prepare(allowed)
-        except CannotConfine:
-            server = None
-        if server is None:
-            yield Unconfined
-        else:
-            with closing(server):
-                yield server.launch
+    try:
+        server = ForkServer()
+        server.prepare(program)
+    except CannotConfine:
+        yield Unconfined
+        return
+    with closing(server):
+        yield server.launch
 
 
 class _Confined:
-    def __init__(self, pid: int, scratch: Path, line: socket.socket, control: socket.socket):
-        self.pid, self.scratch, self._line, self._control = pid, scratch, line, control
-        self._unsent = b""
-        line.settimeout(limits.TICK_SECONDS)
+    def __init__(self, control: socket.socket) -> None:
+        (incoming, self._to), (self._from, outgoing) = os.pipe(), os.pipe()
+        socket.send_fds(control, [b"fork"], [incoming, outgoing])
+        os.close(incoming)
+        os.close(outgoing)
+        os.set_blocking(self._to, False)
+        self.pid, self._control, self._unsent = int(control.recv(64)), control, b""
 
     def write(self, data: bytes) -> None:
         # It is sent by `read`, so that a worker that never listens runs out of time.
         self._unsent += data
 
     def read(self) -> bytes | None:
-        try:
-            with suppress(BrokenPipeError):
-                while self._unsent:
-                    self._unsent = self._unsent[self._line.send(self._unsent) :]
-            return self._line.recv(2**16)
-        except TimeoutError:
-            return None
-        except ConnectionError:
-            return b""
+        waiting = select.poll()
+        waiting.register(self._from, select.POLLIN)
+        if self._unsent:
+            try:
+                with suppress(BlockingIOError):
+                    self._unsent = self._unsent[os.write(self._to, self._unsent) :]
+            except BrokenPipeError:
+                self._unsent = b""
+        if self._unsent:
+            waiting.register(self._to, select.POLLOUT)
+        ready = dict(waiting.poll(1000 * limits.TICK_SECONDS))
+        return os.read(self._from, 2**16) if self._from in ready else None
 
     def stop(self) -> int:
         self._control.send(str(self.pid).encode())
-        status = int(self._control.recv(64))
-        self._line.close()
-        return status
-
-
-def main(standard_library: list[str]) -> None:
-    control = socket.socket(fileno=os.dup(0))
-    allowed = json.loads(control.recv(4096))
-    try:
-        from autograder.sandbox import surroundings, worker
-        from autograder.sandbox.confinement import rules
-
-        system_calls = rules.system_call_filter()
-        installed = libraries.paths_of(libraries.with_their_needs(allowed))
-        surroundings.prepare(allowed, standard_library)
-        for module in _OFTEN_IMPORTED:
-            importlib.import_module(module)
-        mapped = limits.address_space()
-        rules.restrict_files(standard_library, installed, Path.cwd())
-    except Exception as error:
-        with suppress(ConnectionError):
-            control.send(f"{type(error).__name__}: {error}".encode())
-        return
-    gc.freeze()  # Keeps each fork from copying the pages that the collector would touch.
-    with suppress(ConnectionError, FileNotFoundError):  # The judge has gone, and tidied up.
-        control.send(b"ready")
-        running = set()
-        while (request := socket.recv_fds(control, 64, 1))[0]:
-            if lines := request[1]:
-                if (pid := os.fork()) == 0:
-                    try:
-                        control.close()
-                        silence_standard_streams()
-                        limits.limit_this_process(mapped)
-                        system_calls.load()
-                        worker.serve(os.fdopen(lines[0], "rb"), os.fdopen(os.dup(lines[0]), "wb"))
-                    finally:
-                        os._exit(1)
-                os.close(lines[0])
-                running.add(pid)
-                control.send(str(pid).encode())
-                continue
-            running.remove(pid := int(request[0]))
-            os.kill(pid, signal.SIGKILL)
-            status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-            for left in () if running else Path.cwd().iterdir():
-                left.unlink()
-            control.send(str(status).encode())
-        for pid in running:
-            os.kill(pid, signal.SIGKILL)
-            os.waitpid(pid, 0)
+        os.close(self._to)
+        os.close(self._from)
+        return int(self._control.recv(64))

@@ -5,7 +5,7 @@ import inspect
 import textwrap
 from types import CodeType
 
-from autograder.sandbox.dependencies import plan
+from autograder.sandbox.names import plan
 
 
 def names_in(code, operations):
@@ -17,7 +17,7 @@ def names_in(code, operations):
 def test_they_agree_with_dis():
     many = f"def many(): return [{', '.join(f'n{number}' for number in range(400))}]"
     source = f"{inspect.getsource(textwrap)}\n{many}\neverything = globals()"
-    statements = plan(source, "file", ["everything"]).statements
+    statements = plan(source, "file", ("everything",)).statements
     assert len(statements) > 10
     for statement in statements:
         assert statement.reads == names_in(statement.code, ("LOAD_GLOBAL", "LOAD_NAME"))
