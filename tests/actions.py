@@ -3,12 +3,16 @@
 import os
 import re
 import shutil
+import sys
 from pathlib import Path
 
 import yaml
 
 from tests.commands import run
 from tests.helpers import DATA
+
+# A runner's `python3` has none of our libraries.
+BASE_BIN = Path(sys.base_prefix, "bin")
 
 
 def evaluate(expression, context):
@@ -31,7 +35,7 @@ def run_workflow(path, checkout, temporary, context, artifact=None, done=(), **e
 
     temporary.mkdir(exist_ok=True)
     base = {
-        "PATH": f"{DATA / 'bin'}{os.pathsep}{os.environ['PATH']}",
+        "PATH": os.pathsep.join([str(DATA / "bin"), str(BASE_BIN), os.environ["PATH"]]),
         "PIP_NO_COMPILE": "0",  # pip reads this as the value of its `compile` option.
         "RUNNER_TEMP": str(temporary),
         "GITHUB_ACTIONS": "true",

@@ -1,13 +1,15 @@
 """Runs commands as users do. Nothing that we ship may end in a traceback.
 
-Most of a small command's time goes on importing SymPy or nbgrader. So `autograder` and `nbgrader`
-run in a fork of the test's process, which has done that. Use `run` where the start is the point.
+Most of a small command's time goes on importing SymPy or nbgrader. So `autograder`, `nbgrader` and
+`script` fork the test's process, which has done that. Use `run` where the start is the point.
 """
 
 import atexit
 import errno
 import gc
+import io
 import os
+import runpy
 import subprocess
 import sys
 import tempfile
@@ -60,6 +62,18 @@ def nbgrader(*arguments, **options):
     return _forked(main, "nbgrader", *arguments, **options)
 
 
+def script(name, *arguments, **options):
+    """Runs one of a student's scripts, on the checker that is in its folder."""
+
+    def main():
+        for module in [each for each in sys.modules if each.startswith("autograder")]:
+            del sys.modules[module]
+        sys.path.insert(0, "")
+        runpy.run_path(name, run_name="__main__")
+
+    return _forked(main, name, *arguments, **options)
+
+
 def where_calls_give(error, *calls):
     """Returns the `autograder` command, as on a kernel where these calls do nothing but that."""
     start = (
@@ -82,13 +96,14 @@ def jupyter_environment(root):
     return {"PATH": path, **{name: str(root / name) for name in names}}
 
 
-def _forked(main, *command, cwd=ROOT, status=0, env=None):
+def _forked(main, *command, cwd=ROOT, status=0, given="", env=None):
     with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:
         if (pid := os.fork()) == 0:
             code = 1
             try:
                 os.chdir(cwd)
                 os.environ.update(env or {})
+                sys.stdin = io.StringIO(given)
                 sys.argv = [*map(str, command)]
                 code = _as_a_new_process(main, out, errors)
             finally:

@@ -1,5 +1,10 @@
+import compileall
+import gc
 import os
 import shutil
+from contextlib import ExitStack, nullcontext
+from functools import cache
+from unittest import mock
 
 import pytest
 from filelock import FileLock
@@ -15,9 +20,12 @@ from tests.helpers import DATA, Course, program, unpack_format_1
 
 # The tests start Python hundreds of times, so let it keep its bytecode.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 
 def pytest_collection_modifyitems(items):
+    gc.freeze()  # All that has been imported stays, so the collector need not look through it.
+    gc.set_threshold(20_000)
     for item in items:
         if {"knn", "live", "regression", "tally"} & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)
@@ -35,6 +43,7 @@ def once(tmp_path_factory):
             with FileLock(base / f"{label}.lock"):
                 if not (base / label / "release/staff").exists():
                     make(base / label)
+                    compileall.compile_dir(base / label / "release/student/checker", quiet=2)
             opened[label] = open_release(base / label / "release")
         return opened[label]
 
@@ -130,8 +139,27 @@ def tiny_course(tmp_path):
 
 @pytest.fixture(scope="session")
 def launch():
-    with best_launcher(Program("", ())) as launcher:
-        yield launcher
+    """Confined workers. A server is kept for each set of libraries and data."""
+    with ExitStack() as stack:
+
+        @cache
+        def launcher(libraries, data):
+            return stack.enter_context(best_launcher(Program("", (), {}, libraries, "", data)))
+
+        yield lambda program: launcher(program.libraries, program.data)(program)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_job():
+    """The tests already use every core. A new process, or `--jobs`, still shares its work out."""
+    with mock.patch("autograder.parallel.cores", return_value=1):
+        yield
+
+
+@pytest.fixture
+def unproved(monkeypatch):
+    """Most of a small release's time is its proof, which `test_authors_faults` is about."""
+    monkeypatch.setattr("autograder.course.release.proof.running", lambda folder: nullcontext())
 
 
 @pytest.fixture

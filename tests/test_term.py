@@ -12,8 +12,7 @@ from autograder.errors import UserError
 from autograder.term import write_gradebook
 from tests.actions import git
 from tests.commands import autograder
-from tests.conftest import release_into
-from tests.helpers import DATA, Course, folder_of, unpack_format_1
+from tests.helpers import DATA, Course, folder_of, release_of, unpack_format_1
 from tests.platforms.outside import Canvas, GitHub, Moodle, pack, table_in, work
 
 LOGINS = [f"s{number:02}" for number in range(40)]
@@ -51,7 +50,7 @@ def releases(tmp_path_factory, once):
                 copy = course / part / name / path.name.replace("tiny", name)
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 copy.write_text(path.read_text("utf-8").replace("tiny", name), "utf-8")
-        release_into(folder, name, course)
+        release_of(course, name, folder / "release")
 
     return [once(name, make) for name in ("first", "second", "third")]
 

@@ -139,7 +139,7 @@ def test_normalising_pca_and_knn_together(live):
         assert [float(cell.key) for cell in question.cells] == pytest.approx(expected)
 
 
-@pytest.mark.slow
+@pytest.mark.audit
 @pytest.mark.parametrize("name", NAMES)
 def test_an_old_term_that_is_released_again_keeps_its_questions_and_marks(tmp_path, name):
     def asked_and_marked():

@@ -19,7 +19,7 @@ from assignments.knn.moving import KS, STREET, STREET_LABELS
 from assignments.limits.moving import many_featured, square
 from assignments.pca.moving import tilted_cloud
 from autograder.course.solution import write_solution
-from tests.commands import run
+from tests.commands import run, script
 from tests.helpers import folder_of, submit
 from tests.student.test_notebook import RUN_CELLS
 
@@ -136,7 +136,7 @@ def test_a_students_own_functions_draw_it_once_they_run(live, page, tmp_path):
     folder = shutil.copytree(folder_of(pca) / "student", tmp_path / "work")
 
     def explored():
-        run(sys.executable, "explore.py", cwd=folder)
+        script("explore.py", cwd=folder)
         shown = Figure(page, folder / "my-figures/figures.html", "turn_a_direction")
         return shown.section.locator(".note").inner_text(), shown.numbers[1]
 

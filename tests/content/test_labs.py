@@ -22,7 +22,7 @@ def test_each_task_is_in_just_one_lab():
     assert "`distance`" not in handout.lesson(two) and "<!--" not in handout.lesson(two)
 
 
-@pytest.mark.slow
+@pytest.mark.audit
 def test_the_second_lab_is_marked_without_the_first_ones_code(tmp_path):
     release = release_of(ROOT, "knn", tmp_path / "release", settings=LABS[1])
     source = release.assignment.reference()

@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import sys
 
 import pytest
 
@@ -10,7 +9,7 @@ from autograder.model.stored import read_json
 from autograder.student.tutor import plan
 from autograder.student.tutor.bank import Attempt, Bank, markable
 from autograder.student.tutor.plain_text import plain_text
-from tests.commands import run
+from tests.commands import script
 from tests.helpers import NAMES, folder_of
 
 
@@ -20,7 +19,7 @@ class Student:
         self.bank, self.attempts = read_json(self.folder / "checker/practice.json", Bank), []
 
     def types(self, *lines):
-        said = run(sys.executable, "practice.py", cwd=self.folder, given="\n".join([*lines, ""]))
+        said = script("practice.py", cwd=self.folder, given="\n".join([*lines, ""]))
         return " ".join(said.text.split())
 
     def plays(self, count, knows):

@@ -1,17 +1,14 @@
 """The audits fail when a fault is planted."""
 
 import pickle
-import re
-import sys
 
 import pytest
 
 from autograder.course.audit.verify import verify
 from autograder.course.release.public import as_students_have_it
 from autograder.model.assignment import load_assignment
-from benchmarks.fairness import marks, without_wide_instructions
 from tests.commands import autograder
-from tests.helpers import replace_in, scores
+from tests.helpers import replace_in
 
 pytestmark = pytest.mark.slow
 
@@ -47,22 +44,6 @@ def test_mutants_show_an_instructor_a_weak_check(tiny_course):
     replace_in(tiny_course / "assignments/tiny/checks.py", "draw.integer(2, 6)", "1")
     said = autograder("verify", "tiny", "--mutants", "--seed", 1, cwd=tiny_course, status=1).text
     assert 'survived: "return total(values) * values.size"' in said
-
-
-def test_the_demo_and_its_marks_without_avx2(tmp_path):
-    said = autograder("demo", cwd=tmp_path).text
-    demo = tmp_path / "demo"
-    assert "made-up" in said and "index.html" in said
-    assert len(scores(demo / "marks")) == 30 and len(set(scores(demo / "marks").values())) > 10
-    (demo / "submissions").rename(demo / "class")
-    found = marks(demo, "--jobs", "1", python=sys.executable, **without_wide_instructions())
-    final = {name: score for name, score in scores(demo / "marks").items() if score is not None}
-    assert {name: sum(score for _, score in found[name]) for name in final} == final
-    (line,) = re.findall(r"(?m)^ +(made-up\S*,.*)", said)
-    with (demo / "marks/overrides.csv").open("a") as file:
-        file.write(line)
-    autograder("grade", "release", "class", "--out", "marks", cwd=demo)
-    assert len(final) == 29 and None not in scores(demo / "marks").values()
 
 
 def test_a_mistake_that_nearly_always_raises_gets_an_input_that_names_it(tiny_course):

@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import sys
 
 import pytest
 
@@ -12,7 +11,7 @@ from autograder.course.load import load_with_settings
 from autograder.course.release import build, pools
 from autograder.errors import UserError
 from autograder.student.sheet import question_markdown
-from tests.commands import ROOT, autograder, run
+from tests.commands import ROOT, autograder, script
 from tests.helpers import Course, contents, release_of, replace_in
 
 CONTENT, SOLUTION = "reference/tiny/content.py", "reference/tiny/solution.py"
@@ -234,7 +233,7 @@ def test_questions_alone(tiny_course, tmp_path):
         "tiny.py" not in (student / "README.md").read_text() and not (student / "tiny.py").exists()
     )
     shutil.copy(tmp_path / "class/ann/answers.txt", student)
-    said = run(sys.executable, "check.py", cwd=student).text
+    said = script("check.py", cwd=student).text
     assert "Everything is done" in said and "Code" not in said and "files" not in said
 
 

@@ -14,7 +14,7 @@ from autograder.course.audit.verify import verify
 from autograder.course.load import load_with_settings
 from autograder.course.solution import write_solution
 from tests import commands
-from tests.commands import add_to_nbgrader, autograder, jupyter_environment, run
+from tests.commands import add_to_nbgrader, autograder, jupyter_environment, run, script
 from tests.helpers import DATA, folder_of, grades, items, scores, submit
 
 pytestmark = pytest.mark.slow
@@ -112,15 +112,15 @@ def test_the_students_check(handed_in, tmp_path):
     release, root, _ = handed_in
     work = shutil.copytree(folder_of(release) / "student", tmp_path / "work")
     name = release.frozen.assignment
-    assert "not attempted" in run(sys.executable, "check.py", cwd=work, status=1).text
+    assert "not attempted" in script("check.py", cwd=work, status=1).text
     shutil.copytree(root / "bob" / name, work, dirs_exist_ok=True)
-    said = " ".join(run(sys.executable, "check.py", cwd=work).text.split())
+    said = " ".join(script("check.py", cwd=work).text.split())
     assert re.search(r"You have (\d+) of the \1 points", said) and "Everything is done" in said
     run(sys.executable, "-m", "pytest", cwd=work)
     shutil.copytree(
         root / ("di" if release.frozen.pools else "cy") / name, work, dirs_exist_ok=True
     )
-    said = run(sys.executable, "check.py", cwd=work, status=1).text
+    said = script("check.py", cwd=work, status=1).text
     readme, needs = ((work / file).read_text("utf-8") for file in ("README.md", "requirements.txt"))
     if release.frozen.pools:
         assert "leaves out the intercept" in said and "Line().fit(x, y).predict(x + 1)" in said
@@ -226,7 +226,8 @@ def test_a_call_that_is_too_large_for_the_judge_is_answered_all_the_same(tiny, l
     assert Bench(tiny, launch).mark(source)["average"].status == "right"
 
 
-def test_a_check_that_never_ends_costs_only_itself(regression, launch):
+def test_a_check_that_never_ends_costs_only_itself(regression, launch, monkeypatch):
+    monkeypatch.setattr("autograder.sandbox.limits.CALL_SECONDS", 1)
     slow = "class Line(Line):\n    def predict(self, x):\n        while True: pass"
     source = (
         f"{regression.assignment.reference()}\nRight = Line\n{slow.replace('(Line)', '(Right)')}"

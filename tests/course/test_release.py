@@ -17,7 +17,7 @@ from autograder.model.stored import as_json
 from tests.commands import ROOT, autograder
 from tests.helpers import contents, folder_of, replace_in, scores, submit
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("unproved")]
 
 
 def make(course, out, term="2027-spring", seed=None):

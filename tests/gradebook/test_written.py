@@ -2,14 +2,13 @@
 
 import json
 import shutil
-import sys
 
 import pytest
 
 from autograder.course.solution import write_solution
 from autograder.errors import UserError
 from autograder.model.typed import text_id
-from tests.commands import run
+from tests.commands import script
 from tests.helpers import Course, contents, folder_of, items, release_of, replace_in
 
 LINES = "Two things:\n- sum: it grows\n# not a comment\n\nown_mean: is what we call it"
@@ -188,7 +187,7 @@ def test_students_get_the_questions_and_keep_their_text(essay, tmp_path):
         assert question.model not in everything
         assert not any(each.text in everything for each in question.rubric)
     replace_in(folder / "answers.txt", "why: ", f"why: {LINES}")
-    said = run(sys.executable, "check.py", "--student", "ann", cwd=folder, status=None).text
+    said = script("check.py", "--student", "ann", cwd=folder, status=None).text
     assert "Written answers" in said and "Traceback" not in said
     assert LINES in (folder / "answers.txt").read_text("utf-8")
 

@@ -15,7 +15,7 @@ from unittest.mock import patch
 from autograder.course.solution import keys_for
 from autograder.student.sheet import answers_text
 from tests.actions import git
-from tests.commands import autograder
+from tests.commands import BIN, autograder
 from tests.helpers import DATA
 
 
@@ -74,7 +74,7 @@ class GitHub:
         return entry["after"]
 
     def run(self, *arguments, **options):
-        path = f"{DATA / 'bin'}{os.pathsep}{os.environ['PATH']}"
+        path = os.pathsep.join([str(DATA / "bin"), str(BIN), os.environ["PATH"]])
         mock = {"MOCK_GITHUB": str(self.root / "github"), "PATH": path, "GH_TOKEN": "class-token"}
         with patch("autograder.platforms.gh._PAUSES", (0, 0)):  # As many tries, with no waiting.
             return autograder(*arguments, cwd=self.root, env=mock, **options).text

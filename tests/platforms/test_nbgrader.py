@@ -16,6 +16,7 @@ import urllib.request
 from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
+from unittest import mock
 
 import nbformat
 import pytest
@@ -25,6 +26,7 @@ from autograder.course.permissions import refuse_if_readable
 from autograder.course.release.leaks import refuse_leaks
 from autograder.course.solution import write_solution
 from autograder.errors import UserError
+from autograder.sandbox import limits
 from tests import commands
 from tests.commands import (
     AUTOGRADER,
@@ -215,7 +217,9 @@ def hub(knn, tmp_path_factory):
         gradebook.update_or_create_assignment("knn", duedate="2099-01-01 00:00:00")
     shutil.copytree(folder / "release/other", folder / "submitted/z-right/other")
     logs["finished"] = nbgrader("validate", root / "z-right/knn.ipynb", cwd=home)
-    logs["autograde"] = run(BIN / "nbgrader", "autograde", "*", cwd=folder, env=environment).text
+    with mock.patch.object(limits, "CALL_SECONDS", 1.5):
+        logs["autograde"] = nbgrader("autograde", "*")
+        autograder("grade", folder_of(knn), folder / "submitted", "--out", root / "marks")
     nbgrader("generate_feedback", "knn")
     nbgrader("export")
     return folder, nbgrader, logs, fetcher, environment
@@ -227,16 +231,13 @@ def exported(folder, assignment="knn"):
     return {row["student_id"]: float(row["score"]) for row in rows}
 
 
-def test_export_gives_the_deserved_marks_and_the_same_as_grade(hub, knn, tmp_path):
+def test_export_gives_the_deserved_marks_and_the_same_as_grade(hub):
     folder, _, _, fetcher, _ = hub
+    marks = folder.with_name("marks")
     assert exported(folder) == DESERVED | {fetcher: 0, "h-late": 0}
-    autograder("grade", folder_of(knn), folder / "submitted", "--out", tmp_path / "marks")
-    assert scores(tmp_path / "marks") == exported(folder)
-    assert grades(tmp_path / "marks")["h-late"]["late_penalty"] == "100"
-    assert [grades(tmp_path / "marks")[name]["flags"] for name in ("c-colab", "a-rearranged")] == [
-        "",
-        "",
-    ]
+    assert scores(marks) == exported(folder)
+    assert grades(marks)["h-late"]["late_penalty"] == "100"
+    assert [grades(marks)[name]["flags"] for name in ("c-colab", "a-rearranged")] == ["", ""]
 
 
 def test_the_other_assignment_still_runs_in_a_kernel(hub):
@@ -376,6 +377,7 @@ def test_an_override_in_the_formgrader_survives_a_regrade(hub, knn, tmp_path):
         server.wait()
     nbgrader("export", "--to", "later.csv")
     assert re.search(r"knn,.*e-one-slip.*,99\.0,100\.0", (folder / "later.csv").read_text())
+    shutil.copytree(folder.with_name("marks"), tmp_path / "marks")
     autograder("grade", folder_of(knn), folder / "submitted", "--out", tmp_path / "marks")
     assert scores(tmp_path / "marks") == exported(folder) | {"e-one-slip": 99}
 
@@ -398,7 +400,7 @@ def test_a_course_of_format_3_keeps_its_marks_and_its_scores_by_hand(hub, tmp_pa
     assert exported(folder, "tiny") == scores(tmp_path / "marks") == stored
     autograder("grade", "release", "course/submitted", "--out", "marks", cwd=tmp_path)
     assert scores(tmp_path / "marks") == stored
-    hub[1]("autograde", "tiny", "--force", cwd=folder)
+    run(BIN / "nbgrader", "autograde", "tiny", "--force", cwd=folder, env=hub[4])
     hub[1]("export", cwd=folder)
     # nbgrader works out its late penalty again, and this time takes the scores by hand too.
     assert exported(folder, "tiny") == stored | {"cy": 0}

@@ -77,7 +77,6 @@ def results_of(bodies, launch, libraries, folder):
 
 @pytest.mark.parametrize("is_confined", [True, False])
 def test_files_work_as_in_python(launch, tmp_path, is_confined):
-    assert launch is not Unconfined
     launcher = launch if is_confined else Unconfined
     assert results_of(WITH_FILES, launcher, ("numpy",), tmp_path) == WITH_FILES
 

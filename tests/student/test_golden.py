@@ -7,7 +7,7 @@ import sys
 import pytest
 from bs4 import BeautifulSoup
 
-from tests.commands import autograder, run
+from tests.commands import autograder, run, script
 from tests.helpers import DATA, folder_of
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("golden")]
@@ -44,7 +44,7 @@ def test_the_files_that_a_student_starts_with(term, tmp_path):
 def test_the_check(term, tmp_path, student):
     folder = shutil.copytree(term / "release/student", tmp_path / "work")
     shutil.copytree(term / "class" / student, folder, dirs_exist_ok=True)
-    said = run(sys.executable, "check.py", cwd=folder, status=1, env=WIDTH).stdout
+    said = script("check.py", cwd=folder, status=1, env=WIDTH).stdout
     compare(f"check-{student}.txt", said)
 
 

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import sys
 
 import pytest
 
@@ -11,7 +10,7 @@ from autograder.course.release.build import release
 from autograder.course.release.notebook import Work, companions, notebook
 from autograder.errors import UserError
 from autograder.model.release import open_release
-from tests.commands import run
+from tests.commands import script
 from tests.helpers import folder_of, submit
 
 pytestmark = pytest.mark.slow
@@ -20,7 +19,7 @@ ALL_AGAIN = "upload ALL of these files again"
 
 
 @pytest.fixture
-def released_with(tiny, tiny_course, tmp_path):
+def released_with(tiny, tiny_course, tmp_path, unproved):
     """Releases again, over a release that had no settings."""
     out = shutil.copytree(folder_of(tiny), tmp_path / "release")
 
@@ -51,7 +50,7 @@ def test_the_folder_fits_the_route(tiny, released_with, settings, your_id, last_
     folder = folder_of(now) / "student"
 
     def check(*arguments, status):
-        return flat(run(sys.executable, "check.py", *arguments, cwd=folder, status=status).text)
+        return flat(script("check.py", *arguments, cwd=folder, status=status).text)
 
     texts = [flat((folder / name).read_text("utf-8")) for name in ("README.md", "answers.txt")]
     texts += [check(status=1), check("--student", status=2), check("--student=YOUR-ID", status=2)]

@@ -12,7 +12,7 @@ import pytest
 from autograder.course.audit import specimens
 from autograder.course.audit.solutions import Bench
 from autograder.course.release.public import as_students_have_it
-from tests.commands import run
+from tests.commands import run, script
 from tests.helpers import folder_of, replace_in, submit
 
 
@@ -56,7 +56,7 @@ def test_a_traceback_shows_only_the_students_lines(knn, folder):
     submit(
         knn, folder, "def helper(x):\n    return x[99]\ndef distance(a, b):\n    return helper(a)"
     )
-    said = run(sys.executable, "check.py", "distance", cwd=folder, status=1).text
+    said = script("check.py", "distance", cwd=folder, status=1).text
     assert re.findall(r"line \d+: .*", said) == ["line 4: return helper(a)", "line 2: return x[99]"]
     said = run(sys.executable, "-m", "pytest", "-k", "detour", cwd=folder, status=1).text
     assert "IndexError" in said and "checker" not in said
@@ -74,15 +74,12 @@ def test_asking_for_a_sheet_never_changes_an_answer(knn, folder):
     replace_in(path, "distance_2d: ", "distance_2d: √5 # my note")
     replace_in(path, "best_k: \n", "")
     path.write_bytes(path.read_text("utf-8").encode("utf-16"))
-    run(sys.executable, "check.py", "--student", "ann", cwd=folder, status=1)
+    script("check.py", "--student", "ann", cwd=folder, status=1)
     replace_in(path, "best_k: ", "best_k: 3")
     before = path.read_bytes()
     assert "distance_2d: √5 # my note" in before.decode()
-    run(sys.executable, "check.py", "--student", "ann", cwd=folder, status=1)
-    assert (
-        "other numbers"
-        in run(sys.executable, "check.py", "--student", "bob", cwd=folder, status=2).text
-    )
+    script("check.py", "--student", "ann", cwd=folder, status=1)
+    assert "other numbers" in script("check.py", "--student", "bob", cwd=folder, status=2).text
     assert path.read_bytes() == before
 
 
@@ -132,5 +129,5 @@ def test_checking_one_function_names_the_helper_that_is_wrong(knn, folder):
     submit(
         knn, folder, specimens.with_body(knn.assignment.reference(), "majority_vote", "return 0")
     )
-    said = run(sys.executable, "check.py", "knn_classify", cwd=folder, status=1).text
+    said = script("check.py", "knn_classify", cwd=folder, status=1).text
     assert "It calls majority_vote, which is not right yet" in said and "mend majority_vote" in said
