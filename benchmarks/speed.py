@@ -97,7 +97,7 @@ def time_endless_loops(root: Path, release: Release) -> None:
     row(
         "`grade`, ten endless loops",
         f"{taken.seconds:.1f} s",
-        "3 s to mark each, 3 s to look for its cause",
+        "3 s to stop each",
     )
 
 

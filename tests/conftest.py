@@ -23,12 +23,15 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     gc.freeze()  # All that has been imported stays, so the collector need not look through it.
     gc.set_threshold(20_000)
     for item in items:
-        if {"knn", "live", "regression", "tally"} & set(item.fixturenames):
+        if {"knn", "regression", "tally"} & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)
+        if "live" in item.fixturenames:
+            item.add_marker(pytest.mark.audit)
 
 
 @pytest.fixture(scope="session")

@@ -28,7 +28,7 @@ from autograder.sandbox.values import is_plain, pack, unpack
 
 _MOST_SKIPPED = 30
 _QUICK_LOAD_SECONDS = 1
-_MOST_REMEMBERED, _MOST_REMEMBERED_BYTES = 2000, 2000
+_REMEMBERED_BYTES = 3_000_000
 _CANNOT_ANSWER = Error("Error", "cannot work with what it was given here")
 
 
@@ -212,8 +212,8 @@ class Session:
         (reply,) = self._reference.call(stand_in.function, [call], Way(steps=steps))
         if reply.error or not is_plain(reply.value):
             return None
-        is_short = len(arguments) + len(reply.value) <= _MOST_REMEMBERED_BYTES
-        if is_short and len(stand_in.remembered) < _MOST_REMEMBERED:
+        # The longer an answer is, the sooner there is no room for it.
+        if len(stand_in.remembered) * (100 + len(arguments + reply.value)) < _REMEMBERED_BYTES:
             stand_in.remembered[arguments, steps] = reply.value
         return reply.value
 

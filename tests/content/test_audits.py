@@ -23,7 +23,6 @@ def test_the_course_passes_verify(name):
     assert len({mistake.name for mistake in assignment.declared(Mistake)}) >= 20
 
 
-@pytest.mark.audit
 @pytest.mark.parametrize("name", NAMES)
 def test_every_surviving_mutant_is_known_to_be_equivalent(live, launch, name):
     assert faults(mutation.survey(live(name), launch)) == []

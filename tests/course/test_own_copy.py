@@ -8,7 +8,7 @@ import pytest
 from autograder.course.audit.specimens import with_body
 from tests.actions import commit_all, git, run_workflow
 from tests.commands import AUTOGRADER, ROOT, autograder, run
-from tests.helpers import DATA, contents, folder_of, items, scores, submit
+from tests.helpers import DATA, contents, folder_of, items, replace_in, scores, submit
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("own copy")]
 
@@ -53,7 +53,10 @@ def school(tiny, tmp_path_factory):
         done = ["Install the grader"] if (root / "runner/venv").exists() else []
         return run_workflow(workflow, *places, context, artifact, done, **mock)
 
-    return root, start, start("mark", 1)
+    first = start("mark", 1)
+    (installed,) = root.glob("runner/venv/lib/*/site-packages/autograder/platforms/gh.py")
+    replace_in(installed, "_PAUSES = (1, 5)", "_PAUSES = (0, 0)")  # As many tries, with no waiting.
+    return root, start, first
 
 
 def test_it_marks_the_class_and_keeps_its_token_from_student_code(school):

@@ -336,7 +336,8 @@ def test_an_ordinary_error_beside_a_sign_of_newer_python_is_final(marked, tmp_pa
         ("from math import fsum as add", {"math.py": "fsum = max", "numpy.py": "1 / 0"}),
     ],
 )
-def test_a_students_own_modules(marked, tmp_path, main, files):
+def test_a_students_own_modules(marked, tmp_path, monkeypatch, main, files):
+    monkeypatch.setattr(limits, "CALL_SECONDS", 1)
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text)
