@@ -66,6 +66,10 @@ def code_findings(
             yield Finding(Kind.NEWER_PYTHON, details, item.id, "student", holds=True)
         elif problems:
             yield Finding(Kind.NOT_LOADED, show_problem(script.source, problems[0]), item.id)
+        raised = (*errors.get(item.id, ()), *(problem.error for problem in problems))
+        if any(error.name == "PermissionError" or error.stopped == "death" for error in raised):
+            details = f"{item.id} did something that the sandbox refuses, or that stops Python"
+            yield Finding(Kind.REFUSED, details, item.id)
         if item.status == "timed out":
             yield Finding(Kind.TIMED_OUT, f"{item.id} was stopped for taking too long", item.id)
         # A kernel uses the cell that was run last, which may not be the lowest.

@@ -38,6 +38,10 @@ _ADVICE = {
     "NameError": "Is that name spelt correctly? If it needs an import, is there one that works?",
     "'tuple'": "A function may have returned several things. Unpack them: `a, b = f(x)`.",
     "'numpy.ndarray' object has no": "This is a NumPy array, not a list.",
+    "FileNotFoundError": "Marked code can read only the files that came with the assignment, "
+    "and those that it has written.",
+    "cannot import name": "If that is a file of your own, has one of Python's modules the same "
+    "name? Then rename yours.",
     "PermissionError": "Marked code cannot use other files, programs or the network.",
 }
 

@@ -31,6 +31,7 @@ class Kind(StrEnum):
     NOT_LOADED = "code did not all load"
     NEWER_PYTHON = "newer Python"
     TIMED_OUT = "timed out"
+    REFUSED = "refused"
     ANSWER_FILE = "answer file"
     UNREADABLE = "unreadable"
     WRONG_RELEASE = "wrong release"

@@ -14,9 +14,12 @@ def describe(error: BaseException) -> Error:
         traceback.clear_frames(error.__traceback__)
     frames = traceback.walk_tb(error.__traceback__)
     lines = [line for where, line in frames if where.f_code.co_filename == MAIN_FILE]
+    text = str(error)[:500]
+    if isinstance(error, ImportError):
+        text = text.removesuffix(f" ({error.path})")  # That is a place on the marker's computer.
     return Error(
         type(error).__name__[:60],
-        encodable(str(error)[:500]),
+        encodable(text),
         tuple(lines[-5:]),
         "memory" if isinstance(error, MemoryError) else None,
         encodable(_missing(error)[:100]),

@@ -29,6 +29,11 @@ from autograder.sandbox.values import is_plain, pack, unpack
 _MOST_SKIPPED = 30
 _QUICK_LOAD_SECONDS = 1
 _REMEMBERED_BYTES = 3_000_000
+_GAVE_UP = Error(
+    "Stopped",
+    "Too many lines outside your functions had to be stopped, so the file was not run.",
+    stopped="death",
+)
 _CANNOT_ANSWER = Error("Error", "cannot work with what it was given here")
 
 
@@ -168,7 +173,8 @@ class Session:
                 self._loads_quickly = self.seconds - before < _QUICK_LOAD_SECONDS
                 return outcome
             self._skipped.append(outcome)
-        return Loaded(problems=(replace(self._skipped[-1], names=self._program.functions),))
+        last = self._skipped[-1]
+        return Loaded(problems=(replace(last, error=_GAVE_UP, names=self._program.functions),))
 
     def _load(self, connection: Connection) -> Loaded | Problem:
         connection.send(Load(self._program, (*self._skipped,)))

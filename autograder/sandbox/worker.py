@@ -37,6 +37,7 @@ from autograder.sandbox.uses import invoke, use_in
 from autograder.sandbox.values import Other, pack, unpack, unpack_call
 
 _decoder = msgspec.msgpack.Decoder(ToWorker)
+_SEEDERS = (random.seed, np.random.seed)  # Taken now, since students write `random.seed = 42`.
 
 
 class _Worker:
@@ -65,8 +66,8 @@ class _Worker:
         self.printed.reset()
         sys.stdout = sys.stderr = self.printed
         # Each load has another seed, so that luck is not taken for something kept between calls.
-        random.seed(self.loads)
-        np.random.seed(self.loads)
+        for seed in _SEEDERS:
+            seed(self.loads)
 
     def load(self, request: Load) -> None:
         self.loads += 1

@@ -109,7 +109,9 @@ def own_modules(script: str, source: str, files: dict[str, str]) -> dict[str, st
     modules: dict[str, str] = {}
     waiting = [source]
     while waiting:
-        imports = " ".join(re.findall(r"(?m)^\s?.{0,200}(?:\bimport |%run ).*", waiting.pop()))
+        imports = " ".join(
+            re.findall(r"(?m)^\s?.{0,200}(?:\bimport |import_module\(|%run ).*", waiting.pop())
+        )
         words = set(re.findall(r"\w+", imports)) - sys.stdlib_module_names - {"numpy"}
         for name, code in available.items():
             if name not in modules and name.partition(".")[0] in words:

@@ -148,6 +148,8 @@ def test_everything_forbidden_is_refused(marked, folder):
     reasons = {name: items(marks, name)["normalise"]["message"].split(":")[0] for name in forbidden}
     other = {"reads-environment": "KeyError"}
     assert reasons == dict.fromkeys(forbidden, "PermissionError") | other
+    unflagged = [name for name in forbidden if "refused: " not in grades(marks)[name]["flags"]]
+    assert unflagged == list(other)
 
 
 def test_everyone_else_gets_the_deserved_score(marked):

@@ -41,6 +41,14 @@ WITH_FILES = {
         ("o/p", [], ["q"])
     ),
     "import tempfile\nwith tempfile.TemporaryFile() as f: return f.write(b'ab')": 2,
+    "import tempfile\nfor _ in range(120):\n"
+    " with tempfile.TemporaryDirectory() as d: Path(d, 'x').touch()\n"
+    "return os.path.exists(d)": False,
+    "import shutil\nfor _ in 'ab':\n os.makedirs('r/s'); shutil.copy2('table.csv', 'r/s')\n"
+    " shutil.rmtree('r')\nreturn os.path.exists('r')": False,
+    "import shutil\nshutil.copy('table.csv', 'c')\nos.replace('c', 'd')\n"
+    "return os.path.exists('c'), open('d').read(3)": (False, "x,y"),
+    "import getpass\nreturn Path.home().is_dir() and bool(getpass.getuser())": True,
     "try: open('absent.csv')\nexcept FileNotFoundError as e: return e.filename": "absent.csv",
     "print(1, file=open(os.devnull, 'w'))": None,
     "import csv, decimal, pydoc, unicodedata, numpy.testing\nreturn 'é'.encode('cp850')[0]": 130,

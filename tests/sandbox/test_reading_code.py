@@ -201,6 +201,10 @@ CASES = {
         [TOTAL, "exit()", "import os; os._exit(1)", "x = bytearray(10**10)", "input()", AVERAGE],
         "total average",
     ),
+    "a seed that is set wrongly": (
+        ["import random", "random.seed = np.random.seed = 42", BOTH],
+        "total average",
+    ),
     "a remainder sign": (["!ls\ndef total(v):\n    return sum(v) + (4\n    % 2)"], "total"),
 }
 
@@ -332,6 +336,7 @@ def test_an_ordinary_error_beside_a_sign_of_newer_python_is_final(marked, tmp_pa
             "import sys\nsys.path.append('new')\nfrom t import add",
             {"a/t.py": "add = max", "new/t.py": "add = sum"},
         ),
+        ("import importlib\nadd = importlib.import_module('t').add", {"t.py": "add = sum"}),
         ("%run tools.py", {"tools.py": "def add(v): return sum(v)"}),
         ("from math import fsum as add", {"math.py": "fsum = max", "numpy.py": "1 / 0"}),
     ],

@@ -206,6 +206,7 @@ def test_a_reference_that_loops_on_a_students_arguments_is_stopped(launch, monke
         assert unpack(call(27).value) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "body",
     ["while True: pass", "while True:\n try:\n  while 1: pass\n except: pass", "time.sleep(99)"],

@@ -70,6 +70,7 @@ def right_program(rng):
             continue
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_a_program_that_is_right_under_python_earns_full_marks(tiny, launch, seed):
     rng = random.Random(seed)

@@ -7,8 +7,10 @@ import builtins
 import ctypes
 import errno
 import fcntl
+import importlib
 import io
 import os
+import shutil
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -16,9 +18,8 @@ from typing import Any, Self
 
 from autograder.sandbox.limits import SCRATCH_FILES
 
-_real = {
-    name: getattr(os, name) for name in ("open", "stat", "listdir", "mkdir", "remove", "unlink")
-}
+_REPLACED = "open stat lstat listdir mkdir rmdir remove unlink rename replace chmod utime listxattr"
+_real = {name: getattr(os, name) for name in _REPLACED.split() if hasattr(os, name)}
 _real_open, _real_scandir = io.open, os.scandir
 _memfd_create = ctypes.CDLL(None).memfd_create  # Some builds of Python lack `os.memfd_create`.
 _ALLOW_SEALING, _ADD_SEALS, _NO_CHANGES = 2, 1033, 0b1111  # They lack these too.
@@ -44,6 +45,7 @@ class MemoryFiles:
         for module in (builtins, io, sys.modules["_io"]):
             vars(module)["open"] = _open
         vars(os)["scandir"] = lambda path=".": (_Entries if self.is_on else _real_scandir)(path)
+        importlib.reload(shutil)  # It then works by name, and not through folders' descriptors.
 
     def hold(self, path: str) -> None:
         """Reads a real file now, for workers to read later."""
@@ -95,6 +97,8 @@ class MemoryFiles:
         is_made_folder = path in self.folders and self._is_in_home(path)
         return _real["stat"](self.home if is_made_folder else path)
 
+    lstat = stat
+
     def listdir(self, path: str) -> Any:
         if path in self.folders:
             return sorted(self.folders[path])
@@ -106,15 +110,48 @@ class MemoryFiles:
         self._add_to_its_folder(path)
         self.folders[path] = set()
 
+    def rmdir(self, path: str) -> None:
+        if self.listdir(path):
+            raise _error(errno.ENOTEMPTY)
+        self._take_from_its_folder(path)
+        del self.folders[path]
+
     def remove(self, path: str) -> None:
-        if path not in self.made:
-            is_missing = self._is_in_home(path) and path not in self.held
-            raise _error(errno.ENOENT if is_missing else errno.EACCES)
-        os.close(self.made.pop(path))
-        folder, _, name = path.rpartition("/")
-        self.folders[folder].remove(name)
+        os.close(self._taken(path))
 
     unlink = remove
+
+    def rename(self, path: str, target: Any) -> None:
+        target = os.path.abspath(target)  # noqa: PTH100
+        descriptor = self._taken(path)
+        self._add_to_its_folder(target)
+        if target in self.made:
+            os.close(self.made[target])
+        self.made[target] = descriptor
+
+    replace = rename
+
+    def listxattr(self, path: str, *settings: object) -> list[str]:
+        """These files have no settings, so `shutil.copy` has none to read or to set."""
+        if not self._is_in_home(path):
+            raise _error(errno.EACCES)
+        return []
+
+    chmod = utime = listxattr
+
+    def _taken(self, path: str) -> int:
+        """Returns the descriptor of a file that the worker made, which then has no name."""
+        if path not in self.made:
+            is_there = path in self.held or path in self.folders or not self._is_in_home(path)
+            raise _error(errno.EACCES if is_there else errno.ENOENT)
+        self._take_from_its_folder(path)
+        return self.made.pop(path)
+
+    def _take_from_its_folder(self, path: str) -> None:
+        folder, _, name = path.rpartition("/")
+        if not self._is_in_home(folder):
+            raise _error(errno.EACCES)
+        self.folders[folder].remove(name)
 
     def _is_in_home(self, path: str) -> bool:
         return f"{path}/".startswith(f"{self.home}/")

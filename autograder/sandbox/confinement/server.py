@@ -69,6 +69,7 @@ def _prepare(allowed: list[str], standard_library: list[str]) -> Callable[[int, 
         with suppress(Exception), warnings.catch_warnings(action="ignore"):
             importlib.import_module(module)
     limit = limits.limiter(largest_file)
+    os.environ.update(HOME=files.home, USER="student")  # A worker cannot look these up.
     sys.dont_write_bytecode = True
     surroundings.silence_standard_streams()
     gc.set_threshold(10_000)
