@@ -16,7 +16,6 @@ from inspect import CO_OPTIMIZED
 from types import FrameType, ModuleType
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
 
 from autograder.sandbox.failures import MAIN_FILE, describe
@@ -133,7 +132,7 @@ class _Run:
         names["__file__"] = f"{module or MAIN_MODULE}.py"
         names["display"] = _display  # Jupyter gives this to everybody, and the stubs give `np`.
         if "numpy" in loader.program.libraries:
-            names["np"] = np
+            names["np"] = sys.modules["numpy"]
 
     def all(self) -> None:
         for statement in self.plan.statements:

@@ -9,6 +9,7 @@ import sys
 import warnings
 from collections.abc import Container, Sequence
 from contextlib import suppress
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -98,7 +99,10 @@ def prepare(
     for name in gate.present - gate.named:  # Once the path is cut short, these could not be found.
         with suppress(Exception):
             importlib.import_module(name)
-    sys.path[:] = standard_library
+    sys.path[:], sys.argv[:] = ["", *standard_library], ["submission.py"]
+    # Students get a copy, so that `np.ndarray = [1, 2]` cannot break our code or a library's.
+    sys.modules["numpy"] = ModuleType("numpy")
+    vars(sys.modules["numpy"]).update(vars(np))
     if gate.present != gate.named:
         builtins.__import__ = gate.importing
 

@@ -132,14 +132,15 @@ def split_cells(cells: Iterable[NotebookCell], names: Collection[str]) -> Parts:
     code: list[str] = []
     answers: list[str] = []
     spare: list[str] = []
-    files = {}
+    files: dict[str, str] = {}
     for number, cell in enumerate(cells, 1):
         text, is_code = cell.text, cell.cell_type == "code"
         if not is_code:
             text = re.sub(r"(?m)^```.*|\A#+ (?=def |class |import |from |%%)", "", text)
         magic = next(iter(_lines_of_code(text)), "")
-        if written := re.fullmatch(r"%%writefile +(\w+\.py)", magic):
-            files[written[1]] = text
+        if written := re.fullmatch(r"%%writefile +(-a +|--append +)?(\w+\.py)", magic):
+            appends, name = written.groups()
+            files[name] = f"{files.get(name, '')}\n{text}" if appends else text
         if magic.startswith(ANSWERS_MAGIC):
             (answers if is_code else spare).append(re.sub(r"(?m)^ *%%.*", "", text))
         elif _looks_like_answers(text, names):

@@ -205,6 +205,14 @@ CASES = {
         ["import random", "random.seed = np.random.seed = 42", BOTH],
         "total average",
     ),
+    "a type of NumPy's that is replaced": (
+        [BOTH, "import numpy\nnumpy.ndarray = [1, 2]", "np.bool_ = True"],
+        "total average",
+    ),
+    "no arguments, and its own folder first": (
+        ["import os, sys", f"{TOTAL} * len(sys.argv) * os.path.samefile(sys.path[0] or '.', '.')"],
+        "total",
+    ),
     "a remainder sign": (["!ls\ndef total(v):\n    return sum(v) + (4\n    % 2)"], "total"),
 }
 
@@ -357,7 +365,8 @@ def test_exercises_that_are_imported_from_a_module_are_no_rival_to_it(marked, tm
 
 
 def test_a_module_that_the_notebook_writes(marked, tmp_path):
-    cells = ["%%writefile tools.py\nadd = sum", "import tools", HELPED.replace("add", "tools.add")]
+    cells = ["%%writefile tools.py\nadd = max", "%%writefile tools.py\nmine = sum"]
+    cells += ["%%writefile -a tools.py\nadd = mine", "from tools import add", HELPED]
     assert right(marked(save(tmp_path, cells, True))) == "total"
 
 
