@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from autograder.course.made_up import write_class
+from autograder.hints.explain import explain
 from autograder.marking.mark import mark
 from autograder.model.release import Release, open_release
 from autograder.sandbox.confinement.forkserver import best_launcher
@@ -26,7 +27,7 @@ def cpu_seconds(release: Release, folders: list[Path]) -> tuple[float, float]:
     children, judge = of_children(), time.process_time()
     with best_launcher(release.program()) as launch:
         for folder in folders:
-            mark(release, read_submission(folder, release), launch)
+            mark(release, read_submission(folder, release), launch, explain=explain)
     return of_children() - children, time.process_time() - judge
 
 

@@ -10,6 +10,7 @@ import pytest
 from filelock import FileLock
 from playwright.sync_api import sync_playwright
 
+from autograder.hints.explain import explain
 from autograder.marking.mark import mark
 from autograder.model.release import open_release
 from autograder.sandbox.confinement.forkserver import best_launcher
@@ -132,7 +133,7 @@ def course(tiny, tmp_path):
 
 @pytest.fixture(scope="session")
 def marked(tiny, launch):
-    return lambda folder: mark(tiny, read_submission(folder, tiny), launch)
+    return lambda folder: mark(tiny, read_submission(folder, tiny), launch, explain=explain)
 
 
 @pytest.fixture

@@ -50,7 +50,7 @@ def marked_code(release, launch, code):
     items = Bench(release, launch).mark(source)
     for item in (item for item in items.values() if item.reasons):
         lost = item.max_score - item.later - item.score
-        assert sum(reason.points for reason in item.reasons) == lost or not release.is_staff
+        assert sum(reason.points for reason in item.reasons) == lost
         for example in (r.example for r in item.reasons if r.example and r.example.actual):
             if "random" not in code:
                 assert _result_of(source, example.call) == example.actual != example.expected

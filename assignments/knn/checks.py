@@ -158,9 +158,11 @@ def neighbours_not_in_order(arguments: Arguments, actual: Any, expected: Array) 
 
 @symptom("nearest_neighbours", "equal_distances")
 def distance_tie_order(arguments: Arguments, actual: Any, expected: Array) -> object:
-    """Rows at equal distances must come lower index first. `np.argsort` promises that only if
-    you give it `kind="stable"`."""
-    return len(set(actual)) == len(expected)
+    """Rows at equal distances must come lower index first. Look at how you choose between them.
+    If you use `np.argsort`, it keeps that order only with `kind="stable"`."""
+    squares = np.sum((arguments[0] - arguments[1]) ** 2, axis=1)
+    rows = np.asarray(actual, dtype=int)
+    return len(set(rows)) == len(rows) and np.array_equal(squares[rows], squares[expected])
 
 
 @symptom("fit_normaliser", "constant_column")

@@ -7,6 +7,7 @@ These things are true for every function:
   -1000 and 1000.
 - Labels are whole numbers from 0 to 999. They are not always 0, 1, 2.
 - `k` is at least 1, and at most the number of points.
+- A rule for ties in one function holds in the later functions too.
 - Do not change the arrays that you are given, and do not round your results.
 - You may return a list instead of an array, and you may call your earlier functions.
 """

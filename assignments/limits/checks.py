@@ -119,7 +119,9 @@ def splits_without_a_gain(grow_tree: Function, points: Array, labels: Array) -> 
 def threshold_on_data_value(arguments: Arguments, actual: Any, expected: Any) -> object:
     """Your threshold is one of the values. Put it halfway between two neighbouring values."""
     feature, threshold = actual
-    return threshold in arguments[0][:, int(feature)]
+    values, halfway = arguments[0][:, expected[0]], expected[1]
+    neighbours = values[values < halfway].max(), values[values > halfway].min()
+    return feature == expected[0] and threshold in neighbours
 
 
 @symptom("grow_tree", "one_best_tree")

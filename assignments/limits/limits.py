@@ -8,6 +8,7 @@ These things are true for every function:
 - Labels are whole numbers from 0 to 999. They are not always 0, 1, 2.
 - `chances[i, c]` is the chance of class c when the input is i. Each row adds up to 1.
 - `weights[i]` is the chance that the input is i. The weights add up to 1.
+- A rule for ties in one function holds in the later functions too.
 - Do not change the arrays that you are given, and do not round your results.
 - You may return a list instead of an array, and you may call your earlier functions.
 """

@@ -32,7 +32,7 @@ class Check:
     points: int
     inputs: Inputs
     test: Function | None = None  # A property. Without one, outputs must equal the reference's.
-    rule: str | None = None  # Checks that share a rule cost points only in the first that fails.
+    rule: str | None = None  # Such as a rule for ties. `verify` holds later functions to it too.
     use: Function | None = None  # Is handed the exercise and the inputs, and returns the output.
 
 

@@ -17,6 +17,7 @@ import autograder
 from autograder.gradebook.earlier import result_from_format_1
 from autograder.gradebook.record import RECORD_FILE, ManifestRow, Version, result_file
 from autograder.gradebook.resemblance import KeyIndex
+from autograder.hints.explain import explain
 from autograder.marking.mark import mark
 from autograder.model.assignment import PUBLIC, SECRET
 from autograder.model.findings import ANSWERS, CODE, WRITTEN, Finding, Kind
@@ -143,7 +144,7 @@ class _Marker:
         release, launch, contents = self.release, self.launch, contents_of(place, self.release)
         digest = contents.digest
         try:
-            result = mark(release, as_submission(contents, release.frozen), launch)
+            result = mark(release, as_submission(contents, release.frozen), launch, explain=explain)
             provenance = replace(self.provenance, submission_digest=digest)
             data = as_json(replace(result, provenance=provenance, fits=self.keys.fits(result)))
         except Exception as error:

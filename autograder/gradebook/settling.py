@@ -28,6 +28,7 @@ _SETTLING = {
     ),
     Kind.NOT_READ: ("Mend the file and mark again. Or, to count only what was read", _CHECKED),
     Kind.NEWER_PYTHON: ("Mark again with that Python. Or, to let the error stand", _CHECKED),
+    Kind.TOO_SLOW: ("Read it and give it a score. Or, to let its 0 stand", _CHECKED),
     Kind.WRONG_RELEASE: (
         "To mark them here (or write reject, to give them 0)",
         "A TA checked your release",

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
 from autograder.definitions.typeset import listed
+from autograder.marking.rule import FunctionMark
 from autograder.marking.showing import show_problem
 from autograder.model.findings import CODE, Finding, Kind
 from autograder.model.release import Release
@@ -47,26 +48,34 @@ def problem_line(problem: Problem) -> int | None:
 
 
 def code_findings(
+    release: Release,
     script: Script,
     loaded: Loaded,
-    order: Sequence[str],
     items: Sequence[Item],
-    errors: Mapping[str, Iterable[Error]],
+    marks: Mapping[str, FunctionMark],
 ) -> Iterator[Finding]:
-    """`errors` are those that each function's calls raised."""
+    order = release.frozen.functions
     wrong = [item for item in items if item.status != "right"]
     if all(item.status == "not attempted" for item in items):
         yield Finding(Kind.NOT_STARTED, "no function has been written", CODE, "student")
     for item in wrong:
+        mark = marks.get(item.id)
+        runs = (mark.checked.own, mark.checked.runner) if mark else ()
+        errors = {reply.error for run in runs for reply in run.replies.values() if reply.error}
+        if mark and mark.is_unknown:
+            details = f"{item.id} took so long that its part marks could not be worked out"
+            yield Finding(Kind.TOO_SLOW, details, item.id, holds=True)
+        elif not item.score and item.status != "not attempted":
+            yield Finding(Kind.NO_POINTS, f"{item.id} was written, but earned nothing", item.id)
         needed = loaded.reached_from(item.id, stop_at=order)
         problems = [p for p in loaded.problems if p.module or needed.intersection(p.names)]
-        if version := _newer_python(script, errors.get(item.id, ()), problems):
+        if version := _newer_python(script, errors, problems):
             here = f"{sys.version_info.major}.{sys.version_info.minor}"
             details = f"{item.id} seems to need Python {version}, but it was marked with {here}"
             yield Finding(Kind.NEWER_PYTHON, details, item.id, "student", holds=True)
         elif problems:
             yield Finding(Kind.NOT_LOADED, show_problem(script.source, problems[0]), item.id)
-        raised = (*errors.get(item.id, ()), *(problem.error for problem in problems))
+        raised = (*errors, *(problem.error for problem in problems))
         if any(error.name == "PermissionError" or error.stopped == "death" for error in raised):
             details = f"{item.id} did something that the sandbox refuses, or that stops Python"
             yield Finding(Kind.REFUSED, details, item.id)

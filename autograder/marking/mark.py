@@ -8,6 +8,7 @@ from collections.abc import Container, Iterator, Sequence
 
 from autograder.marking.candidates import choose
 from autograder.marking.code import mark_code
+from autograder.marking.items import Explain, no_hints
 from autograder.marking.parts import mark_answers
 from autograder.model.findings import ANSWERS, CODE, FILES, FOLDER, Finding, Kind
 from autograder.model.release import Release
@@ -19,12 +20,16 @@ from autograder.submission.search import Unread
 
 
 def mark(
-    release: Release, submission: Submission, launch: Launcher, only: Container[str] | None = None
+    release: Release,
+    submission: Submission,
+    launch: Launcher,
+    only: Container[str] | None = None,
+    explain: Explain = no_hints,
 ) -> Result:
     name = release.frozen.assignment
     scripts = submission.scripts or (None,)
     answer_files = submission.answer_files or (AnswerFile(),)
-    for_code = [mark_code(release, script, launch, only) for script in scripts]
+    for_code = [mark_code(release, script, launch, only, explain) for script in scripts]
     for_answers = [mark_answers(release, answers, only) for answers in answer_files]
     code, about_code = choose(for_code, CODE, release)
     answers, about_answers = choose(for_answers, ANSWERS, release)

@@ -31,6 +31,9 @@ _ADVICE = {
     "NotImplementedError": "That part is not written yet. Put your own code in place of that line.",
     "RecursionError": "A function keeps calling itself and never stops.",
     "bitwise_xor": "In Python, `^` is not a power. Write `** 2` to square.",
+    "Cannot cast ufunc": "An array of whole numbers cannot hold decimals, and nor can a copy of "
+    "it. Make one that can, with `.astype(float)`.",
+    "cannot unpack non-iterable NoneType": "That line needs several values, but it got None.",
     "math domain error": "Did you take the square root of a negative number?",
     "mismatch in its core dimension": "The shapes do not fit for `@`. Is a `.T` missing?",
     "UnboundLocalError": "Can an `if` or a loop skip the line that sets it? Or does it have the "
@@ -89,7 +92,8 @@ def show_error(error: Error, with_advice: bool = True) -> str:
         return "It took too long, so it was stopped. Is there a loop that never ends?"
     if error.stopped == "death":
         return printable(error.text, 500)
-    said = f"{error.name}: {error.text}".rstrip(": .") + "."
+    first_line = error.text.strip().partition("\n")[0]
+    said = f"{error.name}: {first_line}".rstrip(": .") + "."
     advice = next((each for sign, each in _ADVICE.items() if with_advice and sign in said), "")
     return printable(f"{said} {advice}".strip(), 700)
 

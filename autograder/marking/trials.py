@@ -2,13 +2,12 @@
 
 import ast
 import inspect
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple, Self
 
 from autograder.definitions.checks import Failure, Function
-from autograder.definitions.inputs import Arguments
 from autograder.marking.comparing import Comparer, comparer_for, property_failure
 from autograder.model.release import Case, Exercise, FrozenCheck, Release
 from autograder.sandbox.conversions import like
@@ -17,6 +16,7 @@ from autograder.sandbox.session import Session, Way
 from autograder.sandbox.uses import compiled, use_in
 from autograder.sandbox.values import NotPlain, Other, pack, unpack, unpack_call
 
+STEPS = 1_000_000  # In one call. An experiment must not wait on a loop that never ends.
 _MOST_ACCEPTED = 20_000
 _SPARE_PARTS = 2000
 
@@ -79,6 +79,10 @@ class Trial:
         return not self.misses
 
     @property
+    def was_stopped(self) -> bool:
+        return any(fault.was_stopped for _, fault in self.misses)
+
+    @property
     def passed_public(self) -> bool | None:
         public = self.scored[: len(self.check.public)]
         return not any(fault for _, fault in public) if public else None
@@ -96,9 +100,6 @@ class Runner:
     exercise: Exercise
     session: Session
     way: Way
-    own: Self | None = None  # The same without stand-ins, for calls that crash only with them.
-    afresh: bool = False  # The file is loaded again before each call.
-    prepare: Callable[[Arguments], Arguments] | None = None  # Changes the arguments first.
     replies: dict[bytes, Reply] = field(default_factory=dict, init=False)
     asked: set[str] = field(default_factory=set, init=False)
     unanswered: set[str] = field(default_factory=set, init=False)
@@ -122,12 +123,12 @@ class Runner:
     def printed(self) -> str:
         return "".join(reply.printed[:MAX_PRINTED] for reply in self.replies.values())
 
-    def but(self, **changes: Any) -> Self:
-        """Another runner, with some of its own fields changed or some of its way's."""
-        of_way = {name: value for name, value in changes.items() if hasattr(self.way, name)}
-        others = {name: value for name, value in changes.items() if name not in of_way}
-        own = self.own and self.own.but(**changes)
-        return replace(self, way=replace(self.way, **of_way), own=own, **others)
+    def but(self, session: Session | None = None, **way: Any) -> Self:
+        """Returns a new runner, in another session or with some of its `Way` changed."""
+        return replace(self, session=session or self.session, way=replace(self.way, **way))
+
+    def trial(self, check: FrozenCheck) -> Trial:
+        return Trial(check, self.outcomes(check, check.public + check.hidden))
 
     def trials(self) -> list[Trial]:
         checks = self.exercise.checks
@@ -135,21 +136,19 @@ class Runner:
         cases = [case for check in checks for case in check.public]
         cases += [case for check in checks for case in check.hidden]
         self.call(call for case in cases for call in case.calls)
-        self._forget_stops_in_other_checks()
-        return [Trial(check, self.outcomes(check, check.public + check.hidden)) for check in checks]
+        self._forget_calls_not_made()
+        return [self.trial(check) for check in checks]
 
-    def _forget_stops_in_other_checks(self) -> None:
-        """The calls after a stop were never made. If any call ended, those of other checks may."""
-        stopped = [
-            call for call, reply in self.replies.items() if reply.error and reply.error.stopped
-        ]
-        if 0 < len(stopped) < len(self.replies):
-            for check in self.exercise.checks:
-                own = {call for case in check.public + check.hidden for call in case.calls}
-                if stopped[0] in own:
-                    self.replies = {
-                        c: r for c, r in self.replies.items() if c in own or c not in stopped
-                    }
+    def _forget_calls_not_made(self) -> None:
+        """Lets each other check run, after a stop. Not if the main check's first call stopped."""
+        stopped = [call for call, r in self.replies.items() if r.error and r.error.stopped]
+        for check in self.exercise.checks if stopped else ():
+            own = {call for case in check.public + check.hidden for call in case.calls}
+            is_hopeless = check is self.exercise.checks[0] and len(stopped) == len(self.replies)
+            if stopped[0] in own:
+                kept = (c for c in self.replies if is_hopeless or c in own or c not in stopped)
+                self.replies = {call: self.replies[call] for call in kept}
+                return
 
     def outcomes(self, check: FrozenCheck, cases: Sequence[Case]) -> tuple[Outcome, ...]:
         self.call(call for case in cases for call in case.calls)
@@ -193,6 +192,10 @@ class Runner:
         is_equal = pack(one.actual) == pack(other.actual)
         return is_equal or not self.comparer.difference(one.actual, other.actual, one.call)
 
+    def result_in(self, miss: Miss) -> Any:
+        """Returns what the failing call gave, in the student's own types."""
+        return _value(self.reply_to(miss.fault.call), miss.case)
+
     def test_of(self, check: FrozenCheck) -> Function:
         return _test_of(self.release, self.exercise.name, check.name)
 
@@ -201,23 +204,14 @@ class Runner:
             self.call([call])
         return self.replies[call]
 
-    def call(self, calls: Iterable[bytes]) -> None:
-        new = [call for call in dict.fromkeys(calls) if call not in self.replies]
-        for batch in ([call] for call in new) if self.afresh or not new else [new]:
-            if self.afresh:
-                self.session.forget()
-            sent = (
-                [pack(self.prepare(unpack_call(call))) for call in batch] if self.prepare else batch
-            )
-            replies = self.session.call(self.exercise.name, sent, self.way)
-            self.replies.update(zip(batch, replies, strict=True))
+    def call(self, calls: Iterable[bytes], steps: int | None = None) -> None:
+        """Makes the calls that have not been made yet, with fewer steps if those are given."""
+        if new := [call for call in dict.fromkeys(calls) if call not in self.replies]:
+            way = replace(self.way, steps=steps) if steps else self.way
+            replies = self.session.call(self.exercise.name, new, way)
+            self.replies.update(zip(new, replies, strict=True))
             self.asked |= self.session.asked
             self.unanswered |= self.session.unanswered
-        if self.own:
-            crashed = [call for call in new if self.replies[call].error]
-            self.own.call(crashed)
-            without = {call: self.own.replies[call] for call in crashed}
-            self.replies |= {call: reply for call, reply in without.items() if not reply.error}
 
 
 def judge_property(test: Function, inputs: bytes, reply_to: Function, model: Case) -> Fault | None:
@@ -241,12 +235,6 @@ def judge_property(test: Function, inputs: bytes, reply_to: Function, model: Cas
         return None
     actual = like(types, _value(reply_to(made[-1]), model), keeps_tuples=True)
     return Fault(str(failure), made[-1], actual, mistake=failure.mistake)
-
-
-def are_the_same(one: Reply, other: Reply, case: Case) -> bool:
-    """Returns whether two replies to one of the case's calls hold one value, in any types."""
-    model = _value(one, case)
-    return pack(model) == pack(like(model, _value(other, case)))
 
 
 def _value(reply: Reply, case: Case) -> Any:

@@ -24,6 +24,7 @@ def weighted(item: Item, worth: Points) -> Item:
         max_score=worth,
         later=added([worth, -scaled(item.covered, old, worth)]),
         cells=cells,
+        working=item.working and f"{item.working} That is then scaled to be out of {worth}.",
         reasons=tuple(replace(r, points=p) for r, p in zip(item.reasons, lost, strict=True)),
         checks=tuple(replace(c, points=p) for c, p in zip(item.checks, checks, strict=True)),
     )

@@ -32,6 +32,8 @@ class Kind(StrEnum):
     NEWER_PYTHON = "newer Python"
     TIMED_OUT = "timed out"
     REFUSED = "refused"
+    NO_POINTS = "0 for code"
+    TOO_SLOW = "too slow to mark"
     ANSWER_FILE = "answer file"
     UNREADABLE = "unreadable"
     WRONG_RELEASE = "wrong release"

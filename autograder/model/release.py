@@ -25,7 +25,13 @@ from autograder.sandbox.messages import Program
 from autograder.text import comparable
 
 FILE_NAME = "release.json"
-RAISED = b""  # Stands for the output of a known mistake that raised an exception.
+# No packed value starts with this. With an exception's name, it is the output of a mistake.
+RAISED = b"\xc1"
+
+
+def has_raised(output: bytes | None) -> bool:
+    """Returns whether a known mistake raised an exception. Format 3 stored no bytes for that."""
+    return output is not None and output[:1] in (RAISED, b"")
 
 
 class _Stored(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -217,6 +223,10 @@ class Frozen(_Stored, frozen=True, kw_only=True):
         return self.settings.name or self.assignment
 
     @property
+    def functions(self) -> tuple[str, ...]:
+        return tuple(exercise.name for exercise in self.exercises)
+
+    @property
     def total_points(self) -> Points:
         return added(self.points_by_item().values())
 
@@ -289,12 +299,11 @@ class Release:
     @cached_property
     def handed_out(self) -> str:
         """The same, or nothing if they hold no code that a student's may rely on."""
-        names = [exercise.name for exercise in self.frozen.exercises]
-        return self.frozen.stubs if self.stubs.has_working_code(names) else ""
+        return self.frozen.stubs if self.stubs.has_working_code(self.frozen.functions) else ""
 
     def program(self, source: str = "", modules: Mapping[str, str] = {}) -> Program:
-        names = tuple(exercise.name for exercise in self.frozen.exercises)
-        libraries, data = self.frozen.settings.libraries, map(str, self.assignment.data_files)
+        names, libraries = self.frozen.functions, self.frozen.settings.libraries
+        data = map(str, self.assignment.data_files)
         return Program(source, names, dict(modules), libraries, self.handed_out, (*data,))
 
     @cached_property

@@ -29,7 +29,6 @@ class CheckResult(msgspec.Struct, frozen=True):
     points: Points
     passed: bool
     passed_public: bool | None  # On the public cases alone; None for a hidden check.
-    waived: bool = False  # It failed, but only by a slip that has cost points elsewhere.
 
 
 class Example(msgspec.Struct, frozen=True):
@@ -99,6 +98,7 @@ class Item(msgspec.Struct, frozen=True):
     unanswered: tuple[str, ...] = ()  # Wrong helpers that it calls in a way of its own.
     diagnosis: str | None = None  # When or how the code goes wrong, as runs of it have shown.
     reasons: tuple[Reason, ...] = ()  # `message` joins these, and `example` is the first one's.
+    working: str = ""  # How the rule for code gives this score, unless the reasons show that.
     code: str = ""  # Where it lost points: the student's own lines, numbered. `line` has a `>`.
     ticks: tuple[Tick, ...] = ()
 

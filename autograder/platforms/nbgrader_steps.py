@@ -31,6 +31,7 @@ from autograder.gradebook.members import ClassList, Member
 from autograder.gradebook.resemblance import KeyIndex
 from autograder.gradebook.roster import Roster
 from autograder.gradebook.sheets import Sheets
+from autograder.hints.explain import explain
 from autograder.marking.mark import mark
 from autograder.model.findings import Kind
 from autograder.model.points import scaled
@@ -166,7 +167,8 @@ class Mark(AutograderStep):
         nb.metadata.kernelspec.name = _KERNEL
         name = release.frozen.name
         work = read_submission(self.submitted(name, student), release)
-        result = mark(release, work, Unconfined if self.unconfined else _confined(release))
+        launch = Unconfined if self.unconfined else _confined(release)
+        result = mark(release, work, launch, explain=explain)
         keys, sheets = _keys(release), _sheets(release, tuple(self.submissions(name)))
         member = sheets.people.find(student) or Member(student)
         final = final_mark(sheets, member, {"": replace(result, fits=keys.fits(result))})

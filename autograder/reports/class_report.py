@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from autograder.answers.numbers import NEAR_MISSES
-from autograder.marking.diagnosis.cause import OVERWRITES
-from autograder.marking.diagnosis.relations import RESHAPED, ROUNDED
+from autograder.hints.clue import OVERWRITES
+from autograder.hints.relations import RESHAPED, ROUNDED
 from autograder.marking.follow_through import SIGN_MISMATCH
 from autograder.model.findings import Kind
 from autograder.model.points import scaled

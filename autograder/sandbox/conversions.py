@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.sandbox.values import Other, is_text
+from autograder.sandbox.values import Other, is_text, parts_of
 
 
 def like(model: Any, value: Any, keeps_tuples: bool = False) -> Any:
@@ -64,3 +64,10 @@ def stacked(value: Any) -> Any:
     if all_numeric and len({getattr(item, "shape", ()) for item in items}) <= 1:
         return np.array(items)
     return value
+
+
+def numbers_in(value: Any) -> list[Any]:
+    """Returns every number that is anywhere in the value."""
+    parts = (part for part in parts_of(value) if not isinstance(part, list))
+    arrays = (part for part in parts if isinstance(numeric(part), np.ndarray | int | float))
+    return [number for part in arrays for number in np.ravel(part).tolist()]

@@ -11,19 +11,25 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 from typing import Any
 
 from autograder.sandbox.changes import changes
 from autograder.sandbox.failures import MAIN_FILE
 from autograder.sandbox.loading import MAIN_MODULE
-from autograder.sandbox.messages import MAX_EDITS, Edit, encodable
+from autograder.sandbox.messages import MAX_EDITS, Edit
 from autograder.sandbox.names import Statement
 
 # What is often left out. `_` stands for the expression as it is.
-_AROUND_A_VALUE = ("_.T", "_[::-1]", "_ - 1", "_ + 1", "-_", "np.array(_, float)", "_.copy()")
+_AROUND_A_VALUE = (
+    *("_.T", "_[::-1]", "_[:, None]", "_ - 1", "_ + 1", "-_"),
+    *("np.array(_, float)", "np.array(_, int)", "_.copy()"),
+)
 _AROUND_A_RESULT = ("np.array(_)", "np.sqrt(_)", "np.abs(_)", "_ ** 2", "_[0]", "_[1]", "sorted(_)")
+_LAST_STEPS = ("1 - _", "_ / 2", "_ * 2", "_ / 100", "_ * 100")
 _KEYWORDS = {"axis": (0, 1), "keepdims": (True,), "reverse": (True,), "rowvar": (False,)}
+_OF_WHOLE_ARRAYS = ("sum", "min", "max", "any", "all", "sqrt", "log", "log2", "exp")
+_REMOVABLE = (ast.Assign, ast.AugAssign, ast.Break, ast.If, ast.While, ast.Raise, ast.Assert)
 _OFTEN_IMPORTED = ("math", "collections", "statistics", "operator", "itertools", "numpy")
 
 
@@ -35,7 +41,7 @@ class _Change:
     field: str
     old: Any
     new: ast.AST | str | list[ast.stmt]
-    words: str = ""  # For a change that is clearer in words than as code.
+    line: int  # Where the student should look. 0 is for an import.
 
 
 @contextmanager
@@ -59,39 +65,41 @@ def edited(statement: Statement, number: int, names: dict[str, Any]) -> Iterator
 
 def describe_edit(statement: Statement, number: int) -> Edit:
     found = _changes_to(statement)[1]
-    if number >= len(found):
-        return Edit(len(found))
-    change = found[number]
-    line = change.new[-1].lineno if isinstance(change.new, list) else change.old.lineno
-    line = 0 if isinstance(change.parent, ast.Module) and change.words else line
-    words = change.words or f"change `{ast.unparse(change.old)}` to `{ast.unparse(_built(change))}`"
-    return Edit(len(found), line, encodable(words[:300]))
+    return Edit(len(found), found[number].line if number < len(found) else 0)
 
 
 @cache
 def _changes_to(statement: Statement) -> tuple[ast.Module, list[_Change]]:
     module = ast.Module([copy.deepcopy(statement.node)], [])
-    nodes = list(_inside(module))
+    nodes, names = list(_inside(module)), vars(sys.modules[MAIN_MODULE])
     stored = (n.id for *_, n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store))
     variables = sorted({*stored, *(n.arg for *_, n in nodes if isinstance(n, ast.arg))})
-    imports = (
-        _Change(module, "body", module.body[0], [*ast.parse(text).body, *module.body], words)
-        for name in sorted(
-            statement.reads.difference(vars(sys.modules[MAIN_MODULE]), vars(builtins))
-        )
+    imports = [
+        _Change(module, "body", module.body[0], [*ast.parse(text).body, *module.body], 0)
+        for name in sorted(statement.reads.difference(names, vars(builtins)))
         for text in _imports_of(name)
-        for words in [f"add `{text}`"]
-    )
+    ]
+    parameters = (n.arg for *_, n in nodes if isinstance(n, ast.arg))
+    last_steps = [*_LAST_STEPS, *(f"_ {op} len({name})" for name in parameters for op in "/*")]
     # The likelier kinds come first, since the search stops at the first edit that works.
     kinds = (
-        imports,
-        (_Change(*at, new) for at in nodes for new in changes(at[2], ())),
-        (_Change(*at, new) for at in nodes for new in _mistaken_for(at[2])),
-        (_Change(*at, *new) for at in nodes for new in _moved_lines(at[2])),
-        (_Change(*at, new) for at in nodes if _is_value(*at[1:]) for new in _added(at[2])),
-        (_Change(*at, new) for at in nodes for new in _other_names(at[0], at[2], variables)),
+        ((at, new) for at in nodes for new in _moved_lines(at[2])),
+        ((at, new) for at in nodes for new in changes(at[2], ())),
+        ((at, new) for at in nodes for new in _mistaken_for(at[2])),
+        ((at, new) for at in nodes for new in _regrouped(at[2])),
+        ((at, new) for at in nodes if isinstance(at[0], ast.Return) for new in last_steps),
+        ((at, new) for at in nodes for new in _emptied_first(at[0], at[2], statement, names)),
+        ((at, "not _") for at in nodes if _is_test(*at[:2])),
+        ((at, new) for at in nodes for new in _other_names(at[0], at[2], variables)),
+        ((at, new) for at in nodes if _is_value(*at[1:]) for new in _added(at[2])),
     )
-    return module, list(islice((change for kind in kinds for change in kind), MAX_EDITS))
+    found = (_Change(*at, new, _line(at[2], new)) for kind in kinds for at, new in kind)
+    return module, list(islice(chain(imports, found), MAX_EDITS))
+
+
+def _line(old: Any, new: object) -> int:
+    line: int = new[-1].lineno if isinstance(new, list) else old.lineno
+    return line
 
 
 def _inside(parent: ast.AST) -> Iterator[tuple[ast.AST, str, ast.AST]]:
@@ -105,6 +113,10 @@ def _inside(parent: ast.AST) -> Iterator[tuple[ast.AST, str, ast.AST]]:
 def _is_value(field: str, node: ast.AST) -> bool:
     """In `np.sum(x)`, neither `np` nor `np.sum` is."""
     return field != "func" and getattr(node, "id", "") != "np"
+
+
+def _is_test(parent: ast.AST, field: str) -> bool:
+    return field == "test" or (isinstance(parent, ast.BoolOp) and field == "values")
 
 
 def _other_names(parent: ast.AST, node: ast.AST, variables: list[str]) -> Iterator[ast.AST]:
@@ -131,17 +143,45 @@ def _mistaken_for(node: ast.AST) -> Iterator[ast.AST | str]:
             yield ast.BinOp(left, ast.MatMult(), right)
         case ast.Compare(left, [ast.Is() | ast.IsNot() as test], right):
             yield ast.Compare(left, [ast.Eq() if isinstance(test, ast.Is) else ast.NotEq()], right)
+        case ast.Call(ast.Name(name) | ast.Attribute(ast.Name("math"), name), given, keywords):
+            if name in _OF_WHOLE_ARRAYS:
+                yield ast.Call(ast.parse(f"np.{name}", mode="eval").body, given, keywords)
+            if name == "len" and len(given) == 1:
+                yield ast.parse(f"np.shape({ast.unparse(given[0])})[-1]", mode="eval").body
 
 
-def _moved_lines(node: ast.AST) -> Iterator[tuple[list[ast.stmt], str]]:
+def _regrouped(node: ast.AST) -> Iterator[ast.AST]:
+    """Yields the expression with its brackets moved, as `a / (m - 1)` for `a / m - 1`."""
+    if isinstance(node, ast.BinOp) and isinstance(left := node.left, ast.BinOp):
+        yield ast.BinOp(left.left, left.op, ast.BinOp(left.right, node.op, node.right))
+    if isinstance(node, ast.BinOp) and isinstance(right := node.right, ast.BinOp):
+        yield ast.BinOp(ast.BinOp(node.left, node.op, right.left), right.op, right.right)
+
+
+def _moved_lines(node: ast.AST) -> Iterator[list[ast.stmt]]:
+    """Yields the statement with its last line indented one step less, and no statement at all."""
     if isinstance(node, ast.For | ast.While | ast.If) and len(node.body) > 1 and not node.orelse:
         shorter = copy.copy(node)
         shorter.body = node.body[:-1]
-        yield [shorter, node.body[-1]], "indent that line one step less"
-    if isinstance(node, ast.Assign | ast.AugAssign | ast.Break | ast.If) or (
-        isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
-    ):
-        yield [ast.copy_location(ast.Pass(), node)], "remove that statement"
+        yield [shorter, node.body[-1]]
+    is_call = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
+    if is_call or isinstance(node, _REMOVABLE):
+        yield [ast.copy_location(ast.Pass(), node)]
+
+
+def _emptied_first(
+    parent: ast.AST, node: ast.AST, statement: Statement, names: dict[str, Any]
+) -> Iterator[list[ast.stmt]]:
+    """Yields a function's first line, after one that starts afresh a list that outlives a call."""
+    if isinstance(parent, ast.FunctionDef) and node is _first_line(parent):
+        kept = [name for name in sorted(statement.reads) if type(names.get(name)) is list]
+        defaults = zip(reversed(parent.args.args), reversed(parent.args.defaults), strict=False)
+        kept += [each.arg for each, default in defaults if isinstance(default, ast.List)]
+        yield from ([*ast.parse(f"{name} = []").body, node] for name in kept)
+
+
+def _first_line(function: ast.FunctionDef) -> ast.stmt:
+    return function.body[:2][-1] if ast.get_docstring(function) else function.body[0]
 
 
 def _added(node: ast.AST) -> Iterator[ast.AST | str]:

@@ -96,7 +96,6 @@ class Calls(_Message, frozen=True):
     arguments: tuple[bytes, ...]
     # Functions that the reference answers for during these calls, with their parameters.
     stand_ins: dict[str, tuple[str, ...]]
-    usual_types: tuple[str, ...] = ()  # Stand-ins that do not copy the student's own types.
     edits: dict[str, int] = {}  # For each function that is edited meanwhile, the edit's number.
     steps: int | None = None  # The most lines that one call may run.
 
@@ -113,7 +112,6 @@ class Edit(_Message, frozen=True):
 
     count: int
     line: int = 0  # 0 for an import, which has no line yet.
-    words: str = ""
 
 
 class Reply(_Message, frozen=True):

@@ -27,7 +27,6 @@ from autograder.sandbox.messages import (
 from autograder.sandbox.values import is_plain, pack, unpack
 
 _MOST_SKIPPED = 30
-_QUICK_LOAD_SECONDS = 1
 _REMEMBERED_BYTES = 3_000_000
 _GAVE_UP = Error(
     "Stopped",
@@ -53,7 +52,6 @@ class Way:
     """How a function is called, where that is not just as the student wrote it. See `Calls`."""
 
     stand_ins: Mapping[str, StandIn] = field(default_factory=dict)
-    usual_types: tuple[str, ...] = ()
     edits: dict[str, int] = field(default_factory=dict)
     steps: int | None = None
 
@@ -68,7 +66,7 @@ class Session:
         self._launch, self._program = launch, program
         self._connection: Connection | None = None
         self._skipped: list[Problem] = []
-        self._is_stale = self._loads_quickly = False
+        self._is_stale = False
         self._stopwatch = limits.Stopwatch()
         self._last_second: float = limits.SUBMISSION_SECONDS
         self._reference = reference and Session(launch, reference)
@@ -97,19 +95,21 @@ class Session:
         """The time that the student's code has taken so far."""
         return self._stopwatch.seconds
 
+    @property
+    def is_out_of_time(self) -> bool:
+        return self.seconds > self._last_second
+
     def call(self, function: str, arguments: Sequence[bytes], way: Way) -> list[Reply]:
         """Returns a reply for each call. If the worker is stopped, later calls share that error."""
         replies: list[Reply] = []
         self.asked, self.unanswered = set(), set()
         names = {name: stand_in.parameters for name, stand_in in way.stand_ins.items()}
-        # Nobody waits twice for one endless loop.
-        has_hung = self.stops.get(function) == TOO_SLOW
-        patience = limits.SHORT_SECONDS if has_hung else limits.CALL_SECONDS
+        # Nobody waits twice for one endless loop, or for long on a call of few steps.
+        is_short = self.stops.get(function) == TOO_SLOW or way.steps == limits.FEW_STEPS
+        patience = limits.SHORT_SECONDS if is_short else limits.CALL_SECONDS
         try:
             connection = self._connected()
-            connection.send(
-                Calls(function, (*arguments,), names, way.usual_types, way.edits, way.steps)
-            )
+            connection.send(Calls(function, (*arguments,), names, way.edits, way.steps))
             end = self._stopwatch.read() + limits.FUNCTION_SECONDS
             deadline = self.seconds + limits.CALL_SECONDS
             while len(replies) < len(arguments):
@@ -143,7 +143,7 @@ class Session:
     def experimenting(self) -> Iterator[None]:
         """Calls that only look for a cause have their own time, and leave no trace."""
         seconds, stops = self.seconds, dict(self.stops)
-        self._last_second = seconds + limits.FUNCTION_SECONDS
+        self._last_second = seconds + limits.SEARCH_SECONDS
         yield
         self.forget()
         self._stopwatch.seconds, self.stops = seconds, stops
@@ -151,10 +151,10 @@ class Session:
 
     def forget(self) -> None:
         """Has the file run afresh before the next call, so that its caches hold nothing."""
-        self._is_stale = self._loads_quickly
+        self._is_stale = True
 
     def _connected(self) -> Connection:
-        if self.seconds > self._last_second:
+        if self.is_out_of_time:
             raise Stopped(TOO_SLOW)
         if self._connection and self._is_stale:
             self._load(self._connection)
@@ -168,9 +168,7 @@ class Session:
         """Loads the file. A top-level statement that stops the worker is left out next time."""
         while len(self._skipped) < _MOST_SKIPPED and len(set(self._skipped)) == len(self._skipped):
             self._connection = Connection(self._launch(self._program), self._stopwatch)
-            before = self.seconds
             if isinstance(outcome := self._load(self._connection), Loaded):
-                self._loads_quickly = self.seconds - before < _QUICK_LOAD_SECONDS
                 return outcome
             self._skipped.append(outcome)
         last = self._skipped[-1]

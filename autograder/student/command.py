@@ -9,6 +9,7 @@ from typing import NoReturn
 from msgspec.structs import replace
 
 from autograder.errors import UserError
+from autograder.hints.explain import explain
 from autograder.marking.mark import mark
 from autograder.model.findings import Kind
 from autograder.model.release import Release, open_folder
@@ -30,7 +31,7 @@ def mark_own(
     only: Container[str] | None = None,
     launch: Launcher = Unconfined,
 ) -> Result:
-    result = mark(release, submission, launch, only)
+    result = mark(release, submission, launch, only, explain)
     kinds = (Kind.TWO_FILES, Kind.NOT_READ, Kind.NO_CODE, Kind.NEWER_PYTHON)
     told = (f for f in result.findings if f.audience == "student" and f.kind in kinds)
     notes = (*(Note("Your files", None, finding.flag) for finding in told), *result.code[0].notes)

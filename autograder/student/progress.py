@@ -104,12 +104,14 @@ def detail(item: Item) -> str:
         if claim := item.claim_of(reason):
             lines.append(wrap(f"This check fails: {claim}", "  "))
         named = f" (We call this mistake {reason.mistake}.)" if reason.mistake else ""
-        lines.append(wrap(reason.message + named, "  "))
+        lines += [wrap(reason.message + named, "  ")] if reason.message else []
         if example := reason.example:
             calls = example.call.replace("\n", "\n" + " " * 14)
             shown = [("Call", calls), ("Expected", example.expected), ("You gave", example.actual)]
             lines += [f"    {label + ':':10}{text}" for label, text in shown if text]
         lines += [f"    {line}" for line in reason.traceback]
+    if item.working:
+        lines.append(wrap(item.working, "  "))
     if item.printed:
         printed = item.printed.rstrip("\n").split("\n")
         lines += ["  Your code printed:", *(f"    | {line}" for line in printed[:20])]

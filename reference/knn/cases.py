@@ -267,7 +267,7 @@ def share_that_differ(draw: Draw) -> Arguments:
     return tuple(draw.rng.choice(draw.classes(draw.integer(2, 4)), (2, draw.integer(1, 13))))
 
 
-@values("validation_errors", points=3)
+@values("validation_errors", points=2)
 def one_error_for_each_k(draw: Draw) -> Arguments:
     """It returns the error rate on the validation points for each K, in the order given."""
     rows = draw.integer(6, 10)
@@ -278,6 +278,16 @@ def one_error_for_each_k(draw: Draw) -> Arguments:
         ks = np.append(ks, rows)
     points, labels, queries = training_set(draw, rows, ks, draw.integer(3, 5))
     return points, labels, queries, draw.rng.choice(labels, len(queries)), ks
+
+
+@values("validation_errors", points=1)
+def ties_as_in_knn_classify(draw: Draw) -> Arguments:
+    """At equal distances the lower index is nearer, and a tied vote goes to the smallest label."""
+    points, queries = grid_points(draw)
+    labels = draw.rng.choice(draw.classes(draw.choice((3, 4, 5))), len(points))
+    ks = np.array([draw.choice((4, 2, 5)), *draw.rng.permutation([1, 3])])
+    # These labels make the right error 0 at the first K, so that two slips cannot cancel.
+    return points, labels, queries, solution.knn_classify(points, labels, queries, ks[0]), ks
 
 
 def candidates(draw: Draw, count: int) -> Array:

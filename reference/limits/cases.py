@@ -229,7 +229,7 @@ def one_nearest_centre(draw: Draw) -> Arguments:
     return clusters(draw, draw.numbers(count + draw.integer(3, 8), draw.choice((2, 1, 3))), count)
 
 
-@values("cluster_codes", points=1)
+@values("cluster_codes", points=1, rule="equally near centres")
 def equally_near_centres(draw: Draw) -> Arguments:
     """Of centres that are equally near, the first gets the 1."""
     middle, step = draw.rng.integers(-9, 9, (2, draw.integer(1, 2)))
@@ -245,7 +245,7 @@ def with_full_clusters(draw: Draw, make: Any) -> Arguments:
     return points, centres
 
 
-@values("kmeans_step", points=2)
+@values("kmeans_step", points=1)
 def centres_move_to_means(draw: Draw) -> Arguments:
     """Each centre moves to the mean of the points that are nearest to it."""
     return with_full_clusters(draw, draw.decimals)
@@ -265,6 +265,14 @@ def empty_cluster(draw: Draw) -> Arguments:
         return np.insert(far, 0, 0, axis=0), np.insert(far[:1], 0, draw.integer(1, 5), axis=0)
     points, centres = with_full_clusters(draw, lambda *shape: draw.decimals(*shape) / 8)
     return points, np.insert(centres, draw.integer(0, len(centres)), 900, axis=0)
+
+
+@values("kmeans_step", points=1)
+def between_two_centres(draw: Draw) -> Arguments:
+    """A point that is equally near two centres belongs to the first of them."""
+    middle, step = draw.rng.integers(1, 9, (2, draw.integer(1, 2))) * 1.0
+    centres = draw.rng.permutation([middle + step, middle - step])
+    return draw.rng.permutation([middle, middle + 2 * step, middle - 3 * step - 9]), centres
 
 
 def many_equal_splits(draw: Draw) -> Arguments:

@@ -40,7 +40,7 @@ def pairwise_distances(q, p):
         assert (found["pairwise_distances"], sum(found.values())) == (3, 99)
 
 
-def test_a_slip_whose_output_depends_on_the_processor_is_charged_once_on_any(live, tmp_path):
+def test_a_slip_whose_output_depends_on_the_processor_earns_half_on_any(live, tmp_path):
     pca = live("pca")
     unsorted = """
 def fit_pca(points, n):
@@ -49,4 +49,4 @@ def fit_pca(points, n):
 """
     submit(pca, tmp_path / "class/ann", pca.assignment.reference() + unsorted)
     (tmp_path / "release").symlink_to(folder_of(pca))
-    assert dict(marks(tmp_path, **without_wide_instructions())["ann"])["fit_pca"] == 10
+    assert dict(marks(tmp_path, **without_wide_instructions())["ann"])["fit_pca"] == 8

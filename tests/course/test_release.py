@@ -53,7 +53,7 @@ def test_a_mend_keeps_the_numbers_and_a_regrade_shows_who_changed(tiny_course, t
     submit(open_release(out), work / "ann", right)
     submit(open_release(out), work / "bob", with_body(right, "average", "return 0"))
     autograder("grade", out, work, "--out", marks)
-    assert scores(marks) == {"ann": 85, "bob": 70}
+    assert scores(marks) == {"ann": 78, "bob": 70}
 
     solution.write_text(right)
     replace_in(content, '"xs", 7, 1, 99)', '"xs", 7, 1, 500)\n    numbers.require(xs[0] > 99)')
@@ -65,10 +65,10 @@ def test_a_mend_keeps_the_numbers_and_a_regrade_shows_who_changed(tiny_course, t
     after = make(tiny_course, out)
     assert (after.id, after.pools, after.part_a) == (before.id, before.pools, before.part_a)
     assert after.exercises[0].checks[0].hidden == before.exercises[0].checks[0].hidden
-    assert "ann: 85 -> 100" in autograder("grade", out, work, "--out", marks).text
+    assert "ann: 78 -> 100" in autograder("grade", out, work, "--out", marks).text
     assert (marks / "changes.csv").read_text().split()[1:] == [
-        "ann,total,85,100",
-        "ann,average,15,30",
+        "ann,total,78,100",
+        "ann,average,8,30",
     ]
 
 

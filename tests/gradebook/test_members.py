@@ -135,7 +135,7 @@ def test_forged_files_in_a_download_change_nothing(course, tiny):
         (clone / name).write_text("print('Points 100/100')")
     (clone / "result.json").write_text('{"score": 100}')
     (clone.parent / "scores.csv").write_text("username,score\nmary-jane,100\n")
-    assert (course.grade(batch), course.kinds("mary-jane")) == ({"mary-jane": 40}, [])
+    assert (course.grade(batch), course.kinds("mary-jane")) == ({"mary-jane": 40}, ["0 for code"])
 
 
 def test_nbgraders_other_assignments_are_left_out(course):

@@ -265,7 +265,10 @@ def test_a_needed_line_that_hangs_or_fails_is_named(marked, tmp_path, monkeypatc
     assert right(result) == "average"
     first, second = (note.message for note in result.notes)
     assert "cell 1, line 1. It took too long" in first and "m.txt" in second
-    assert [finding.kind for finding in result.code[0].findings] == ["code did not all load"]
+    assert [finding.kind for finding in result.code[0].findings] == [
+        "0 for code",
+        "code did not all load",
+    ]
 
 
 @pytest.mark.parametrize("as_notebook", [False, True])

@@ -88,7 +88,7 @@ ASKS = st.builds(
 MESSAGES = st.one_of(
     st.builds(messages.Reply, VALUES, st.none() | ERRORS, st.booleans(), st.text()),
     st.builds(messages.Running, NUMBERS, st.text(max_size=2), st.booleans()),
-    st.builds(messages.Edit, NUMBERS, NUMBERS, st.just(SMUGGLED)),
+    st.builds(messages.Edit, NUMBERS, NUMBERS),
     st.just(messages.Calls("centre", (), {})),
     ASKS,
 ).map(messages.frame)

@@ -86,7 +86,7 @@ def test_asking_for_a_sheet_never_changes_an_answer(knn, folder):
 def test_on_push_a_caller_is_told_what_to_mend_first(knn, launch):
     source = specimens.with_body(knn.assignment.reference(), "majority_vote", "return 0")
     item = Bench(as_students_have_it(knn), launch).mark(source)["knn_classify"]
-    assert item.message == "It calls majority_vote, which is not right yet. Mend that first."
+    assert item.message.startswith("It calls majority_vote, which is not right yet. Mend that")
 
 
 def test_the_check_works_with_nothing_that_only_posix_has(knn, folder, tmp_path):

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from autograder.course.audit import specimens
 from autograder.definitions.checks import Mistake
+from autograder.hints.explain import explain
 from autograder.marking.code import mark_code
-from autograder.marking.diagnosis.right_code import called_from
+from autograder.marking.right_code import called_from
 from autograder.marking.trials import Runner
 from autograder.model.assignment import Assignment, author_errors
 from autograder.model.release import Exercise, FrozenCheck, Release
@@ -42,7 +43,7 @@ class Bench:
     launch: Launcher
 
     def mark(self, source: str, only: Container[str] | None = None) -> dict[str, Item]:
-        marked = mark_code(self.release, Script("specimen.py", source), self.launch, only)
+        marked = mark_code(self.release, Script("specimen.py", source), self.launch, only, explain)
         return {item.id: item for item in marked.items}
 
     def passes(self, source: str, exercise: Exercise) -> bool:
@@ -141,8 +142,8 @@ def _faults_of(mistake: Mistake, staff: Bench, public: Bench, with_callers: bool
             f"{label}: it is {named}. It must give a wrong result, unlike any other "
             f"mistake's, on 3 different inputs. A student would read: {item.diagnosis}"
         )
-    elif sum(bool(reason.check) for reason in item.reasons) > 1:
-        yield f"{label}: charged as more than one slip. {item.message}"
+    elif sum(bool(reason.mistake) for reason in item.reasons) > 1:
+        yield f"{label}: taken for more than one slip. {item.message}"
     elif first.passed_public is not None:
         on_push = public.mark(source, {mistake.exercise})[mistake.exercise]
         if on_push.mistake != mistake.name:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from autograder.course.audit import giveaways, guessing, solutions, stubs, variants
+from autograder.course.audit import giveaways, guessing, rules, solutions, stubs, variants
 from autograder.course.lint import faults as lint
 from autograder.course.release.build import draw
 from autograder.course.release.pools import POOL_SIZE
@@ -46,9 +46,12 @@ def verify(assignment: Assignment, seed: str, pool_size: int = POOL_SIZE) -> Ite
             f"the reference and {plural(styles, 'other right solution')} "
             "earn full marks": solutions.right_solution_faults(*both),
             "stubs, constants and look-up tables earn nothing": solutions.no_work_faults(both[0]),
-            f"{len(names)} known mistakes, written {len(mistakes)} ways, are caught, named and "
-            "charged once": solutions.mistake_faults(*both),
+            f"{len(names)} known mistakes, written {len(mistakes)} ways, are caught and named, "
+            "and cost their callers nothing": solutions.mistake_faults(*both),
         }
+        with author_errors(assignment.root):
+            if claim := rules.claim(staff):
+                of_code[claim] = rules.faults(staff)
         of_questions = {
             f"in {pool_size} variants of each question, every key is accepted and {len(slips)} "
             "slips are named": variants.faults(staff, public),

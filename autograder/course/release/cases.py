@@ -16,10 +16,9 @@ from autograder.course.release.reference import Reference
 from autograder.definitions.checks import Check, Mistake
 from autograder.definitions.inputs import Arguments, strategy
 from autograder.marking.comparing import Comparer
-from autograder.marking.diagnosis.cause import SEVERAL
-from autograder.marking.diagnosis.known import breaks, wrong_output
+from autograder.marking.mistakes import SEVERAL, breaks, wrong_output
 from autograder.model.assignment import Assignment
-from autograder.model.release import RAISED, Case, Exercise, FrozenCheck, Hint, Tolerance
+from autograder.model.release import Case, Exercise, FrozenCheck, Hint, Tolerance, has_raised
 from autograder.sandbox.values import Other, pack, parts_of, unpack_call
 
 # For each tier, public and hidden.
@@ -50,7 +49,7 @@ class _Job:
         return wrong_output(mistake.function, self.comparer, inputs, expected)
 
     def raises(self, mistake: Mistake, inputs: bytes) -> bool:
-        return self.wrong_output(mistake, inputs, pack(None)) == RAISED
+        return has_raised(self.wrong_output(mistake, inputs, pack(None)))
 
     def exposes(self, mistake: Mistake, inputs: bytes) -> bool:
         expected = next(iter(self.reference.calls(inputs).values()))

@@ -23,7 +23,7 @@ from autograder.student.tutor.bank import BANK_FILE, Bank, markable
 # All that students get of the engine.
 PUBLIC_ENGINE = (
     *("__init__.py", "errors.py", "text.py"),
-    *("answers", "definitions", "marking", "model", "sandbox", "student", "submission"),
+    *("answers", "definitions", "hints", "marking", "model", "sandbox", "student", "submission"),
 )
 _SCRIPTS = {
     "check": "Check your work. Run: python check.py",

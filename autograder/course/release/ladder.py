@@ -4,7 +4,7 @@ import random
 from typing import NoReturn
 
 from autograder.definitions.inputs import Inputs, SimpleDraw
-from autograder.marking.diagnosis.traits import textbook_traits
+from autograder.hints.traits import textbook_traits
 from autograder.sandbox.values import pack
 
 # For the two tiers together.

@@ -8,6 +8,7 @@ from reference.knn.solution import (
     error_rate,
     fit_normaliser,
     knn_classify,
+    nearest_neighbours,
     normalise,
     validation_errors,
 )
@@ -116,6 +117,17 @@ def statistics_from_all_data(x: Array, y: Array, val_x: Array, val_y: Array, ks:
     they are. When you do normalise, fit on the training points only."""
     fitted = fit_normaliser(np.vstack([x, val_x]))
     return validation_errors(normalise(x, *fitted), y, normalise(val_x, *fitted), val_y, ks)
+
+
+@mistake("validation_errors", "ties_as_in_knn_classify", name="tie-goes-to-largest")
+def validates_ties_by_largest(x: Array, y: Array, val_x: Array, val_y: Array, ks: Array) -> object:
+    return validation_errors(x, -y, val_x, -val_y, ks)
+
+
+@mistake("validation_errors", "ties_as_in_knn_classify", name="tie-goes-to-nearest")
+def validates_ties_by_nearest(x: Array, y: Array, val_x: Array, val_y: Array, ks: Array) -> object:
+    votes = [[list(y[nearest_neighbours(x, query, k)]) for query in val_x] for k in ks]
+    return [np.mean([max(near, key=near.count) for near in each] != val_y) for each in votes]
 
 
 @mistake("choose_k", "one_best_k")

@@ -133,8 +133,8 @@ def distance_as_dict_key(points: Array, query: Array, k: int) -> object:
 
 @mistake("nearest_neighbours", "equal_distances")
 def distance_tie_order(points: Array, query: Array, k: int) -> object:
-    """Rows at equal distances must come lower index first. `np.argsort` promises that only if
-    you give it `kind="stable"`."""
+    """Rows at equal distances must come lower index first. Look at how you choose between them.
+    If you use `np.argsort`, it keeps that order only with `kind="stable"`."""
     return np.argsort(distances_to(points, query))[:k]
 
 

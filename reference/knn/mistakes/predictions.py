@@ -23,13 +23,13 @@ def winners(votes: Array) -> list[int]:
     return [majority_vote(row) for row in votes]
 
 
-@mistake("knn_classify", "no_ties")
+@mistake("knn_classify", "no_ties", trivial=True)
 def whole_training_set_vote(points: Array, labels: Array, queries: Array, k: int) -> object:
     """Every training point votes. Only the K nearest points of each query should."""
     return knn_classify(points, labels, queries, len(points))
 
 
-@mistake("knn_classify", "no_ties")
+@mistake("knn_classify", "no_ties", trivial=True)
 def labels_not_reordered(points: Array, labels: Array, queries: Array, k: int) -> object:
     """You use the first K rows of the table. Use the rows of the K nearest points."""
     return [majority_vote(labels[:k])] * len(queries)
@@ -174,7 +174,7 @@ def mean_across_queries(points: Array, targets: Array, queries: Array, k: int) -
     return targets[ranked(points, queries)[:, :k]].mean(axis=0)
 
 
-@mistake("knn_regress", "decimal_targets", name="labels-not-reordered")
+@mistake("knn_regress", "decimal_targets", name="labels-not-reordered", trivial=True)
 def averages_the_first_rows(points: Array, targets: Array, queries: Array, k: int) -> object:
     return [targets[:k].mean()] * len(queries)
 

@@ -41,7 +41,7 @@ def percent_not_fraction(labels: Array, classes: Array) -> object:
     return 100 * vote_fractions(labels, classes)
 
 
-@mistake("vote_fractions", "every_class_has_votes")
+@mistake("vote_fractions", "every_class_has_votes", trivial=True)
 def floor_division(labels: Array, classes: Array) -> object:
     """The decimals are lost. Use `/` instead of `//`, and store the shares as floats."""
     return counted(labels, classes) // len(labels)

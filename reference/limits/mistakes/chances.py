@@ -116,6 +116,13 @@ def shares_within_each_class(inputs: Array, classes: Array) -> object:
 
 
 @mistake("pooled_chances", "share_for_each_input")
+def missing_keepdims(inputs: Array, classes: Array) -> object:
+    """You divide by a flat array of row totals, and NumPy lines that up with the columns.
+    `counts.sum(axis=1, keepdims=True)` keeps the totals as a column, one beside each row."""
+    return counted(inputs, classes) / counted(inputs, classes).sum(axis=1)
+
+
+@mistake("pooled_chances", "share_for_each_input")
 def repeats_counted_once(inputs: Array, classes: Array) -> object:
     """`counts[inputs, classes] += 1` adds only once for a pair that repeats. Use a loop."""
     seen = counted(inputs, classes) > 0
@@ -163,6 +170,17 @@ def two_ones_in_a_tie(points: Array, centres: Array) -> object:
     """Every centre that is equally near gets a 1. Only the first of them should."""
     lengths = np.linalg.norm(points[:, None] - centres, axis=2)
     return lengths == lengths.min(axis=1, keepdims=True)
+
+
+@mistake("cluster_codes", "equally_near_centres")
+def tie_goes_to_last_centre(points: Array, centres: Array) -> object:
+    """Of centres that are equally near, you take the last. Take the first: `<`, and not `<=`."""
+    return cluster_codes(points, centres[::-1])[:, ::-1]
+
+
+@mistake("kmeans_step", "between_two_centres", name="tie-goes-to-last-centre")
+def moves_the_last_of_two(points: Array, centres: Array) -> object:
+    return kmeans_step(points, centres[::-1])[::-1]
 
 
 @mistake("kmeans_step", "centres_move_to_means")

@@ -139,6 +139,17 @@ def midpoints_of_unsorted_values(points: Array, labels: Array) -> object:
 
 
 @mistake("best_split", "one_best_split")
+def midpoint_without_brackets(points: Array, labels: Array) -> object:
+    """Python divides before it adds, so `a + b / 2` is not halfway. Write `(a + b) / 2`."""
+    splits = [
+        (split_impurity(values, labels, low + high / 2), feature, low + high / 2)
+        for feature, values in enumerate(points.T)
+        for low, high in pairwise(np.unique(values))
+    ]
+    return min(splits)[1:] if splits else None
+
+
+@mistake("best_split", "one_best_split")
 def threshold_grid(points: Array, labels: Array) -> object:
     """You try a fixed set of thresholds. Try the halfway point of every neighbouring pair."""
     return searched(points, labels, lambda values: np.linspace(values.min(), values.max(), 20))
@@ -327,6 +338,15 @@ def sides_swapped(tree: Any, points: Array) -> object:
 def always_asks_the_first_feature(tree: Any, points: Array) -> object:
     """You always look at the first feature. Use the feature that the node names."""
     return predict_tree(altered(tree, lambda at, *rest: (0, *rest)), points)
+
+
+@mistake("predict_tree", "follows_the_questions")
+def row_for_column(tree: Any, points: Array) -> object:
+    """`points[feature]` is a row, which is one point. The column is `points[:, feature]`."""
+    if not isinstance(tree, tuple):
+        return np.full(len(points), tree)
+    sides = (predict_tree(side, points) for side in tree[2:])
+    return np.where(points[tree[0]] <= tree[1], *sides)
 
 
 @mistake("predict_tree", "follows_the_questions")

@@ -89,6 +89,19 @@ def variance_over_n(points: Array) -> object:
 
 
 @mistake("covariance", "several_features")
+def minus_one_without_brackets(points: Array) -> object:
+    """Python divides before it subtracts, so `/ m - 1` divides by m, and then takes 1 away.
+    Write `/ (m - 1)`."""
+    return covariance(points) * (len(points) - 1) / len(points) - 1
+
+
+@mistake("covariance", "several_features")
+def star_for_matrix_product(points: Array) -> object:
+    """`*` multiplies two arrays entry by entry. For the matrix product, write `@`."""
+    return centre(points)[0].T * centre(points)[0] / (len(points) - 1)
+
+
+@mistake("covariance", "several_features")
 def variance_not_divided(points: Array) -> object:
     """These are sums of squares. Divide them by m - 1."""
     return covariance(points) * (len(points) - 1)
@@ -262,9 +275,15 @@ def sorts_columns_takes_rows(points: Array, count: int) -> object:
 @mistake("fit_pca", "decimal_points")
 def index_not_slice(points: Array, count: int) -> object:
     """You return one direction: the one at the position `n_components`. To get all the rows before
-    that position, use a slice."""
+    that position, use a slice, with a colon: `[:n_components]`."""
     vt = np.linalg.svd(centre(points)[0])[2]
     return with_components(points, count, vt[count])
+
+
+@mistake("fit_pca", "decimal_points", name="index-not-slice")
+def index_for_both(points: Array, count: int) -> object:
+    _, s, vt = np.linalg.svd(centre(points)[0])
+    return points.mean(axis=0), vt[count], s[count] ** 2 / (len(points) - 1)
 
 
 @mistake("fit_pca", "awkward_tables", name="single-number-not-matrix")
@@ -311,6 +330,11 @@ def keeps_every_variance(points: Array, count: int) -> object:
 @mistake("fit_pca", "decimal_points", name="variance-over-n")
 def variances_over_n(points: Array, count: int) -> object:
     return with_variances(points, count, lambda s: s**2 / len(points))
+
+
+@mistake("fit_pca", "decimal_points", name="minus-one-without-brackets")
+def variances_without_brackets(points: Array, count: int) -> object:
+    return with_variances(points, count, lambda s: s**2 / len(points) - 1)
 
 
 @mistake("fit_pca", "decimal_points")

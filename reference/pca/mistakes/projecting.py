@@ -5,6 +5,7 @@ import numpy as np
 from autograder.definitions import mistake
 from reference.pca.solution import (
     centre,
+    covariance,
     decode,
     encode,
     fit_pca,
@@ -61,6 +62,16 @@ def components_the_wrong_way(points: Array, mean: Array, components: Array) -> o
 @mistake("decode", "points_from_codes", name="components-the-wrong-way")
 def decodes_with_columns(codes: Array, mean: Array, components: Array) -> object:
     return decode(codes, mean, components.T)
+
+
+@mistake("encode", "decimal_codes", name="star-for-matrix-product")
+def encodes_entry_by_entry(points: Array, mean: Array, components: Array) -> object:
+    return (points - mean) * components.T
+
+
+@mistake("decode", "points_from_codes", name="star-for-matrix-product")
+def decodes_entry_by_entry(codes: Array, mean: Array, components: Array) -> object:
+    return codes * components + mean
 
 
 @mistake("encode", "whole_number_codes", name="integer-truncation")
@@ -173,6 +184,12 @@ def share_of_the_smallest(points: Array, count: int) -> object:
     return shares(points)[::-1][:count].sum()
 
 
+@mistake("variance_captured", "share_of_variance", name="eig-assumed-sorted")
+def share_of_the_first_from_eig(points: Array, count: int) -> object:
+    values = np.linalg.eig(covariance(points))[0]
+    return values[:count].sum() / values.sum()
+
+
 @mistake("variance_captured", "repeated_variances")
 def equal_variances_counted_once(points: Array, count: int) -> object:
     """Two equal variances count only once in your total. A set drops repeats, so use a list."""
@@ -233,3 +250,10 @@ def error_from_the_origin(points: Array, mean: Array, components: Array) -> obje
 def square_of_sum(points: Array, mean: Array, components: Array) -> object:
     """You add the gaps and then square, so opposite gaps cancel. Square each gap first."""
     return np.sum(points - decode(encode(points, mean, components), mean, components)) ** 2
+
+
+@mistake("reconstruction_error", "total_squared_error")
+def pythons_own_sum(points: Array, mean: Array, components: Array) -> object:
+    """You get one total for each column, as Python's own `sum` gives: it adds only the rows of a
+    table together. `np.sum`, with no `axis`, adds every entry."""
+    return sum((points - decode(encode(points, mean, components), mean, components)) ** 2)

@@ -1,4 +1,4 @@
-"""One slip costs one function, however its callers use it. And slips that fit any function."""
+"""A wrong function costs its callers nothing, however they use it."""
 
 import pytest
 
@@ -157,75 +157,36 @@ def knn_classify(points, labels, queries, k):
 
 
 SHARED = {
-    "_length": """
+    "distance and pairwise_distances rely on _length": """
 def _length(gap): return np.abs(gap).sum(axis=-1)
 def _between(a, b): return _length(a - b)
 def distance(a, b): return _length(a - b)
 def pairwise_distances(queries, points): return _between(queries[:, None], points)
 """,
-    "_gap": """
-_gap = lambda a, b: np.abs(a - b).sum(axis=-1)
-def distance(a, b): return _gap(a, b)
-def pairwise_distances(queries, points): return _gap(queries[:, None], points)
-""",
-    "pairwise_distances": """
+    "distance and pairwise_distances rely on pairwise_distances": """
 def distance(a, b): return pairwise_distances(a[None], b[None])[0, 0]
 def pairwise_distances(queries, points): return np.abs(queries[:, None] - points).sum(axis=2)
 """,
-    "distance": """
+    "distance and pairwise_distances rely on distance": """
 def distance(a, b, axis=None): return np.abs(a - b).sum(axis=axis)
 def pairwise_distances(queries, points): return distance(queries[:, None], points, axis=2)
 """,
-    "error_rate": """
-def error_rate(predicted, actual): return np.mean(np.array(list(predicted)) == actual, axis=-1)
-def validation_errors(x, y, val_x, val_y, ks):
-    return [error_rate(iter(knn_classify(x, y, val_x, k)), val_y) for k in ks]
-""",
-    "a helper that the exercise only wraps": """
-_between = lambda a, b: np.abs(a - b).max() + np.abs(a - b).min()
-def distance(a, b): return float(_between(a, b))
-def pairwise_distances(queries, points): return [[_between(q, p) for p in points] for q in queries]
-""",
-    "a helper that one edit mends": """
-def _length(gap): return (gap**2).sum(axis=-1) ** 0.5 + 1e-1 * 3
-def distance(a, b): return _length(a - b)
-def pairwise_distances(queries, points): return _length(queries[:, None] - points)
+    "": """
+def distance(a, b): return np.abs(a - b).sum()
+def pairwise_distances(queries, points): return [[distance(q, p) for q in queries] for p in points]
 """,
 }
 
 
-@pytest.mark.parametrize("case", SHARED)
-def test_a_slip_in_shared_code_is_charged_once(pinned_knn, launch, case):
-    assert len(losses(pinned_knn, launch, pinned_knn.assignment.reference() + SHARED[case])) == 1
-
-
-UNKNOWN_SLIP = "np.abs(gap).max(axis=-1) + np.abs(gap).min(axis=-1)"
-
-
-@pytest.mark.parametrize(
-    ("code", "flag"),
-    [
-        (f"""
-def _length(gap): return {UNKNOWN_SLIP}
-def distance(a, b): return _length(a - b)
-def pairwise_distances(queries, points): return _length(queries[:, None] - points)
-""", ["shared code: distance and pairwise_distances rely on _length"]),
-        ("""
-def distance(a, b): return np.abs(a - b).sum()
-def pairwise_distances(queries, points): return [[distance(q, p) for q in queries] for p in points]
-""", []),
-    ],
-)  # fmt: skip
+@pytest.mark.parametrize("flag", SHARED)
 def test_two_functions_lose_points_for_two_slips_or_else_a_ta_is_told(
-    pinned_knn, launch, tmp_path, code, flag
+    pinned_knn, launch, tmp_path, flag
 ):
-    folder = submit(pinned_knn, tmp_path / "ann", pinned_knn.assignment.reference() + code)
+    folder = submit(pinned_knn, tmp_path / "ann", pinned_knn.assignment.reference() + SHARED[flag])
     result = mark(pinned_knn, read_submission(folder, pinned_knn), launch)
-    assert [item.id for item in result.items if item.status != "right"] == [
-        "distance",
-        "pairwise_distances",
-    ]
-    assert [finding.flag.partition(",")[0] for finding in result.findings] == flag
+    lost = {item.id: item.score for item in result.items if item.status != "right"}
+    assert lost == {"distance": 2, "pairwise_distances": 2}
+    assert "".join(finding.details.partition(",")[0] for finding in result.findings) == flag
 
 
 def test_a_syntax_error_spares_keyword_callers_and_later_constants(pinned_knn, launch):
@@ -234,40 +195,6 @@ def test_a_syntax_error_spares_keyword_callers_and_later_constants(pinned_knn, l
     )
     source = source.replace("spread == 0, 1.0", "spread == 0, ONE") + CALLS_BY_KEYWORD
     assert list(losses(pinned_knn, launch, source)) == ["nearest_neighbours"]
-
-
-def test_a_tie_rule_that_is_broken_twice_is_charged_once(pinned_knn, launch):
-    code = """
-from collections import Counter
-def majority_vote(labels):
-    return Counter(labels).most_common(1)[0][0]
-def knn_classify(points, labels, queries, k):
-    return [Counter(labels[nearest_neighbours(points, q, k)]).most_common(1)[0][0] for q in queries]
-"""
-    lost = losses(pinned_knn, launch, pinned_knn.assignment.reference() + code)
-    assert {name: item.score for name, item in lost.items()} == {"majority_vote": 3}
-
-
-@pytest.mark.parametrize(
-    ("result", "name"),
-    [("z.round(3)", "rounded-result"), ("z[..., None]", "wrong-shape"), ("z * 1.1 + 3", None)],
-)
-def test_rounded_and_reshaped_results_are_named_and_others_are_not(
-    pinned_knn, launch, result, name
-):
-    code = f"\ndef normalise(x, mean, scale):\n    z = (x - mean) / scale\n    return {result}\n"
-    item = losses(pinned_knn, launch, pinned_knn.assignment.reference() + code)["normalise"]
-    assert (item.mistake, item.score > 0) == (name, name is not None)
-    assert item.example.call.startswith("normalise(np.array(")
-
-
-def test_one_reshaped_part_of_a_tuple_is_named_as_that(pinned, launch):
-    pca = pinned("pca")
-    source = pca.assignment.reference().replace(
-        "variances[:n_components]", "variances[None, :n_components]"
-    )
-    item = losses(pca, launch, source)["fit_pca"]
-    assert (item.mistake, item.score > 0) == ("wrong-shape", True)
 
 
 def test_the_rule_for_tied_leaves_costs_one_point(pinned, launch):
@@ -279,13 +206,14 @@ def test_the_rule_for_tied_leaves_costs_one_point(pinned, launch):
 
 
 @pytest.mark.parametrize("rows", ["{} * 1.0", "tuple({})"])
-def test_a_helper_that_passes_but_does_not_fit_costs_one_point(pinned_knn, launch, rows):
+def test_a_caller_that_cannot_use_its_own_right_callee_has_one_slip(pinned_knn, launch, rows):
     found = 'np.argsort(distances, kind="stable")[:k]'
-    lost = losses(
-        pinned_knn, launch, pinned_knn.assignment.reference().replace(found, rows.format(found))
-    )
-    assert {name: item.max_score - item.score for name, item in lost.items()} == {"knn_classify": 1}
-    assert "works with our nearest_neighbours, but not with yours" in lost["knn_classify"].message
+    source = pinned_knn.assignment.reference().replace(found, rows.format(found))
+    lost = losses(pinned_knn, launch, source)
+    assert {name: item.score for name, item in lost.items()} == {
+        "knn_classify": 4,
+        "knn_regress": 3,
+    }
 
 
 def test_a_slip_at_equal_points_is_charged_to_distance(pinned_knn, launch):

@@ -9,7 +9,7 @@ import numpy as np
 
 from autograder.definitions.inputs import Arguments
 from autograder.model.release import Hint
-from autograder.sandbox.conversions import numeric, stacked
+from autograder.sandbox.conversions import numbers_in, numeric, stacked
 from autograder.sandbox.values import Other, pack, parts_of
 
 RESHAPED = Hint("wrong-shape", "has the right numbers, but not their shape. Compare the brackets.")
@@ -231,13 +231,6 @@ def signs(parameters: Sequence[str]) -> Iterator[Relation]:
 
 def _are_amounts(value: Any) -> bool:
     return np.asarray(value).dtype.kind == "f"
-
-
-def numbers_in(value: Any) -> list[Any]:
-    parts = (
-        part for part in parts_of(value) if isinstance(numeric(part), np.ndarray | int | float)
-    )
-    return [n for part in parts if not isinstance(part, list) for n in np.ravel(part)]
 
 
 def echoes(parameters: Sequence[str], first: object) -> Iterator[Relation]:

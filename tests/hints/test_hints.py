@@ -32,23 +32,23 @@ CASES = {
     ),
     "two at once": (
         "def pairwise_distances(q, p): return np.abs(p[:, None] - q).sum(axis=2)",
-        3, "second slip too. The result is the right one transposed",
+        3, "second slip. The result is the right one transposed",
     ),
     "a column left out": (
         "def pairwise_distances(q, p): return np.linalg.norm((q[:, None] - p)[..., 1:], axis=2)",
-        2, "leaves out the first column",
+        2, "one small change there",
     ),
     "an earlier function's mistake": (
         "def knn_regress(x, y, qs, k):\n"
         "    return [y[np.abs(x - q).sum(1).argsort(kind='stable')[:k]].mean() for q in qs]",
         2, "This adds the sizes of the gaps",
     ),
-    "a return inside a loop": (EARLY_RETURN, 2, "indent that line one step less"),
-    "a missing import": ("def distance(a, b): return math.dist(a, b)", 2, "add `import math`"),
+    "a return inside a loop": (EARLY_RETURN, 2, "right when `queries` has 1 row"),
+    "a missing import": ("def distance(a, b): return math.dist(a, b)", 2, "Look at your imports"),
     "only the textbook case": (VOTE_ON_TWO_FEATURES, 5, "right on our simplest calls"),
     "a default that grows": (
         "def distance(a, b, gaps=[]):\n    gaps += list(a - b)\n    return np.linalg.norm(gaps)",
-        2, "keeps something from earlier calls",
+        2, "keep something from earlier calls",
     ),
     "in the wrong order": (
         "def nearest_neighbours(x, q, k):\n"
@@ -56,9 +56,9 @@ CASES = {
         2, "has the right numbers, in the wrong order",
     ),
     "a constant by a slip": (
-        "def error_rate(a, b): return np.mean([x is not y for x, y in zip(a, b)])", 1, "x != y",
+        "def error_rate(a, b): return np.mean([x is not y for x, y in zip(a, b)])", 1, "Look at",
     ),
-    "luck": ("def error_rate(a, b): return np.random.rand()", 3, "or it uses random numbers"),
+    "luck": ("def error_rate(a, b): return np.random.rand()", 3, "use random numbers"),
 }  # fmt: skip
 
 
@@ -71,31 +71,55 @@ def test_what_it_costs_and_what_is_said(knn, launch, case):
     assert phrase in items[name].diagnosis
 
 
-def test_before_the_deadline_the_line_is_shown_but_not_the_mend(knn, launch):
-    item = marked_code(as_students_have_it(knn), launch, EARLY_RETURN)["knn_regress"]
-    assert item.traceback == (f"line {item.line}: return means",)
-    assert f"One small change to line {item.line}" in item.message and "indent" not in item.message
+def test_the_line_is_shown_but_never_the_mend(knn, launch):
+    for release in (knn, as_students_have_it(knn)):
+        item = marked_code(release, launch, EARLY_RETURN)["knn_regress"]
+        assert item.traceback == (f"line {item.line}: return means",)
+        assert f"Look at line {item.line}" in item.message and "indent" not in item.message
 
 
-def test_code_that_does_no_work_earns_nothing_even_if_it_looks_like_a_mistake(knn, launch):
-    """With one total for each row, right code would also pick the first K rows."""
-    code = """
-def pairwise_distances(q, p): return [[np.linalg.norm(each - p)] * len(p) for each in q]
-def nearest_neighbours(points, query, k): return range(k)
-def majority_vote(labels): return labels[-1]
-def knn_classify(points, labels, queries, k): return [majority_vote(labels[:k])] * len(queries)
-def knn_regress(points, targets, queries, k): return [targets[:k].mean()] * len(queries)
-def choose_k(ks, errors): return ks[1 % len(ks)]
-"""
-    items = marked_code(knn, launch, code)
-    assert {name: items[name].score for name in losses(items)} == {
-        "pairwise_distances": 2,
-        "nearest_neighbours": 0,
-        "majority_vote": 0,
-        "knn_classify": 0,
-        "knn_regress": 0,
-        "choose_k": 0,
-    }
+GAPS = "(x - decode(encode(x, m, c), m, c))"
+BEGINNERS_SLIPS = {
+    "* for @": "def decode(z, m, c):\n    y = z * c\n    return y + m",
+    "a colon": "def variance_captured(x, n):\n    v = np.linalg.svd(centre(x)[0])[1] ** 2\n"
+    "    return v[n].sum() / v.sum()",
+    "brackets": "def covariance(x):\n    g = x - x.mean(axis=0)\n    return g.T @ g / len(x) - 1",
+    "axis": "def encode(x, m, c):\n    return ((x - m)[:, None] * c).sum(axis=1)",
+    "keepdims": "def centre(x):\n    return (x.T - x.T.mean(axis=1)).T, x.mean(axis=0)",
+    "sum for np.sum": f"def reconstruction_error(x, m, c):\n    return sum({GAPS} ** 2) * 1",
+    "a row for a column": "def centre(x):\n    mean = [x[i].mean() for i in range(x.shape[1])]\n"
+    "    return x - mean, mean",
+}
+
+
+@pytest.mark.parametrize("slip", BEGINNERS_SLIPS)
+def test_one_edit_mends_what_beginners_get_wrong(pinned, launch, slip):
+    """The stored `pca` lists none of these mistakes."""
+    items = marked_code(pinned("pca"), launch, BEGINNERS_SLIPS[slip])
+    (item,) = (items[name] for name in losses(items))
+    assert item.score == (item.max_score + 1) // 2 and f"Look at line {item.line}" in item.message
+
+
+@pytest.mark.parametrize(
+    ("result", "name"),
+    [("z.round(3)", "rounded-result"), ("z[..., None]", "wrong-shape"), ("z * 1.1 + 3", None)],
+)
+def test_rounded_and_reshaped_results_are_named_and_others_are_not(
+    pinned_knn, launch, result, name
+):
+    code = f"def normalise(x, mean, scale):\n    z = (x - mean) / scale\n    return {result}\n"
+    item = marked_code(pinned_knn, launch, code)["normalise"]
+    assert (item.mistake, item.score > 0) == (name, name is not None)
+    assert item.example.call.startswith("normalise(np.array(")
+
+
+def test_one_reshaped_part_of_a_tuple_is_named_as_that(pinned, launch):
+    pca = pinned("pca")
+    source = pca.assignment.reference().replace(
+        "variances[:n_components]", "variances[None, :n_components]"
+    )
+    item = marked_code(pca, launch, source)["fit_pca"]
+    assert (item.mistake, item.score) == ("wrong-shape", 8)
 
 
 @pytest.mark.parametrize(
@@ -131,25 +155,3 @@ def distance(a, b):
 """
     items = marked_code(pinned_knn, launch, code)
     assert (losses(items), items["distance"].status) == ({"distance": 4}, "wrong")
-
-
-def test_a_helpers_slip_is_charged_once_and_a_later_functions_own_still_counts(pinned, launch):
-    code = """
-def column_of_means(table): return table.mean(axis=1).reshape(4, 1)
-def centre(x): return (x.T - column_of_means(x.T)).T, column_of_means(x.T).ravel()
-def covariance(x):
-    gaps = x.T - column_of_means(x.T)
-    return gaps @ gaps.T / (len(x) - LESS)
-"""
-    assert losses(marked_code(pinned("pca"), launch, f"LESS = 1{code}")) == {"centre": 2}
-    items = marked_code(pinned("pca"), launch, f"LESS = 0{code}")
-    assert losses(items) == {"centre": 2, "covariance": 3} and items["covariance"].mistake
-
-
-def test_an_argument_is_not_called_unused_where_only_its_counts_matter(pinned, launch):
-    code = """
-def gini(labels):
-    first, second = np.unique(labels, return_counts=True)[1][:2]
-    return 2 * first * second / (first + second) ** 2
-"""
-    assert "stays the same" not in marked_code(pinned("limits"), launch, code)["gini"].message

@@ -1,10 +1,11 @@
-"""Names a mistake that the author listed, when the evidence points to exactly one."""
+"""Matches a function's wrong results to one of the mistakes that the author listed."""
 
 import copy
 import warnings
 from collections import Counter
-from collections.abc import Callable, Container, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Any, Literal
 
@@ -13,29 +14,60 @@ import numpy as np
 from autograder.definitions.checks import Function, Mistake, Symptom
 from autograder.definitions.inputs import Arguments
 from autograder.marking.comparing import WRONG_SHAPE, Comparer, comparer_for, property_failure
-from autograder.marking.diagnosis.cause import SEVERAL, Cause
-from autograder.marking.diagnosis.right_code import (
-    Namespace,
-    called_from,
-    right_solutions,
-    with_one_replaced,
-)
+from autograder.marking.right_code import Namespace, callers_of, with_one_replaced
 from autograder.marking.trials import Fault, Miss, Runner, Trial
-from autograder.model.release import RAISED, Case, FrozenCheck, Hint, Release
+from autograder.model.release import RAISED, Case, FrozenCheck, Hint, Release, has_raised
 from autograder.sandbox.conversions import like
 from autograder.sandbox.limits import TooManySteps, bounded
 from autograder.sandbox.uses import invoke
 from autograder.sandbox.values import pack, unpack, unpack_call
 
+SEVERAL = 3  # Fewer cases than this are no evidence.
 Agreement = Literal["both right", "same value", "both raise", "one raises", "differ"]
 _INHERITED = "It acts as if its `{step}` step had this mistake:"
 
 
 @dataclass(frozen=True)
 class Suspect:
+    """One way in which a listed mistake is written."""
+
     hint: Hint
     output: Callable[[Case], bytes | None]  # None where it is right.
     function: Function | None  # Only staff have it.
+
+
+@dataclass(frozen=True)
+class MatchedMistake:
+    """A listed mistake that accounts for a failed check."""
+
+    hint: Hint
+    shows_on: Callable[[Miss], bool]  # Is the mistake's own effect to be seen in this case?
+    explains: Callable[[FrozenCheck, Miss], bool]  # Would it make this case fail, in any check?
+
+
+def listed_mistake(runner: Runner, trial: Trial, trials: Sequence[Trial]) -> MatchedMistake | None:
+    """Returns a mistake that fits the failed check, and the checks that passed before it."""
+    if trial.check.is_property:
+        return _named_by_property(runner, trial)
+    suspects = own_suspects(runner.release, runner.exercise.name)
+    best = _best(suspects, trial, trials, runner.comparer)
+    results = {pack(fault.actual) if fault else case.outputs[0] for case, fault in trial.scored}
+    if not best and trial is trials[0] and len(results) == 1:
+        return None  # A constant can look like a mistake in some step, but it has no steps.
+    best = best or _inherited_mistakes(runner, trial, trials)
+    if len({each.hint.name for each in best}) == 1:
+        return as_match(best[0], runner)
+    if (sign := _symptom(runner, trial)) or not best:
+        return sign
+    # Several mistakes have this effect. It is one slip, but nothing shows which.
+    worst = max(best, key=lambda each: each.hint.trivial)
+    return replace(as_match(worst, runner), shows_on=lambda miss: False)
+
+
+def could_be_listed(runner: Runner, case: Case, fault: Fault) -> bool:
+    """Returns whether one of this function's listed mistakes gives the same wrong result."""
+    outputs = {each.output(case) for each in own_suspects(runner.release, runner.exercise.name)}
+    return any(_agreement(case, fault, o, runner.comparer) == "same value" for o in outputs)
 
 
 def wrong_output(wrong: Function, comparer: Comparer, inputs: bytes, right: bytes) -> bytes | None:
@@ -43,14 +75,14 @@ def wrong_output(wrong: Function, comparer: Comparer, inputs: bytes, right: byte
     expected = unpack(right)
     try:
         actual = like(expected, unpack(pack(_run(wrong, unpack_call(inputs)))), keeps_tuples=True)
-    except (Exception, TooManySteps):
-        return RAISED
+    except (Exception, TooManySteps) as error:
+        return RAISED + type(error).__name__.encode()
     return pack(actual) if comparer.difference(actual, expected, inputs) else None
 
 
 @lru_cache(maxsize=4096)
 def breaks(wrong: Function, test: Function, inputs: bytes, model: bytes) -> bool:
-    """Does a known mistake fail a property on these inputs?"""
+    """Returns whether a known mistake fails a property on these inputs."""
 
     def with_plain_data(*arguments: Any) -> Any:
         return like(unpack(model), unpack(pack(_run(wrong, copy.deepcopy(arguments)))))
@@ -61,50 +93,87 @@ def breaks(wrong: Function, test: Function, inputs: bytes, model: bytes) -> bool
         return True
 
 
+def as_match(suspect: Suspect, runner: Runner) -> MatchedMistake:
+    def explains(check: FrozenCheck, miss: Miss) -> bool:
+        if not check.is_property:
+            return suspect.output(miss.case) is not None
+        wrong, case = suspect.function, miss.case
+        return wrong is None or breaks(wrong, runner.test_of(check), case.inputs, case.outputs[0])
+
+    def shows_on(miss: Miss) -> bool:
+        output = suspect.output(miss.case)
+        if error := miss.fault.error:  # Releases of format 3 did not store the kind of error.
+            return output in (RAISED + error.name.encode(), b"")
+        return _agreement(*miss, output, runner.comparer) == "same value"
+
+    return MatchedMistake(suspect.hint, shows_on, explains)
+
+
+@cache
+def own_suspects(release: Release, name: str) -> list[Suspect]:
+    (exercise,) = (each for each in release.frozen.exercises if each.name == name)
+    written = [m.function for m in release.assignment.declared(Mistake) if m.exercise == name]
+
+    def suspect(at: int, hint: Hint) -> Suspect:
+        if release.is_staff:
+            return _run_here(hint, written[at], comparer_for(release, name))
+        return Suspect(hint, lambda case: case.mistakes.get(at), None)
+
+    return [suspect(at, hint) for at, hint in enumerate(exercise.mistakes)]
+
+
 def _run(wrong: Function, arguments: Arguments) -> Any:
     with warnings.catch_warnings(action="ignore"), bounded():  # It may divide by zero, or worse.
         return invoke(wrong, arguments)
 
 
-def own_mistake(runner: Runner, trial: Trial, trials: Sequence[Trial]) -> Cause | None:
-    """The known mistake in this function that gives the student's outputs."""
-    suspects = own_suspects(runner.release, runner.exercise.name)
-    best = _best(suspects, trial, trials, runner.comparer)
-    return as_cause(best[0], runner) if len({each.hint.name for each in best}) == 1 else None
-
-
-def inherited_mistake(
-    runner: Runner, trial: Trial, trials: Sequence[Trial], charged: Container[str]
-) -> Cause | None:
-    """A mistake that is known in an earlier function, written again here or in a helper."""
+def _inherited_mistakes(runner: Runner, trial: Trial, trials: Sequence[Trial]) -> list[Suspect]:
+    """Returns the mistakes of earlier functions that fit, as if they were written again here."""
     steps = _inherited_suspects(runner.release, runner.exercise.name)
     found = [_best(suspects, trial, trials, runner.comparer) for suspects in steps]
-    again = [each for best in found for each in best if each.hint.name in charged]
-    # Different slips in different steps can have one effect. Then none of them is named.
     names = Counter(name for best in found for name in {each.hint.name for each in best})
-    likeliest = [name for name, count in names.items() if count == max(names.values())]
-    fitting = [each for best in found for each in best if [each.hint.name] == likeliest]
-    return next((as_cause(each, runner) for each in again + fitting), None)
+    likeliest = (s for best in found for s in best if names[s.hint.name] == max(names.values()))
+    calls = tuple(case.inputs for case, _ in trial.scored)
+    return [each for each in likeliest if not _ignores_its_data(each.function, calls)]
 
 
-def named_by_property(runner: Runner, trial: Trial) -> Cause | None:
+@cache
+def _ignores_its_data(wrong: Any, calls: tuple[bytes, ...]) -> bool:
+    """Returns whether its results depend neither on its first argument nor on one other array.
+
+    A mistake can wipe out a step, and then code that does no work has the same results.
+    """
+
+    def is_ignored(at: int, given: Arguments) -> bool:
+        other = 2 * np.roll(given[at], 1) + 1
+        other.flat[:1] = 0  # A new order and new names alone would leave a count unchanged.
+        return pack(_run(wrong, (*given[:at], other, *given[at + 1 :]))) == pack(_run(wrong, given))
+
+    ignored = []
+    for at, argument in enumerate(unpack_call(calls[0])):
+        with suppress(Exception, TooManySteps):  # Then it has noticed the change.
+            is_array = isinstance(argument, np.ndarray)
+            if is_array and all(is_ignored(at, unpack_call(call)) for call in calls):
+                ignored.append(at)
+    return 0 in ignored and len(ignored) > 1
+
+
+def _named_by_property(runner: Runner, trial: Trial) -> MatchedMistake | None:
     named = next((fault for _, fault in trial.misses if fault.mistake), None)
     if named is None or any(fault.error for _, fault in trial.misses):
         return None
     name = str(named.mistake)
     suspects = own_suspects(runner.release, runner.exercise.name)
-    writings = [as_cause(each, runner) for each in suspects if each.hint.name == name]
-    return Cause(
-        named.message,
+    writings = [as_match(each, runner) for each in suspects if each.hint.name == name]
+    return MatchedMistake(
+        Hint(name, named.message),
+        lambda miss: miss.fault.mistake == name,
         lambda check, miss: any(each.explains(check, miss) for each in writings),
-        slip=name,
-        name=name,
-        shows_on=lambda miss: miss.fault.mistake == name,
     )
 
 
-def symptom(runner: Runner, trial: Trial) -> Cause | None:
-    """The mistake whose sign shows on every case that the check got wrong."""
+def _symptom(runner: Runner, trial: Trial) -> MatchedMistake | None:
+    """Returns the mistake whose sign shows on every case that the check got wrong."""
     found = [
         each
         for each in runner.release.assignment.declared(Symptom)
@@ -113,15 +182,13 @@ def symptom(runner: Runner, trial: Trial) -> Cause | None:
         and len(trial.misses) >= SEVERAL
         and all(_shows(each, miss) for miss in trial.misses)
     ]
-    if len(found) != 1 or trial.check.is_property:
+    if len(found) != 1:
         return None
     (one,) = found
-    return Cause(
-        one.hint,
+    return MatchedMistake(
+        Hint(one.name, one.hint),
+        lambda miss: _shows(one, miss),
         lambda check, miss: not miss.fault.mistake if check.is_property else _shows(one, miss),
-        slip=one.name,
-        name=one.name,
-        shows_on=lambda miss: _shows(one, miss),
     )
 
 
@@ -135,32 +202,15 @@ def _shows(sign: Symptom, miss: Miss) -> bool:
         return False
 
 
-def as_cause(suspect: Suspect, runner: Runner) -> Cause:
-    def explains(check: FrozenCheck, miss: Miss) -> bool:
-        if not check.is_property:
-            return suspect.output(miss.case) is not None
-        wrong, case = suspect.function, miss.case
-        return wrong is None or breaks(wrong, runner.test_of(check), case.inputs, case.outputs[0])
-
-    def shows_on(miss: Miss) -> bool:
-        agreement = _agreement(*miss, suspect.output(miss.case), runner.comparer)
-        return agreement in ("same value", "both raise")
-
-    name, hint, is_trivial = suspect.hint.name, suspect.hint.hint, suspect.hint.trivial
-    return Cause(hint, explains, slip=name, name=name, is_trivial=is_trivial, shows_on=shows_on)
-
-
 def _best(
     suspects: Sequence[Suspect], trial: Trial, trials: Sequence[Trial], comparer: Comparer
 ) -> list[Suspect]:
-    if trial.check.is_property:
-        return []
     scores = [_evidence(suspect, trial, trials, comparer) for suspect in suspects]
     return [each for each, s in zip(suspects, scores, strict=True) if s and s == max(scores)]
 
 
 def _evidence(suspect: Suspect, trial: Trial, trials: Sequence[Trial], comparer: Comparer) -> int:
-    """How many wrong outputs it explains; 0 unless it fits this check and those passed before."""
+    """Returns how many wrong outputs it explains, if it fits this check and earlier passes."""
     total = _tally(suspect, trial, comparer)
     if total is None or not total["same value"] + total["both raise"]:
         return 0
@@ -178,7 +228,7 @@ def _evidence(suspect: Suspect, trial: Trial, trials: Sequence[Trial], comparer:
 
 
 def _tally(suspect: Suspect, trial: Trial, comparer: Comparer) -> Counter[Agreement] | None:
-    """None unless it fits. Writings of one mistake differ in where they crash, never in a value."""
+    """Returns None unless it fits. Writings of a mistake may crash apart, but agree in values."""
     tally: Counter[Agreement] = Counter()
     for case, fault in trial.scored:
         tally[_agreement(case, fault, suspect.output(case), comparer)] += 1
@@ -190,28 +240,13 @@ def _tally(suspect: Suspect, trial: Trial, comparer: Comparer) -> Counter[Agreem
 def _agreement(
     case: Case, fault: Fault | None, output: bytes | None, comparer: Comparer
 ) -> Agreement:
-    if fault and fault.error and (fault.error.stopped or fault.error.name == "NameError"):
-        return "differ"
     raised = bool(fault and fault.error)
-    if raised or output == RAISED:
-        return "both raise" if raised and output == RAISED else "one raises"
+    if raised or has_raised(output):
+        return "both raise" if raised and has_raised(output) else "one raises"
     if fault is None or output is None:
         return "both right" if fault is None and output is None else "differ"
     differs = comparer.difference(fault.actual, unpack(output), case.inputs)
     return "differ" if differs else "same value"
-
-
-@cache
-def own_suspects(release: Release, name: str) -> list[Suspect]:
-    (exercise,) = (each for each in release.frozen.exercises if each.name == name)
-    written = [m.function for m in release.assignment.declared(Mistake) if m.exercise == name]
-
-    def suspect(at: int, hint: Hint) -> Suspect:
-        if release.is_staff:
-            return _run_here(hint, written[at], comparer_for(release, name))
-        return Suspect(hint, lambda case: case.mistakes.get(at), None)
-
-    return [suspect(at, hint) for at, hint in enumerate(exercise.mistakes)]
 
 
 def _run_here(hint: Hint, function: Function, comparer: Comparer) -> Suspect:
@@ -222,10 +257,10 @@ def _run_here(hint: Hint, function: Function, comparer: Comparer) -> Suspect:
 
 @cache
 def _inherited_suspects(release: Release, name: str) -> list[list[Suspect]]:
-    """For each earlier function that a right solution calls, its mistakes. The latest is first."""
+    """Returns the mistakes of each earlier function that a right solution calls, latest first."""
     if not release.is_staff:
         return []
-    comparer, order = comparer_for(release, name), [e.name for e in release.frozen.exercises]
+    comparer, order = comparer_for(release, name), release.frozen.functions
 
     def suspect(solution: Namespace, step: str, known: Suspect) -> Suspect:
         function = with_one_replaced(solution, step, known.function)[name]
@@ -234,7 +269,6 @@ def _inherited_suspects(release: Release, name: str) -> list[list[Suspect]]:
 
     steps = []
     for step in reversed(order[: order.index(name)]):
-        callers = (s for s in right_solutions(release) if step in called_from(s, name))
-        if solution := next(callers, None):
+        if solution := callers_of(release, step).get(name):
             steps.append([suspect(solution, step, each) for each in own_suspects(release, step)])
     return steps

@@ -1,19 +1,20 @@
 """Says how a function's wrong results differ from the right ones, part by part."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from autograder.definitions.inputs import Arguments
 from autograder.definitions.typeset import listed
+from autograder.hints import relations
+from autograder.hints.clue import Clue
+from autograder.hints.relations import UNCHANGED, Relation
 from autograder.marking.comparing import WRONG_SHAPE, aligned
-from autograder.marking.diagnosis import known, relations
-from autograder.marking.diagnosis.cause import SEVERAL, Cause
-from autograder.marking.diagnosis.relations import UNCHANGED, Relation
+from autograder.marking.mistakes import SEVERAL, as_match, own_suspects
+from autograder.marking.near_miss import right_parts
 from autograder.marking.trials import Fault, Miss, Runner, Trial
-from autograder.model.release import RAISED, Case, FrozenCheck
+from autograder.model.release import Case, FrozenCheck, has_raised
 from autograder.sandbox.values import Other, pack, unpack, unpack_call
 from autograder.text import printable
 
@@ -27,27 +28,8 @@ class _Pair(NamedTuple):
     call: Arguments
 
 
-def wrong_parts(runner: Runner, trial: Trial) -> tuple[list[int], int]:
-    """Which parts of a returned tuple are ever wrong, and how many there are. Else ([0], 1)."""
-    if trial.check.is_property:
-        return [0], 1
-    wrong: set[int] = set()
-    sizes = set()
-    for case, fault in trial.misses:
-        right = unpack(case.outputs[0])
-        has_parts = isinstance(right, tuple) and isinstance(fault.actual, tuple | np.ndarray)
-        if not has_parts or len(fault.actual) != len(right):
-            return [0], 1
-        sizes.add(len(right))
-        for at, part in enumerate(fault.actual):
-            alone = (*right[:at], part, *right[at + 1 :])
-            if at not in wrong and runner.comparer.difference(alone, right, case.inputs):
-                wrong.add(at)
-    return (sorted(wrong), sizes.pop()) if wrong and len(sizes) == 1 else ([0], 1)
-
-
-def no_work(runner: Runner, trial: Trial) -> Cause | None:
-    """A constant, or an argument handed back. Either can be right by chance."""
+def no_work(runner: Runner, trial: Trial) -> Clue | None:
+    """Returns a clue if the result is a constant, or an argument that is handed back."""
     pairs = [_pair(runner, *each) for each in trial.outcomes if _has_a_value(each.fault)]
     if trial.check.is_property or len(pairs) < SEVERAL:
         return None
@@ -56,86 +38,92 @@ def no_work(runner: Runner, trial: Trial) -> Cause | None:
         return None
     start = "The result" if len(pairs) == len(trial.outcomes) else "Where there is a result, it"
     words = f"is {pairs[0].got}." if isinstance(pairs[0].got, Other) else found.words
-    return Cause(f"{start} {printable(words, 200)}", is_trivial=True)
+    statement = f"{start} {printable(words, 200)}"
+    return Clue(statement, shows_on=_has_a_result, explains=lambda check, m: _has_a_result(m))
 
 
-def related(runner: Runner, trial: Trial) -> Cause | None:
-    """The right result, but transposed, say; on every case of the check that gives a result."""
+def related(runner: Runner, trial: Trial) -> Clue | None:
+    """Returns a clue if each result is the right one transposed, say."""
     pairs = [_pair(runner, *each) for each in trial.scored if _has_a_value(each.fault)]
-    if not _is_evidence(trial, pairs) or not (
-        found := _relations(runner.parameters(trial.check), pairs)
-    ):
+    found = _is_evidence(trial, pairs) and _relations(runner.parameters(trial.check), pairs)
+    if not found:
         return None
 
-    return _as_cause(runner, found)
-
-
-def _as_cause(runner: Runner, found: _Found) -> Cause:
     def shows_on(miss: Miss) -> bool:
         pair = _pair(runner, *miss)
-        return not miss.fault.error and all(_holds(r, pair, at) for at, r in found.items())
+        return _has_a_result(miss) and all(_holds(r, pair, at) for at, r in found.items())
 
     def explains(check: FrozenCheck, miss: Miss) -> bool:
         return not miss.fault.mistake if check.is_property else shows_on(miss)
 
     name = next((each.name for each in found.values() if each.name), None)
-    cause = Cause(_words(found), explains, name or _words(found), name, shows_on=shows_on)
-    # The named ones leave the numbers right.
-    return replace(cause, costs_at_most=1) if all(r.name for r in found.values()) else cause
+    return Clue(_words(found), name, shows_on, explains)
 
 
-def related_to_a_mistake(runner: Runner, trial: Trial) -> Cause | None:
-    """Two slips at once: what a known mistake gives, but transposed, say."""
+def related_to_a_mistake(runner: Runner, trial: Trial) -> Clue | None:
+    """Returns a clue for two slips at once: what a listed mistake gives, but transposed, say."""
     matches = []
-    suspects = known.own_suspects(runner.release, runner.exercise.name)
+    suspects = own_suspects(runner.release, runner.exercise.name)
     for suspect in () if trial.check.is_property else suspects:
         outputs = [(*each, suspect.output(each.case)) for each in trial.scored]
         if suspect.hint.trivial or sum(bool(output) for *_, output in outputs) < SEVERAL:
             continue
-        usable = [each for each in outputs if _has_a_value(each[1]) and each[2] != RAISED]
+        usable = [each for each in outputs if _has_a_value(each[1]) and not has_raised(each[2])]
         pairs = [_pair(runner, *each) for each in usable]
-        if _is_evidence(trial, pairs) and (
-            found := _relations(runner.parameters(trial.check), pairs)
-        ):
-            matches.append((len(found), suspect, found))
-    fewest = min((count for count, *_ in matches), default=0)
-    best = [(suspect, found) for count, suspect, found in matches if count == fewest]
-    if not best:
+        found = _is_evidence(trial, pairs) and _relations(runner.parameters(trial.check), pairs)
+        if found:
+            matches.append((suspect, found))
+    fewest = min((len(found) for _, found in matches), default=0)
+    best = [(suspect, found) for suspect, found in matches if len(found) == fewest]
+    if len({suspect.hint.name for suspect, _ in best}) != 1:
         return None
     suspect, found = best[0]
-    statement = f"{suspect.hint.hint} There is a second slip too. {_words(found)}"
-    both = known.as_cause(suspect, runner), _as_cause(runner, found)
-    return replace(
-        both[0],
-        statement=statement,
-        explains=lambda check, miss: any(cause.explains(check, miss) for cause in both),
-        slip=statement,
-        count=2,
-        shows_on=lambda miss: not miss.fault.error,
-    )
+    statement = f"{suspect.hint.hint} With that mended, there is a second slip. {_words(found)}"
+    return Clue(statement, suspect.hint.name, _has_a_result, as_match(suspect, runner).explains)
 
 
-def right_parts(runner: Runner, trial: Trial) -> Iterator[str]:
-    wrong, size = wrong_parts(runner, trial)
-    if right := [f"`result[{at}]`" for at in range(size) if at not in wrong]:
-        others = listed(f"`result[{at}]`" for at in wrong)
-        yield f"In this check it always gets {listed(right)} right, but not {others}."
+def parts_that_are_right(runner: Runner, trial: Trial) -> Clue | None:
+    right, size = _parts(runner, trial)
+    if not right:
+        return None
+    good = listed(f"`result[{at}]`" for at in sorted(right))
+    others = listed(f"`result[{at}]`" for at in range(size) if at not in right)
+    return Clue(f"In this check it always gets {good} right, but not {others}.")
 
 
-def signs(runner: Runner, trial: Trial) -> Iterator[str]:
-    """What many of the wrong results have in common, for each wrong part."""
-    if trial.check.is_property:
-        return
-    wrong, size = wrong_parts(runner, trial)
-    pairs = [_pair(runner, *miss) for miss in trial.misses if not miss.fault.error]
-    for at in wrong if size > 1 else [_WHOLE]:
-        off = [pair for pair in pairs if not _holds(UNCHANGED, pair, at)]
-        for sign in relations.signs(runner.parameters(trial.check)):
-            count = sum(_holds(sign, pair, at) for pair in off)
-            if count >= max(SEVERAL, len(off) * sign.least_share):
+def sign(runner: Runner, trial: Trial) -> Clue | None:
+    """Returns something that many of the wrong results have in common."""
+    right, size = _parts(runner, trial)
+    pairs = {miss.fault.call: _pair(runner, *miss) for miss in trial.misses if _has_a_result(miss)}
+    parts: list[int | None] = [at for at in range(size) if at not in right]
+    for at in () if trial.check.is_property else parts or [_WHOLE]:
+        off = {call: pair for call, pair in pairs.items() if not _holds(UNCHANGED, pair, at)}
+        for each in relations.signs(runner.parameters(trial.check)):
+            calls = [call for call, pair in off.items() if _holds(each, pair, at)]
+            if len(calls) >= max(SEVERAL, len(off) * each.least_share):
                 subject = "the result" if at is _WHOLE else f"`result[{at}]`"
-                yield f"In {count} of our calls, {subject} {sign.words}"
-                break
+                statement = f"In {len(calls)} of our calls, {subject} {each.words}"
+                return Clue(statement, shows_on=_is_one_of(calls))
+    return None
+
+
+def _is_one_of(calls: Sequence[bytes]) -> Callable[[Miss], bool]:
+    return lambda miss: miss.fault.call in calls
+
+
+def _parts(runner: Runner, trial: Trial) -> tuple[set[int], int]:
+    """Returns the right parts of the result and its size, if it is always such a tuple."""
+    results = [unpack(case.outputs[0]) for case, _ in trial.misses]
+    results += [fault.actual for _, fault in trial.misses]
+    sizes = {len(each) if isinstance(each, tuple) else 0 for each in results}
+    if trial.check.is_property or len(sizes) != 1:
+        return set(), 0
+    right, size = right_parts(runner, trial.scored), sizes.pop()
+    return (right, size) if len(right) < size else (set(), 0)
+
+
+def _has_a_result(miss: Miss) -> bool:
+    return not miss.fault.error
 
 
 def _has_a_value(fault: Fault | None) -> bool:

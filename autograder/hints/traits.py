@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from autograder.definitions.inputs import Arguments
-from autograder.marking.diagnosis.cause import Cause
-from autograder.marking.trials import Fault, Runner, Trial
+from autograder.hints.clue import Clue
+from autograder.marking.trials import Runner, Trial
 from autograder.sandbox.values import pack, unpack_call
 
 Trait = Callable[[Any], object]
@@ -86,49 +86,33 @@ def textbook_traits(arguments: Arguments) -> int:
     return sum(trait in _TEXTBOOK or (are_points and trait == _TWO_ENTRIES) for trait in found)
 
 
-def never_with(runner: Runner, trial: Trial, is_meant: Callable[[Fault], bool]) -> str:
-    """The widest trait that no case with such a fault has, if chance cannot explain that."""
-    names = runner.parameters(trial.check)
-    others, spoilt = [], set[str]()
-    for case, fault in trial.outcomes:
-        if fault and is_meant(fault):
-            spoilt.update(_traits(fault.call, names))
-        else:
-            others.append(_traits(case.calls[0], names))
-    clean = Counter(trait for each in others for trait in each if trait not in spoilt)
-    for trait, count in clean.most_common(1):
-        if math.comb(len(others), count) <= _CHANCE * math.comb(len(trial.outcomes), count):
-            return trait
-    return ""
-
-
-def right_when(runner: Runner, trial: Trial, trials: Sequence[Trial], works: bool) -> Cause | None:
-    names, best = runner.parameters(trial.check), never_with(runner, trial, lambda fault: True)
-    if not best:
-        return None
+def right_when(runner: Runner, trial: Trial, trials: Sequence[Trial]) -> Clue | None:
+    """Returns a clue if the inputs on which the function is right have a trait in common."""
+    names, trait = runner.parameters(trial.check), _never_wrong_with(runner, trial)
     # A check may mix two kinds of input, which differ in more than the kind that matters.
     alike = [each for each in trials if runner.parameters(each.check) == names]
-    others = [
-        each for each in alike if each.check is not trial.check and not each.check.is_property
-    ]
+    others = [t for t in alike if t.check is not trial.check and not t.check.is_property]
     outside = [
         bool(fault)
         for each in others
         for case, fault in each.scored
-        if best not in _traits(case.inputs, names)
+        if trait not in _traits(case.inputs, names)
     ]
-    if 2 * sum(outside) < len(outside):
+    if not trait or 2 * sum(outside) < len(outside):
         return None
-    calls = [miss.fault.call for each in trials for miss in each.misses]
-    is_all = len(alike) == len(trials) and all(best not in _traits(each, names) for each in calls)
-    return Cause(
-        f"In {'our calls' if is_all else 'this check'}, it is right when {best}, "
-        "and goes wrong only when that is not so.",
-        lambda check, miss: (
-            runner.parameters(check) == names and best not in _traits(miss.fault.call, names)
-        ),
-        slip=best if works else "",
-    )
+    return Clue(f"In this check, it is always right when {trait}.")
+
+
+def _never_wrong_with(runner: Runner, trial: Trial) -> str:
+    """Returns the widest trait that no wrong case has, if chance cannot explain that."""
+    names = runner.parameters(trial.check)
+    right = [_traits(case.calls[0], names) for case, fault in trial.outcomes if not fault]
+    spoilt = {trait for _, fault in trial.all_misses for trait in _traits(fault.call, names)}
+    clean = Counter(trait for each in right for trait in each if trait not in spoilt)
+    for trait, count in clean.most_common(1):
+        if math.comb(len(right), count) <= _CHANCE * math.comb(len(trial.outcomes), count):
+            return trait
+    return ""
 
 
 @lru_cache(maxsize=8192)
@@ -139,11 +123,6 @@ def _traits(call: bytes, names: tuple[str, ...]) -> tuple[str, ...]:
     for one, other in combinations(tables, 2):
         if len(tables[one]) == len(tables[other]):
             found.append(f"`{one}` has as many rows as `{other}`")
-    for count, value in given.items():
-        for name, table in tables.items() if type(value) is int else ():
-            for side, size in zip(("rows", "columns"), table.shape, strict=True):
-                how = "equals" if value == size else "is less than" if value < size else "exceeds"
-                found.append(f"`{count}` {how} the number of {side} in `{name}`")
     return tuple(found)
 
 

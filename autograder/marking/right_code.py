@@ -22,6 +22,17 @@ def right_solutions(release: Release) -> list[Namespace]:
     return solutions
 
 
+@cache
+def callers_of(release: Release, name: str) -> dict[str, Namespace]:
+    """Returns each later exercise that calls this one in some right solution, with that one."""
+    order, found = release.frozen.functions, dict[str, Namespace]()
+    for later in order[order.index(name) + 1 :]:
+        for solution in right_solutions(release):
+            if name in called_from(solution, later):
+                found.setdefault(later, solution)
+    return found
+
+
 def called_from(solution: Namespace, name: str) -> set[str]:
     reached, waiting = set[str](), [name]
     while waiting:

@@ -1,1 +1,0 @@
-"""Finds out why a function fails a check. Whatever is said here has been shown by running it."""

@@ -1,0 +1,2 @@
+def encode(points, mean, components):
+    return points @ components

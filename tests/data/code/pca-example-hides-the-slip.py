@@ -1,0 +1,3 @@
+def centre(points):
+    middle = np.average(points)
+    return points - middle, middle
