@@ -359,7 +359,7 @@ def opposite(side: Side) -> Side:
 
 def _match(side: Side, key: Side) -> Match:
     if isinstance(side, Formula) and isinstance(key, Formula):
-        return Match.RIGHT if side.equals(key) else Match.WRONG
+        return Match.RIGHT if side.is_right_for(key) else Match.WRONG
     if not isinstance(side, tuple) or not isinstance(key, tuple):
         return Match.RIGHT if side == key else Match.WRONG
     return min(match_number(a, b.value) for a, b in zip(side, key, strict=True))

@@ -6,19 +6,19 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from fractions import Fraction
+from functools import cache, cached_property
+from itertools import chain
 from string import ascii_uppercase
 
-from sympy import QQ, Abs, Expr, Rational, Symbol
-from sympy.polys.rings import PolyElement, PolyRing
+from sympy import Abs, Expr, Symbol
 
-from autograder.answers import exact, spelling
+from autograder.answers import exact, regions, spelling
 from autograder.answers.exact import Unreadable
+from autograder.answers.ratios import SYMBOLS, TOO_BIG, Ratio, as_ratio
 from autograder.answers.reading import NotANumber, read_number
+from autograder.answers.regions import Point, value_at
 
-Ratio = tuple[PolyElement, PolyElement]
-MAX_TERMS = 300
-_TOO_BIG = "This formula is too large to check. Please simplify it."
 # The least, the greatest and the denominator of each letter's value, for each kind of point.
 _KINDS = ((50, 950, 1009), (110, 900, 101), (2, 30, 1), (200, 9000, 11), (-900, 900, 103))
 _POINTS, _LEAST_POINTS = 5 * len(_KINDS), 3
@@ -30,21 +30,43 @@ class Formula:
     letters: tuple[str, ...]
     shown: str
 
-    def equals(self, other: "Formula") -> bool:
-        if self.value == other.value:
+    def is_right_for(self, key: "Formula") -> bool:
+        """Has it the key's value, at fixed points and on each side of every change of form?"""
+        if self.value == key.value:
             return True
-        if self.ratio and other.ratio:
-            return bool(self.ratio[0] * other.ratio[1] == other.ratio[0] * self.ratio[1])
+        if self.ratio and key.ratio:
+            return bool(self.ratio[0] * key.ratio[1] == key.ratio[0] * self.ratio[1])
         # s/√n is √(s²/n) wherever a teacher would use it, but x is not |x|.
-        with_negatives = any(each.ratio or each.value.has(Abs) for each in (self, other))
+        with_negatives = any(each.ratio or each.value.has(Abs) for each in (self, key))
+        fixed = [
+            _fixed_point(len(self.letters), number)
+            for number in range(_POINTS)
+            if with_negatives or _KINDS[number % len(_KINDS)][0] > 0
+        ]
+        found = regions.points([key.value, self.value], fixed[0], with_negatives)
         agreed = 0
-        for number in range(_POINTS):
-            if with_negatives or _KINDS[number % len(_KINDS)][0] > 0:
-                with suppress(Unreadable):  # One of them has no value there.
-                    if exact.compare(self.at(number), other.at(number)):
+        for point in chain(fixed, found):
+            with suppress(Unreadable):  # The key has no value there, or it is too large to check.
+                wanted = value_at(key.value, point)
+                try:
+                    given = value_at(self.value, point)
+                except Unreadable:
+                    if self._stops_short(key, point):
                         return False
-                    agreed += 1
+                    continue
+                if exact.compare(given, wanted):
+                    return False
+                agreed += 1
         return agreed >= _LEAST_POINTS
+
+    def _stops_short(self, key: "Formula", point: Point) -> bool:
+        """Does it leave out a sign that the key allows for, as ln(x) does for ln|x|?
+
+        Other letters have a range that only the question knows, so ln(a) + ln(b) is ln(ab).
+        """
+        signed = {letter for part in key.value.atoms(Abs) for letter in part.free_symbols}
+        parts = regions.never_negative(self.value) if signed else ()
+        return any(exact.sign(value_at(part, point)) < 0 for part in parts if part.has(*signed))
 
     def is_one_step_from(self, other: "Formula") -> bool:
         """Is it out by just one of several terms, or by a constant factor?"""
@@ -58,7 +80,7 @@ class Formula:
     @cached_property
     def ratio(self) -> Ratio | None:
         """Its top and bottom, if it is a ratio of polynomials with fractions as coefficients."""
-        return _as_ratio(self.value, _ring(len(self.letters)))
+        return as_ratio(self.value, len(self.letters))
 
     @cached_property
     def fingerprint(self) -> str:
@@ -70,16 +92,13 @@ class Formula:
         return " ".join(values)
 
     def at(self, number: int) -> Expr:
-        return _value_at(self.value, len(self.letters), number)
+        return value_at(self.value, _fixed_point(len(self.letters), number))
 
     def as_sympy(self) -> Expr:
         """For an author's code to work with."""
         if (value := exact.evaluated(self.value)) is None:
-            raise Unreadable(_TOO_BIG)
-        return value.xreplace(dict(zip(_SYMBOLS, map(Symbol, self.letters), strict=False)))
-
-
-_SYMBOLS = [Symbol(letter) for letter in ascii_uppercase]
+            raise Unreadable(TOO_BIG)
+        return value.xreplace(dict(zip(SYMBOLS, map(Symbol, self.letters), strict=False)))
 
 
 def read_formula(side: str, letters: tuple[str, ...]) -> Formula:
@@ -101,7 +120,7 @@ def read_formula(side: str, letters: tuple[str, ...]) -> Formula:
 
 def with_symbols_of(value: Expr, letters: tuple[str, ...]) -> Formula:
     """An author's own expression, for comparing with how it reads back."""
-    ours = dict(zip(letters, _SYMBOLS, strict=False))
+    ours = dict(zip(letters, SYMBOLS, strict=False))
     point = {symbol: ours.get(symbol.name, symbol) for symbol in value.free_symbols}
     return Formula(exact.rebuilt(value, point), letters, str(value))
 
@@ -140,44 +159,8 @@ def _has_a_value(formula: Formula) -> bool:
     return False
 
 
-@lru_cache(maxsize=4096)
-def _value_at(value: Expr, letters: int, number: int) -> Expr:
+@cache
+def _fixed_point(letters: int, number: int) -> Point:
     low, high, bottom = _KINDS[number % len(_KINDS)]
     tops = random.Random(number).sample(range(low, high), letters)
-    return exact.rebuilt(
-        value, {s: Rational(t, bottom) for s, t in zip(_SYMBOLS, tops, strict=False)}
-    )
-
-
-@cache
-def _ring(letters: int) -> PolyRing:
-    return PolyRing(_SYMBOLS[:letters], QQ)
-
-
-def _as_ratio(value: Expr, ring: PolyRing) -> Ratio | None:
-    """Nothing is cancelled, since that can take any length of time."""
-    if value.is_Rational or value.is_Symbol:
-        return ring(value), ring.one
-    if value.is_Pow and value.exp.is_Integer:
-        if not (base := _as_ratio(value.base, ring)):
-            return None
-        if value.exp < 0 and not base[0]:
-            raise Unreadable("This divides by zero.")
-        parts = [base[::-1] if value.exp < 0 else base] * abs(int(value.exp))
-    elif value.is_Add or value.is_Mul:
-        parts = [ratio for part in value.args if (ratio := _as_ratio(part, ring))]
-        if len(parts) < len(value.args):
-            return None
-    else:
-        return None
-    top, bottom = ring.zero if value.is_Add else ring.one, ring.one
-    for above, below in parts:
-        if not value.is_Add:
-            top, bottom = top * above, bottom * below
-        elif below == bottom:
-            top += above
-        else:
-            top, bottom = top * below + above * bottom, bottom * below
-        if max(len(top), len(bottom)) > MAX_TERMS:
-            raise Unreadable(_TOO_BIG)
-    return top, bottom
+    return tuple(Fraction(top, bottom) for top in tops)

@@ -64,6 +64,7 @@ def test_equal_formulas_are_right_and_a_tiny_difference_is_wrong(a, b, below, ot
         ("x/3", "x", "wrong", ["0.33x", "0.3333333333333333x", "|x|/3"]),
         ("beta_0 + lambda*x", "beta_0 lambda x", "right", ["β₀ + λx", r"\beta_{0} + \lambda x"]),
         ("s/sqrt(n)", "n s", "right", ["sqrt(s^2/n)", "s√n/n", "s n^(-1/2)"]),
+        ("s**2/(n - 1)", "n s", "right", ["(s/sqrt(n - 1))^2"]),
         ("-p*log(p)/log(2)", "p", "right", ["-p log2(p)", "p log_2 (1/p)", "-p ln p/ln 2"]),
         ("-p*log(p)/log(2)", "p", "wrong", ["-p log(p)", "-p log10(p)"]),
         ("log(x - 20)", "x", "wrong", ["ln(20 - x)", "ln(x - 21)"]),
@@ -71,6 +72,48 @@ def test_equal_formulas_are_right_and_a_tiny_difference_is_wrong(a, b, below, ot
 )  # fmt: skip
 def test_spellings(key, letters, status, spellings):
     assert {t: verdict(t, key, letters) for t in spellings} == dict.fromkeys(spellings, status)
+
+
+@pytest.mark.parametrize(
+    ("key", "letters", "right", "wrong"),
+    [
+        ("log(Abs(x))", "x", ["ln|x|", "ln(x^2)/2"], ["log(x)", "2 ln(sqrt(x))"]),
+        ("Abs(x + 343)", "x", ["sqrt(x^2 + 686x + 117649)", "(x+343)^2/|x+343|"],
+         ["x + 343", "sqrt(x + 343)^2", "abs(abs(x + 5000) - 4657)"]),
+        ("x + 343", "x", ["cbrt((x + 343)^3)"], ["|x + 343|", "sqrt(x^2 + 686x + 117649)"]),
+        ("Abs(x - 10**40)", "x", [], ["10^40 - x"]),
+        ("Abs(x**2 - 2001*x + 1001000)", "x", ["|x-1000|*|x-1001|"], ["(x-1000)(x-1001)"]),
+        ("Abs((x - 1000)/(x - 1001))", "x", [], ["(x-1000)/(x-1001)"]),
+        ("log(Abs(x**2 - 400))", "x", [], ["ln(abs(x - 20)) + ln(x + 20)"]),
+        ("Abs(log(x) - 20)", "x", [], ["20 - ln(x)"]),
+        ("Abs(log(x + 50))", "x", [], ["ln(x + 50)"]),
+        ("Abs(x + 100*pi)", "x", [], ["x + 100pi"]),
+        ("sqrt(x)*(2000 - x)", "x", [], ["sqrt(x(2000 - x)^2)"]),
+        ("Abs(x - y + 5000)", "x y", ["|y - x - 5000|"], ["x - y + 5000"]),
+        ("Abs((x - 90)**2 + (y + 70)**2 - 1)", "x y", [], ["(x-90)^2 + (y+70)^2 - 1"]),
+        ("x", "x y", [], ["x + (|x+343| - x - 343)(|y+500| - y - 500)"]),
+        ("log(Abs(x*y))", "x y", ["ln(abs(x)) + ln(abs(y))"], ["ln(abs(x)) + ln(y)", "ln(xy)"]),
+        # What a school rule gives stays right.
+        ("log(x)", "x", ["ln(abs(x))"], []),
+        ("log(s**2)", "s", ["2 ln(s)"], []),
+        ("log((1 - p)/(1 - q))", "p q", ["ln(1 - p) - ln(1 - q)"], []),
+        ("Abs(x)/sqrt(v/n)", "n v x", ["|x| sqrt(n)/sqrt(v)"], ["x sqrt(n/v)"]),
+    ],
+)  # fmt: skip
+def test_a_change_of_form_is_found_by_staff_and_student_alike(key, letters, right, wrong):
+    form = FormulaForm(letters=tuple(letters.split()))
+    table = seal(key, form, "salt")
+    for typed in right + wrong:
+        answer, wanted = read_answer(typed, form), Match.RIGHT if typed in right else Match.WRONG
+        assert match_sides(answer, key, form) == [wanted], typed
+        assert match_sealed(answer, table, "salt") == [wanted], typed
+
+
+def test_a_seal_that_holds_only_a_digest_still_marks():
+    form = FormulaForm(letters=("p",))
+    stored = {"f03fbb5d31539aa5": Match.RIGHT}
+    found = [match_sealed(read_answer(t, form), stored, "salt") for t in ("2p - 2p^2", "2p")]
+    assert found == [[Match.RIGHT], [Match.WRONG]]
 
 
 def test_a_formula_that_multiplies_out_too_far_is_refused():

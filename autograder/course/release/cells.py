@@ -103,7 +103,7 @@ def _refuse_if_misread(value: object, key: str, form: Form) -> None:
         return
     meant = None if value.has(Float) else with_symbols_of(value, letters)
     side = read_answer(key, form).sides[0]
-    if meant and isinstance(side, Formula) and not side.equals(meant):
+    if meant and isinstance(side, Formula) and not side.is_right_for(meant):
         raise Unreadable(f"Its key, {key}, would be read as {side.shown}. Rename its symbols.")
 
 
@@ -111,7 +111,8 @@ def are_alike(one: str, other: str, form: Form) -> bool:
     """Could one typed answer be taken for both?"""
     a, b = read_answer(one, form), read_answer(other, form)
     if not isinstance(a.sides[0], tuple) or not isinstance(b.sides[0], tuple):
-        return min(match_sides(a, other, form)) is Match.RIGHT
+        # The earlier one is tried first, so ln(x) can be a slip for ln|x|.
+        return min(match_sides(b, one, form)) is Match.RIGHT
     pairs = [
         (exact.approximate(x.value), exact.approximate(y.value))
         for x, y in zip(a.sides[0], b.sides[0], strict=True)
