@@ -14,7 +14,7 @@ from sympy import Expr, Integer, S
 from autograder.answers import choices, exact, prose, spelling, words
 from autograder.answers.arrays import read_array
 from autograder.answers.exact import Unreadable
-from autograder.answers.formulas import Formula, read_formula
+from autograder.answers.formulas import Formula, is_a_name, read_formula
 from autograder.answers.numbers import Match, is_rounded_working, is_short, match_number, rounds
 from autograder.answers.reading import Number, describe, read_number
 
@@ -200,7 +200,8 @@ class FormulaForm(_Form, frozen=True, tag="formula"):
             raise Unreadable(
                 f"Write {self.how_to_write()}, with no `{start[0].strip()} =` before it."
             )
-        sides = tuple(read_formula(side, self.letters) for side in spelling.sides(typed))
+        chain = spelling.sides(typed, has_label=is_a_name(spelling.label(typed), self.letters))
+        sides = tuple(read_formula(side, self.letters) for side in chain)
         return Answer(sides, ", which is ".join(side.shown for side in sides))
 
     def how_to_write(self) -> str:

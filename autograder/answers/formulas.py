@@ -22,6 +22,8 @@ from autograder.answers.regions import Point, value_at
 # The least, the greatest and the denominator of each letter's value, for each kind of point.
 _KINDS = ((50, 950, 1009), (110, 900, 101), (2, 30, 1), (200, 9000, 11), (-900, 900, 103))
 _POINTS, _LEAST_POINTS = 5 * len(_KINDS), 3
+# One letter with a subscript or with arguments, as in P_e and E(p), though it could be a product.
+_NAME = re.compile(r"\w(\d*|_\{?[^\W_]+\}?) ?([(\[][^\W\d]\w*(, ?\w+)*[)\]])?")
 
 
 @dataclass(frozen=True)
@@ -116,6 +118,16 @@ def read_formula(side: str, letters: tuple[str, ...]) -> Formula:
     if not formula.ratio and not _has_a_value(formula):
         raise Unreadable("This formula has no value for ordinary numbers.")
     return formula
+
+
+def is_a_name(label: str, letters: tuple[str, ...]) -> bool:
+    """Is this only a name for the answer, as `f(p)` is, and not a formula, as `p(1-p)` is?"""
+    if _NAME.fullmatch(label):
+        return True
+    try:
+        return not any(token.isupper() for token in list(_tokens(label, letters)))
+    except Unreadable:
+        return True
 
 
 def with_symbols_of(value: Expr, letters: tuple[str, ...]) -> Formula:

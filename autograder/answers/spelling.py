@@ -123,9 +123,15 @@ def plain(typed: str) -> str:
     return re.sub(r"(?<!\.)\.$", "", _NOTE.sub("", text.strip())).strip()
 
 
-def sides(typed: str) -> list[str]:
+def label(typed: str) -> str:
+    """Return what could be a name before the first `=`, such as `d` or `var(x)`."""
+    found = _LABEL.match(plain(typed))
+    return found[0].rstrip(" =") if found else ""
+
+
+def sides(typed: str, has_label: bool = True) -> list[str]:
     """Each side of a chain such as `d = √8 ≈ 2.83 (2dp)`, without its label."""
-    text = _LABEL.sub("", plain(typed)).strip().removeprefix("=")
+    text = plain(typed).removeprefix(label(typed) if has_label else "").strip().removeprefix("=")
     if not text.strip():
         raise Unreadable("There is no answer here yet.")
     text = re.sub(r"(?<=\S) ?\( ?=([^()=]*)\)$", r"=\1", text)  # As in `√18 (about 4.24)`.

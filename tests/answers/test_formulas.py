@@ -61,6 +61,8 @@ def test_equal_formulas_are_right_and_a_tiny_difference_is_wrong(a, b, below, ot
             "p/(p-p)", "2p(1-p) because of that, or p",
             "(1+p)^9999", "__import__('os')", "p2", "sqrt(-1-p^2)", "p^(9^9^9)",
         ]),
+        ("2*p", "p", "wrong", ["p(1-p) = 2p"]),
+        ("p*(1 - p)", "p", "right", ["p(1-p) = p - p^2"]),
         ("x/3", "x", "wrong", ["0.33x", "0.3333333333333333x", "|x|/3"]),
         ("beta_0 + lambda*x", "beta_0 lambda x", "right", ["β₀ + λx", r"\beta_{0} + \lambda x"]),
         ("s/sqrt(n)", "n s", "right", ["sqrt(s^2/n)", "s√n/n", "s n^(-1/2)"]),
@@ -107,6 +109,19 @@ def test_a_change_of_form_is_found_by_staff_and_student_alike(key, letters, righ
         answer, wanted = read_answer(typed, form), Match.RIGHT if typed in right else Match.WRONG
         assert match_sides(answer, key, form) == [wanted], typed
         assert match_sealed(answer, table, "salt") == [wanted], typed
+
+
+@pytest.mark.parametrize(
+    ("labels", "answers"),
+    [
+        (["p(1-p)", "p (1 - p)", "p^2", "p²", "p(3)", "pq", "q(p + 1)", "pi p"], 2),
+        (["y", "e", "f(1-p)", "E[p]", "P(error)", "P(E)", "P_e", "p_1", "q(p)", "R(p, q)"], 1),
+    ],
+)
+def test_a_formula_before_the_equals_sign_is_an_answer_and_a_name_is_not(labels, answers):
+    for label in labels:
+        answer = read_answer(f"{label} = 2p", FormulaForm(letters=("p", "q")))
+        assert (len(answer.sides), answer.contradicts_itself) == (answers, answers == 2), label
 
 
 def test_a_seal_that_holds_only_a_digest_still_marks():
