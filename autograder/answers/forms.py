@@ -286,15 +286,25 @@ Form = (
 )  # fmt: skip
 
 
+def read_answer(typed: str, form: Form, question: str = "") -> Answer:
+    """Read typed text. This needs no key, so students can run it. Raises `Unreadable`.
+
+    The words of the `question` may stand beside the answer.
+    """
+    try:
+        return _answer(typed, form, "")  # Most need no question, and so are shared by all sheets.
+    except prose.NotAsserted:
+        return _answer(typed, form, question)
+
+
 @lru_cache(maxsize=4096)
-def read_answer(typed: str, form: Form) -> Answer:
-    """Read typed text. This needs no key, so students can run it. Raises `Unreadable`."""
-    answer = _read(typed, form)
+def _answer(typed: str, form: Form, question: str) -> Answer:
+    answer = _read(typed, form, _Reader(form, question))
     reasons = filter(None, map(form.why_impossible, answer.judged))
     return replace(answer, impossible=next(reasons, ""))
 
 
-def _read(typed: str, form: Form) -> Answer:
+def _read(typed: str, form: Form, reader: prose.Reader) -> Answer:
     if isinstance(form, FormulaForm):
         return form.read(typed)  # Its letters could not be told from words.
     text = spelling.plain(typed)
@@ -303,7 +313,7 @@ def _read(typed: str, form: Form) -> Answer:
         with suppress(Unreadable):
             return form.read(typed)
     try:
-        stated = prose.statements(form.plain(typed), _Reader(form))
+        stated = prose.statements(form.plain(typed), reader)
         return form.read(" = ".join(stated) if form.is_numeric else stated[0])
     except prose.NotAsserted:
         raise
@@ -317,6 +327,7 @@ def _read(typed: str, form: Form) -> Answer:
 @dataclass(frozen=True)
 class _Reader:
     form: Form
+    question: str
 
     @property
     def options(self) -> tuple[str, ...]:

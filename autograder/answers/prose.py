@@ -2,6 +2,8 @@
 
 The text is cut into clauses, and into asides: reasons, and brackets after an answer. Every answer
 in a clause is asserted. An aside may speak of other things, but it may not offer another answer.
+Each word of a clause must be known or in the question, and so must the word that opens an aside.
+A reason is free text.
 """
 
 import re
@@ -36,7 +38,7 @@ _CLOSED = (words.ALTERNATIVE, words.DENIAL, words.FAULT)
 
 
 class NotAsserted(Unreadable):
-    """A hedge or a denial."""
+    """A hedge, a denial, or a word that could be one."""
 
 
 class Reader(Protocol):
@@ -44,6 +46,8 @@ class Reader(Protocol):
 
     @property
     def options(self) -> tuple[str, ...]: ...
+    @property
+    def question(self) -> str: ...
     def find(self, text: str) -> list[Span]: ...
     def agree(self, one: str, other: str) -> bool: ...
     def how_to_write(self) -> str: ...
@@ -84,6 +88,15 @@ def statements(text: str, form: Reader) -> list[str]:
     if not all(form.agree(found[0], other) for other in found[1:]):
         raise _several(form)
     return list(dict.fromkeys(found))
+
+
+def refuse_unknown(said: list[str], form: Reader) -> None:
+    for word in said:
+        if not words.is_known(word, form.question):
+            raise NotAsserted(
+                f'The checker does not know the word "{word[:20]}", which could change the answer. '
+                f"Write only the answer: {form.how_to_write()}."
+            )
 
 
 def _cut(text: str, form: Reader) -> tuple[list[str], list[tuple[str, bool]]]:
@@ -157,6 +170,7 @@ def _claimed(around: str, answers: list[str], form: Reader) -> list[str]:
         or (words.FAULT if form.options else _CALLED_WRONG).search(around)
     ):
         raise _not_asserted(stop[0], form)
+    refuse_unknown(words.unlisted(around), form)
     if any(not words.COPULA.fullmatch(link.strip(" =")) for link in between):
         raise _several(form)
     if form.options:
@@ -193,7 +207,7 @@ def _changes_a_number(near: str, number: str, tail: str) -> re.Match[str] | None
         or (None if number[-1:].isdigit() else re.match(r"\w+", tail))
         or re.search(r"\w+$", before)
         or re.search(r"\w+(?= \0[-+] )|\b\w(?= \0[-+])", f"{before}\0{number}")
-        or re.search(r"\b(first|last|top|point|dot)(?= \0\d)", f"{before}\0{number}")
+        or re.search(r"\b(first|last|point|dot)(?= \0\d)", f"{before}\0{number}")
     )
 
 
@@ -207,6 +221,8 @@ def _restated(aside: str, is_reason: bool, answer: str, own: set[str], form: Rea
         raise _not_asserted(stop[0], form)
     if others and _RULED_OUT.fullmatch(around):
         return []
+    if not is_reason:
+        refuse_unknown(words.unlisted(around)[:1], form)
     closed = _CLOSED if form.options else (*_CLOSED, words.COMPARISON, words.ARITHMETIC, _SIGN)
     rest = around
     for kind in (*closed, words.AFFIRMATION, words.FILLER):

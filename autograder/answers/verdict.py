@@ -18,11 +18,14 @@ class Verdict:
     message: str
 
 
-def mark_number(typed: str, key: Expr) -> Verdict:
-    """Mark typed text against a key made from fractions, roots, logarithms, e and π."""
+def mark_number(typed: str, key: Expr, question: str = "") -> Verdict:
+    """Mark typed text against a key made from fractions, roots, logarithms, e and π.
+
+    The words of the `question`, such as its units, may stand beside the number.
+    """
     wanted, form = Number(rebuilt(sympify(key, strict=True)), ""), NumberForm()
     try:
-        answer = read_answer(typed, form)
+        answer = read_answer(typed, form, question)
         matches = match_value(answer, (wanted,), form)
     except Unreadable as error:
         return Verdict("unreadable", "", str(error))

@@ -35,12 +35,13 @@ class KeyIndex:
     def fits(self, result: Result) -> dict[str, str]:
         found = {}
         # An option's text, or `27/114`, means what it does on the sheet that it was marked on.
-        forms = {c.name: c.form for q in self.frozen.sheet_for(result.sheet_of) for c in q.cells}
+        sheet = self.frozen.sheet_for(result.sheet_of)
+        asked = {c.name: (c.form, q.wording) for q in sheet for c in q.cells}
         for cell in result.answers[0].part_b_cells:
             if cell.read_as and cell.name in self.keys:
-                form, keys = forms[cell.name], self.keys[cell.name]
+                (form, wording), keys = asked[cell.name], self.keys[cell.name]
                 with suppress(Unreadable, OverflowError):
-                    is_fit = _matches(_roughly(cell.typed, form), keys, form)
+                    is_fit = _matches(_roughly(cell.typed, form, wording), keys, form)
                     found[cell.name] = np.packbits(is_fit).tobytes().hex()
         return found
 
@@ -80,8 +81,8 @@ def rarity(fits: Sequence[Fit], picks: np.ndarray) -> tuple[np.ndarray, np.ndarr
     return scores, np.cumsum(chances[::-1])[::-1]
 
 
-def _roughly(typed: str, form: Form) -> str | list[float]:
-    side = read_answer(typed, form).judged[-1]
+def _roughly(typed: str, form: Form, wording: str = "") -> str | list[float]:
+    side = read_answer(typed, form, wording).judged[-1]
     if not isinstance(side, tuple):
         return as_text(side)
     return [float(exact.approximate(number.value)) for number in side]

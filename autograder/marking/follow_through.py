@@ -110,7 +110,8 @@ class CellMarker:
         try:
             if entry and entry.problem:
                 raise Unreadable(entry.problem)
-            result = self.judge(cell, read_answer(typed, cell.form)) if typed else blank
+            wording = self.question.wording
+            result = self.judge(cell, read_answer(typed, cell.form, wording)) if typed else blank
         except Unreadable as error:
             result = replace(blank, status="unreadable", message=printable(str(error)))
         return replace(self.charge_once(cell, result), typed=printable(typed, 500), line=line)

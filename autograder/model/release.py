@@ -141,6 +141,11 @@ class Variant(_Stored, frozen=True):
         return {cell.name: worth for cell, worth in zip(self.cells, worths, strict=True)}
 
     @property
+    def wording(self) -> str:
+        """All the text that a student is shown, whose words they may use in an answer."""
+        return " ".join([self.title, self.statement, *(f"{c.name} {c.prompt}" for c in self.cells)])
+
+    @property
     def is_lettered(self) -> bool:
         """A `concept` or a `choice`, whose statement holds the whole question."""
         return bool(getattr(self.cells[0].form, "texts", ()))

@@ -1,7 +1,9 @@
 """Answers in everyday words, and values that their form rules out."""
 
 import pytest
+from sympy import Integer
 
+from autograder import mark_number
 from autograder.answers.exact import Unreadable
 from autograder.answers.forms import (
     CountForm,
@@ -62,6 +64,37 @@ def test_nearly_every_wording_is_read_and_none_is_misread():
 def test_no_hedge_or_denial_is_read():
     cases = [case for case in WORDINGS if not case["meant"]]
     assert [case for case in cases if reading(case["typed"], FORMS[case["form"]])] == []
+
+
+@pytest.mark.parametrize("word", ["nicht", "pas", "_pas_", "peut-être", "не", "不", "hopefully"])
+@pytest.mark.parametrize(
+    ("form", "value"), [("number", "12"), ("choice", "c"), ("row", "4"), ("vector", "(7, 5)")]
+)
+def test_an_unknown_word_beside_the_value_is_refused_with_advice(word, form, value):
+    for shape in ("W V", "V W", "W: V", "V, W", "V (W)", "V, it is W", "W x = V", "W about V"):
+        with pytest.raises(Unreadable, match="Write"):
+            read_answer(shape.replace("W", word).replace("V", value), FORMS[form])
+    assert read_answer(f"{value} because {word}", FORMS[form]).sides
+
+
+def test_a_word_of_the_question_is_known_unless_it_changes_the_answer():
+    question = "How many of Ann's otters are not above ten? Exclude twice the doubled ones."
+    assert '"otters"' in mark_number("12 otters", Integer(12)).message
+    for typed in ("12 otters", "otter count: 12", "Ann's otters: 12"):
+        assert mark_number(typed, Integer(12), question).status == "right"
+    for typed in ("not 12", "above 12", "12 tens", "exclude 12", "twice 12", "12 doubled"):
+        assert mark_number(typed, Integer(12), question).status == "unreadable"
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["12 and a bit", "12 is out", "12 up", "square 12", "take away 12", "halfway to 12",
+     "part of 12", "12 is a lie", "sort of 12", "12 (not really)", "12 smaller", "12 is close",
+     "12 (not quite)", "12, no chance", "12 (opposite sign)", "12 extra", "12 short",
+     "12 tops", "closer to 12", "previously 12"],
+)  # fmt: skip
+def test_plain_words_that_change_a_number_are_not_known(typed):
+    assert mark_number(typed, Integer(12)).status == "unreadable"
 
 
 NAMES_A_CLASS = choice("It draws a line.", "It predicts A for every query.")

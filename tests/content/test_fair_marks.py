@@ -31,7 +31,7 @@ def test_natural_answers_are_read_as_meant(live, pinned):
 
     cells = {
         name: [
-            cell
+            (cell, question)
             for release in (pinned(name), live(name))
             for question in release.frozen.variants
             for cell in question.cells
@@ -40,21 +40,46 @@ def test_natural_answers_are_read_as_meant(live, pinned):
     }
     cases, refused = recorded("natural-answers"), []
     for case in cases:
-        form = next(
-            cell.form
-            for cell in cells[case["assignment"]]
+        form, wording = next(
+            (cell.form, question.wording)
+            for cell, question in cells[case["assignment"]]
             if cell.name == case["cell"] and (case["form"] != "choice" or cell.key == case["meant"])
         )
         if case["form"] == "count":
             form = CountForm(total=114 if case["assignment"] == "knn" else 69)
         try:
-            found = value(read_answer(case["typed"], form))
+            found = value(read_answer(case["typed"], form, wording))
         except Unreadable:
             refused.append(case["typed"])
             continue
         # Some meanings are given to 2 places.
         assert found == pytest.approx(value(read_answer(case["meant"], form)), abs=0.005), case
     assert len(refused) <= 0.06 * len(cases), refused
+
+
+def test_nine_in_ten_unseen_wordings_are_read_and_nine_in_ten_hedges_are_refused(live):
+    is_read = {True: [], False: []}
+    for case in recorded("unseen-wordings"):
+        release, name = live(case["assignment"]), case["cell"]
+        question = next(q for q in release.frozen.labelled().values() if name in keys(q))
+        form = next(cell.form for cell in question.cells if cell.name == name)
+        for typed in case["typed"]:
+            try:
+                answer = read_answer(typed, form, question.wording)
+            except Unreadable:
+                answer = None
+            is_read[case["are_answers"]].append(bool(answer))
+    assert np.mean(is_read[True]) >= 0.9
+    assert np.mean(is_read[False]) <= 0.1
+
+
+def test_the_words_of_a_question_are_read_alike_before_and_after_the_deadline(live_knn):
+    for release in (live_knn, as_students_have_it(live_knn)):
+        question = variants(release, "real_penguins")[0]
+        typed = {"penguins_raw": "12 with arange", "penguins_scaled": "nicht 12"}
+        cells = marked(release, question, **typed)
+        assert cells["penguins_raw"].read_as == "12"
+        assert cells["penguins_scaled"].status == "unreadable"
 
 
 def test_a_count_may_be_given_with_its_total(live_knn):

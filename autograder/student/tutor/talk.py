@@ -42,7 +42,7 @@ class Talk:
         cell, hint = step.cell, step.topic.hints[step.cell.name]
         is_right, has_hint, misses = False, False, 0
         while not is_right and misses < 2:
-            typed, request = self._listen(step.topic, cell)
+            typed, request = self._listen(step.topic, step)
             if request == "show" or (request == "stuck" and (has_hint or not hint)):
                 break
             if request:
@@ -52,10 +52,11 @@ class Talk:
                     if hint
                     else "This one has no hint. Type show to see the working."
                 )
-            elif problem := _why_unreadable(typed, cell):
+            elif problem := _why_unreadable(typed, step):
                 print(wrap(f"{problem} Try again: this costs nothing. Or type help."))
             else:
-                verdict = judge_answer(cell, read_answer(typed, cell.form), cell.key)
+                answer = read_answer(typed, cell.form, step.question.wording)
+                verdict = judge_answer(cell, answer, cell.key)
                 is_right = verdict.status == "right"
                 print(
                     wrap(f"{'Right' if is_right else 'Not yet'}. It was read as {verdict.read_as}.")
@@ -100,13 +101,13 @@ class Talk:
         print()
         _say(f"{cell.prompt} (Write {cell.form.how_to_write()}.)")
 
-    def _listen(self, topic: Topic, cell: FrozenCell | None = None) -> tuple[str, Request | None]:
+    def _listen(self, topic: Topic, step: Step | None = None) -> tuple[str, Request | None]:
         """The next line that is about the question itself. Other requests are answered here."""
         while True:
             if not (typed := input("> ").strip()):
                 continue
-            # With no cell, any words may be the answer.
-            is_readable = not cell or not (is_a_question(typed) or _why_unreadable(typed, cell))
+            # With no step, any words may be the answer.
+            is_readable = not step or not (is_a_question(typed) or _why_unreadable(typed, step))
             match request := request_in(typed, is_readable):
                 case "quit":
                     raise EOFError
@@ -137,9 +138,9 @@ class Talk:
             print(wrap(f"I have no note on that. Type hint for help with this question. {known}"))
 
 
-def _why_unreadable(typed: str, cell: FrozenCell) -> str:
+def _why_unreadable(typed: str, step: Step) -> str:
     try:
-        read_answer(typed, cell.form)
+        read_answer(typed, step.cell.form, step.question.wording)
     except Unreadable as error:
         return str(error)
     return ""
