@@ -161,10 +161,10 @@ def _add_to(
 
 def _refuse_a_bad_reading(frozen: Frozen, name: str, value: Points | str) -> None:
     if isinstance(value, str) and value.startswith(READ_AS):
-        forms = {cell.name: cell.form for q in frozen.labelled().values() for cell in q.cells}
-        if name not in forms:
+        asked = {c.name: (c.form, q.wording) for q in frozen.labelled().values() for c in q.cells}
+        if name not in asked:
             raise ValueError(f"only a cell of Part A or Part B can be {READ_AS}something.")
-        read_answer(value.removeprefix(READ_AS), forms[name])
+        read_answer(value.removeprefix(READ_AS), *asked[name])
 
 
 def _meaning(
