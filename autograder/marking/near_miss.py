@@ -96,21 +96,24 @@ def _shows_work(runner: Runner, check: FrozenCheck, cases: Sequence[Case]) -> bo
     trial = Trial(check, runner.outcomes(check, cases))
     if trial.passed or any(_takes_work(at, cases) for at in right_parts(runner, trial.scored)):
         return True
-    # On such plain cases, some mistakes give what a constant does.
-    is_varied = len({pack(fault.actual) for _, fault in trial.misses}) >= SEVERAL
-    mistake = listed_mistake(runner, trial, [trial]) if is_varied else None
+    # On such plain cases, a mistake can give a constant, or one of the numbers that it was given.
+    worked = {
+        pack(fault.actual) for case, fault in trial.misses if _new_numbers(fault.actual, case)
+    }
+    mistake = listed_mistake(runner, trial, [trial]) if len(worked) >= SEVERAL else None
     return bool(mistake and not mistake.hint.trivial)
 
 
 def _is_right_beyond_guessing(main: Trial) -> bool:
     """Returns whether it works out several different decimals, on cases that it has not seen."""
     unseen = main.scored[len(main.check.public) if main.check.hidden else 0 :]
-    worked = set()
-    for case in (case for case, fault in unseen if not fault):
-        new = {*numbers_in(unpack(case.outputs[0]))} - {*numbers_in(unpack_call(case.inputs))}
-        if any(number % 1 for number in new):
-            worked.add(case.outputs[0])
+    right = ((unpack(case.outputs[0]), case) for case, fault in unseen if not fault)
+    worked = {pack(value) for value, case in right if any(n % 1 for n in _new_numbers(value, case))}
     return not main.check.is_property and len(worked) >= SEVERAL
+
+
+def _new_numbers(result: object, case: Case) -> set[float]:
+    return {*numbers_in(result)} - {*numbers_in(unpack_call(case.inputs))}
 
 
 def _takes_work(part: int, cases: Sequence[Case]) -> bool:
