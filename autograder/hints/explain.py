@@ -62,8 +62,8 @@ class _Explainer:
     def other_checks(self) -> None:
         """Names listed mistakes first, since one of those may account for several checks."""
         failed = [trial for trial in self.trials[1:] if not trial.passed]
-        if self.mark.near_miss and not self.shown[0].clue.explains:
-            return  # Until the main check's slip is known, the others can show nothing new.
+        if self.mark.near_miss and not (self.mark.near_miss.mistake and self.shown[0].clue.name):
+            return  # Two slips together can look like a third, unless the first one is known.
         for trial in failed:
             if not self.joins_a_cause(trial):
                 mistake = listed_mistake(self.runner, trial, self.trials)

@@ -33,7 +33,7 @@ UNCHANGED = _of_anything("", lambda got, right: same(got, right))
 _SHUFFLED = Relation(
     "has the right numbers, in the wrong order.",
     lambda got, right, _: not isinstance(right, tuple) and same(np.sort(got), np.sort(right)),
-    least_share=0.9,
+    least_share=1 / 2,
 )
 
 
@@ -190,6 +190,14 @@ def signs(parameters: Sequence[str]) -> Iterator[Relation]:
 
         return Relation(f"holds a value that is not in `{name}`.", holds, None, 1 / 2)
 
+    def taken_from(at: int, name: str) -> Relation:
+        def holds(got: Any, right: Any, call: Arguments) -> bool:
+            is_taken = np.ndim(got) == 0 and got in call[at]
+            return bool(is_taken and _are_amounts(right) and right not in call[at])
+
+        words = f"is one of the numbers in `{name}`, and the right one is not."
+        return Relation(words, holds, None, 0.9)
+
     def summary(at: int, name: str, method: str, axis: int | None) -> Relation:
         code = f"{name}.{method}({'' if axis is None else f'axis={axis}'})"
         return Relation(
@@ -222,6 +230,7 @@ def signs(parameters: Sequence[str]) -> Iterator[Relation]:
         for method, axis in product(("min", "max", "sum", "mean"), (None, 0, 1)):
             yield summary(at, name, method, axis)
         yield not_from(at, name)
+        yield taken_from(at, name)
     yield of(
         "is negative where it should not be.", lambda got, right: np.min(got) < 0 <= np.min(right)
     )

@@ -8,7 +8,6 @@ from autograder.model.release import Case, FrozenCheck
 from autograder.sandbox.limits import FEW_STEPS
 from autograder.sandbox.messages import MAX_EDITS
 
-_MOST_HELPERS = 4
 _MOST_STOPS = 10  # Of a worker, in a loop that sleeps or that catches the limit on steps.
 
 
@@ -33,8 +32,9 @@ def small_edits(runner: Runner, first_case: Case) -> Iterator[SmallEdit]:
     reached = session.loaded.reached_from(name, stop_at=order[: order.index(name)])
     helpers = sorted(reached.intersection(session.loaded.helpers) - {name})
     stops = 0
-    for function in [name, *helpers[:_MOST_HELPERS]]:
-        for number in range(min(session.edit(function, 0).count, MAX_EDITS)):
+    for function in [name, *helpers]:
+        most = MAX_EDITS if function == name else MAX_EDITS // len(helpers)
+        for number in range(min(session.edit(function, 0).count, most)):
             if session.is_out_of_time or stops == _MOST_STOPS:
                 return
             edited = runner.but(edits={function: number})
