@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, field, replace
 
+from autograder.definitions.typeset import listed
 from autograder.hints import means
 from autograder.hints.clue import OVERWRITES, Clue
 from autograder.hints.examples import Shown, find_example
 from autograder.marking.items import Cause
 from autograder.marking.mistakes import listed_mistake
-from autograder.marking.rule import CHANGES_AN_ARGUMENT, FunctionMark
+from autograder.marking.rule import CHANGES_AN_ARGUMENT, MISFITS, FunctionMark
 from autograder.marking.showing import awkwardness, show_call, show_error, show_lines
 from autograder.marking.trials import STEPS, Miss, Trial
 from autograder.model.release import FrozenCheck
@@ -28,6 +29,7 @@ def explain(mark: FunctionMark, source: str) -> list[Cause]:
             explainer.main_check()
         explainer.other_checks()
         explainer.other_error()
+        explainer.misfit()
     explainer.changed_argument()
     return explainer.causes
 
@@ -95,6 +97,16 @@ class _Explainer:
         if found := next(unsaid, None):
             words = "This error happens on some calls, apart from what is said above."
             self.add(Clue(words, shows_on=lambda miss: miss.fault.crash == found[1]), found[0])
+
+    def misfit(self) -> None:
+        if misfits := self.mark.checked.misfits:
+            words = (
+                f"It works with our {listed(misfits)}, but not with yours. What does yours return?"
+            )
+            failed = [trial for trial in self.mark.checked.own.trials() if not trial.passed]
+            for trial in failed[:1]:
+                self.add(Clue(words), trial)
+                self.causes[-1].breaks[:] = [MISFITS]
 
     def changed_argument(self) -> None:
         runner = self.mark.checked.runner

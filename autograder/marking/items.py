@@ -17,7 +17,7 @@ from autograder.text import printable
 
 
 class Cause(NamedTuple):
-    """One slip in words, and what it breaks: the names of checks, or `CHANGES_AN_ARGUMENT`."""
+    """One slip in words, and what it breaks: the names of checks."""
 
     reason: Reason  # Any points in it are ignored.
     breaks: list[str]
@@ -149,7 +149,7 @@ def _remarks(mark: FunctionMark, source: str) -> Iterator[str]:
         )
     elif unanswered:
         yield f"It calls {listed(unanswered)} in a way that we could not replace with ours."
-    if replaced := [name for name in checked.stood_in if name not in runner.unanswered]:
+    if replaced := [n for n in checked.stood_in if n not in (*runner.unanswered, *checked.misfits)]:
         yield f"It calls {listed(replaced)}, so it was marked with a right version of that."
 
 

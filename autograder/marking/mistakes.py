@@ -65,9 +65,10 @@ def listed_mistake(runner: Runner, trial: Trial, trials: Sequence[Trial]) -> Mat
 
 
 def could_be_listed(runner: Runner, case: Case, fault: Fault) -> bool:
-    """Returns whether one of this function's listed mistakes gives the same wrong result."""
+    """Returns whether one of this function's listed mistakes goes wrong in the same way."""
     outputs = {each.output(case) for each in own_suspects(runner.release, runner.exercise.name)}
-    return any(_agreement(case, fault, o, runner.comparer) == "same value" for o in outputs)
+    agreements = {_agreement(case, fault, output, runner.comparer) for output in outputs}
+    return bool(fault.error) or "same value" in agreements
 
 
 def wrong_output(wrong: Function, comparer: Comparer, inputs: bytes, right: bytes) -> bytes | None:

@@ -1,5 +1,6 @@
 """Finds how near a function is to passing its main check: one slip away, or partly working."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -74,27 +75,28 @@ def _search(runner: Runner, trials: Sequence[Trial]) -> NearMiss:
     if mistake and not mistake.hint.trivial:
         return NearMiss(Nearness.ONE_SLIP, main, mistake)
     plain = textbook_cases(check) or [case for case, _ in main.scored]
-    has_work = _is_right_beyond_guessing(main) or _shows_work(runner, check, plain)
+    parts = _parts_that_take_work(plain)
+    has_work = _is_right_beyond_guessing(main) or _shows_work(runner, check, plain, parts)
     # One case rules most edits out. If work is still to be found, it is a textbook case.
     wrong = [] if has_work else list(islice((c for c in plain if runner.fault(check, c)), 1))
     cases = wrong + simplest_first(main)
     for edit in small_edits(runner.but(steps=STEPS), cases[0]):
         if passes(edit.runner, check, cases):
             return NearMiss(Nearness.ONE_SLIP, main, mistake, edit)
-        has_work = has_work or _shows_work(edit.runner, check, wrong + plain)
+        has_work = has_work or _shows_work(edit.runner, check, wrong + plain, parts)
     return NearMiss(Nearness.REAL_WORK if has_work else Nearness.FAR, main, mistake)
 
 
-def _shows_work(runner: Runner, check: FrozenCheck, cases: Sequence[Case]) -> bool:
+def _shows_work(runner: Runner, check: FrozenCheck, cases: Sequence[Case], parts: set[int]) -> bool:
     """Returns whether it is right on these cases: wholly, in one part, or but for a mistake."""
-    first = runner.outcomes(check, cases[:1])
-    case, fault = first[0]
-    if check.is_property or (fault and fault.error):
-        return False
-    if fault and not right_parts(runner, first) and not could_be_listed(runner, case, fault):
-        return False
-    trial = Trial(check, runner.outcomes(check, cases))
-    if trial.passed or any(_takes_work(at, cases) for at in right_parts(runner, trial.scored)):
+    for count in (1, 3, 8, len(cases)):  # Most edits are ruled out by the first few.
+        trial = Trial(check, runner.outcomes(check, cases[:count]))
+        if check.is_property or any(fault.error for _, fault in trial.misses[:1]):
+            return False
+        is_right = trial.passed or bool(parts and parts & right_parts(runner, trial.scored))
+        if not is_right and not all(could_be_listed(runner, *miss) for miss in trial.misses):
+            return False
+    if is_right:
         return True
     # On such plain cases, a mistake can give a constant, or one of the numbers that it was given.
     worked = {
@@ -116,10 +118,11 @@ def _new_numbers(result: object, case: Case) -> set[float]:
     return {*numbers_in(result)} - {*numbers_in(unpack_call(case.inputs))}
 
 
-def _takes_work(part: int, cases: Sequence[Case]) -> bool:
-    """Returns whether this part of the right results is neither a constant nor an argument."""
-    worked = set()
+def _parts_that_take_work(cases: Sequence[Case]) -> set[int]:
+    """Returns the places in a returned tuple that hold neither a constant nor an argument."""
+    worked: dict[int, set[bytes]] = defaultdict(set)
     for case in cases:
-        if isinstance(right := unpack(case.outputs[0]), tuple):
-            worked |= {pack(right[part])} - set(map(pack, unpack_call(case.inputs)))
-    return len(worked) >= SEVERAL
+        right, given = unpack(case.outputs[0]), set(map(pack, unpack_call(case.inputs)))
+        for at, part in enumerate(right if isinstance(right, tuple) else ()):
+            worked[at] |= {pack(part)} - given
+    return {at for at, values in worked.items() if len(values) > 1}

@@ -1,8 +1,7 @@
 """The one rule for a function's mark.
 
-1. A function that calls earlier, wrong ones is also run with right versions of those.
-2. If its main check passes, it loses the points of each check that it fails, and 1 for changing
-   an argument, but it keeps at least half.
+1. A function that fails is also run with right versions of the earlier ones that it calls.
+2. If its main check passes, it loses only the points of the checks that it fails, and at most half.
 3. If not, it earns half when one slip explains that: a listed mistake, or one small edit.
 4. Otherwise it earns a quarter for real work, or nothing.
 
@@ -16,7 +15,8 @@ from autograder.marking.near_miss import NearMiss, Nearness, how_near
 from autograder.marking.stand_ins import CheckedFunction
 from autograder.text import plural
 
-CHANGES_AN_ARGUMENT = ""  # In place of a check's name.
+# Two checks that every function has, of 1 point each. No author's check can have these names.
+CHANGES_AN_ARGUMENT, MISFITS = "changes an argument", "cannot use an earlier result"
 _SHARES = {Nearness.ONE_SLIP: 1 / 2, Nearness.REAL_WORK: 1 / 4}
 _WORKING = {
     Nearness.ONE_SLIP: "Its main check fails by one slip, so it earns half of {points}{rounded}.",
@@ -66,6 +66,8 @@ def _by_its_checks(checked: CheckedFunction) -> FunctionMark:
     owed = {trial.check.name: trial.check.points for trial in checked.trials if not trial.passed}
     if checked.runner.changed:
         owed[CHANGES_AN_ARGUMENT] = 1
+    if checked.misfits:
+        owed[MISFITS] = 1
     half = _part_of(checked.points, 1 / 2)
     costs, may_lose = {}, checked.points - half
     for name in sorted(owed, key=lambda name: -owed[name]):

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -21,6 +21,8 @@ class CheckedFunction:
     runner: Runner  # The run that counts.
     trials: list[Trial]
     own: Runner  # The run of the student's file as it is.
+    # Earlier functions that pass their own checks, but whose results this one cannot use.
+    misfits: tuple[str, ...] = ()
 
     @property
     def points(self) -> int:
@@ -29,11 +31,12 @@ class CheckedFunction:
 
     @property
     def is_right(self) -> bool:
-        return all(trial.passed for trial in self.trials) and not self.runner.changed
+        has_passed = all(trial.passed for trial in self.trials)
+        return has_passed and not self.runner.changed and not self.misfits
 
     @property
     def stood_in(self) -> tuple[str, ...]:
-        """The wrong functions that it calls."""
+        """The functions that it calls, and that the reference was asked to answer for."""
         return tuple(name for name in self.runner.way.stand_ins if name in self.runner.asked)
 
     @property
@@ -50,7 +53,7 @@ def run_checks(
     for exercise in (each for each in exercises if each.name in session.loaded.written):
         # Nobody waits a second time for one endless loop.
         endless = [name for name, error in session.stops.items() if error.stopped == "time"]
-        own = _runner(release, session, exercise, endless)
+        own = Runner(release, exercise, session, Way(_stand_ins(release, endless)))
         results[exercise.name] = CheckedFunction(own, own.trials(), own)
     session.forget()  # A cache may hold what a wrong function gave.
     earlier, wrong = list[str](), list(release.frozen.not_asked if release.reference else ())
@@ -58,6 +61,7 @@ def run_checks(
         first = results.get(exercise.name)
         if first and not first.is_right:
             results[exercise.name] = _with_stand_ins(first, wrong, earlier)
+            wrong += results[exercise.name].misfits  # So they cost a point only once.
         if not first or not first.is_right:
             wrong.append(exercise.name)
         earlier.append(exercise.name)
@@ -67,27 +71,44 @@ def run_checks(
 def _with_stand_ins(
     first: CheckedFunction, wrong: list[str], earlier: list[str]
 ) -> CheckedFunction:
-    """Returns a second run, unless the first is better."""
-    own, replaced = first.own, wrong
-    if any(trial.was_stopped for trial in first.trials):  # A slow function can stop its caller.
-        called = own.session.loaded.reached_from(own.exercise.name)
-        replaced = [name for name in dict.fromkeys(wrong + earlier) if name in called]
-    if set(replaced) <= set(own.way.stand_ins):
-        return first
-    helped = _runner(own.release, own.session, own.exercise, [*own.way.stand_ins, *replaced])
-    second = CheckedFunction(helped, helped.trials(), own)
-    is_better = _points_passed(second) >= _points_passed(first)
-    return second if second.stood_in and is_better else first
+    """Returns the best run. Ours answer in the student's types; after an error, in our own too."""
+    best, own = first, first.own
+    if set(wrong) - set(own.way.stand_ins):
+        second = _run(own, wrong, in_our_types=False)
+        best = second if second.stood_in and _worth(second) >= _worth(first) else first
+    called = own.session.loaded.reached_from(own.exercise.name)
+    wrong = [name for name in wrong if name in called]
+    others = [name for name in earlier if name in called and name not in wrong]
+    for replaced in dict.fromkeys([(*wrong,), (*wrong, *others)]) if own.release.reference else ():
+        if replaced and _ends_an_error(best, replaced):
+            run = _run(own, replaced, in_our_types=True)
+            run = replace(run, misfits=tuple(name for name in run.stood_in if name in others))
+            best = max(best, run, key=_worth)
+    return best
 
 
-def _points_passed(checked: CheckedFunction) -> int:
-    """Returns 0 if the main check fails, since the others then earn nothing by themselves."""
+def _ends_an_error(checked: CheckedFunction, replaced: Sequence[str]) -> bool:
+    """Returns whether stand-ins would. One call shows that, and usually they would not."""
+    calls = [fault.call for trial in checked.trials for _, fault in trial.misses if fault.error]
+    runner = checked.own.but(stand_ins=_stand_ins(checked.own.release, replaced), in_our_types=True)
+    return bool(calls) and not runner.reply_to(calls[0]).error
+
+
+def _run(own: Runner, replaced: Sequence[str], in_our_types: bool) -> CheckedFunction:
+    stand_ins = _stand_ins(own.release, [*own.way.stand_ins, *replaced])
+    helped = own.but(stand_ins=stand_ins, in_our_types=in_our_types)
+    return CheckedFunction(helped, helped.trials(), own)
+
+
+def _worth(checked: CheckedFunction) -> int:
+    """Returns a number that is larger for a better run. Only a main check can make it over 0."""
     passed = sum(trial.check.points for trial in checked.trials if trial.passed)
-    return passed + (not checked.runner.changed) if checked.trials[0].passed else 0
+    bonus = (not checked.runner.changed) + (not checked.misfits)
+    return passed + bonus if checked.trials[0].passed else 0
 
 
-def _runner(release: Release, session: Session, exercise: Exercise, replaced: list[str]) -> Runner:
-    return Runner(release, exercise, session, Way({n: _stand_in(release, n) for n in replaced}))
+def _stand_ins(release: Release, names: Sequence[str]) -> dict[str, StandIn]:
+    return {name: _stand_in(release, name) for name in names}
 
 
 @cache

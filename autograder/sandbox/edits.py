@@ -193,6 +193,7 @@ def _added(node: ast.AST) -> Iterator[ast.AST | str]:
                         function, given, [*keywords, ast.keyword(name, ast.Constant(value))]
                     )
             yield from (ast.Call(function, swapped, keywords) for swapped in _swaps(given))
+            yield from given[:1] if len(given) > 1 else []  # As for `round(x, 2)`.
             yield from [function.value] if isinstance(function, ast.Attribute) else []
         case ast.Subscript(value, index, ast.Load()):
             yield value

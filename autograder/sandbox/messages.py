@@ -96,6 +96,7 @@ class Calls(_Message, frozen=True):
     arguments: tuple[bytes, ...]
     # Functions that the reference answers for during these calls, with their parameters.
     stand_ins: dict[str, tuple[str, ...]]
+    in_our_types: bool = False  # Stand-ins do not copy the types of the student's own results.
     edits: dict[str, int] = {}  # For each function that is edited meanwhile, the edit's number.
     steps: int | None = None  # The most lines that one call may run.
 

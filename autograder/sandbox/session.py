@@ -52,6 +52,7 @@ class Way:
     """How a function is called, where that is not just as the student wrote it. See `Calls`."""
 
     stand_ins: Mapping[str, StandIn] = field(default_factory=dict)
+    in_our_types: bool = False
     edits: dict[str, int] = field(default_factory=dict)
     steps: int | None = None
 
@@ -109,7 +110,9 @@ class Session:
         patience = limits.SHORT_SECONDS if is_short else limits.CALL_SECONDS
         try:
             connection = self._connected()
-            connection.send(Calls(function, (*arguments,), names, way.edits, way.steps))
+            connection.send(
+                Calls(function, (*arguments,), names, way.in_our_types, way.edits, way.steps)
+            )
             end = self._stopwatch.read() + limits.FUNCTION_SECONDS
             deadline = self.seconds + limits.CALL_SECONDS
             while len(replies) < len(arguments):

@@ -86,7 +86,7 @@ class _Worker:
             self.reply_to.cache_clear()
         with ExitStack() as stack:
             for name, parameters in request.stand_ins.items():
-                ask = self.asker(name)
+                ask = self.asker(name, request.in_our_types)
                 stack.enter_context(standing_in(self.names, name, parameters, ask))
             try:
                 for name, number in request.edits.items():
@@ -130,13 +130,14 @@ class _Worker:
         assert isinstance(reply, Reply)
         return reply
 
-    def asker(self, name: str) -> Callable[..., Any]:
+    def asker(self, name: str, in_our_types: bool) -> Callable[..., Any]:
         def ask_the_judge(*arguments: object) -> Any:
             reply = self.reply_to(name, pack(arguments))
             if reply.error:
                 refusal = RuntimeError if reply.error.stopped else Unanswered
                 raise refusal(f"{name} {reply.error.text}")
-            own, from_arrays = self.last_results.get(name), np.ndarray in map(type, arguments)
+            own = None if in_our_types else self.last_results.get(name)
+            from_arrays = np.ndarray in map(type, arguments)
             return in_the_style_of(own, unpack(reply.value), from_arrays)
 
         return ask_the_judge

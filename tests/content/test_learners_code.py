@@ -54,8 +54,8 @@ CASES = {
     ),
     "pca-example-hides-the-slip": ({"centre": (3, 3)}, ["centres-by-global-mean"]),
     "pca-index-not-slice": ({"fit_pca": (8, 10)}, ["index-not-slice"]),
-    "pca-list-breaks-stand-in": ({"fit_pca": (13, 13), "variance_captured": (4, 6)}, ["Look at"]),
-    "pca-list-from-right-fit": ({"variance_captured": (4, 6)}, ["Look at line"]),
+    "pca-list-breaks-stand-in": ({"fit_pca": (13, 13)}, ["formed-covariance"]),
+    "pca-list-from-right-fit": ({"variance_captured": (6, 6)}, ["not with yours"]),
     "pca-np-cov-eigh": ({"fit_pca": (11, 11)}, ["single-number-not-matrix", "formed-covariance"]),
     "pca-row-covariance-in-place": ({"covariance": (2, 2)}, ["overwrites-input"]),
     "pca-scaling-charged-twice": (
@@ -72,8 +72,6 @@ CASES = {
 # These are more than a quarter of a function's points from the TA's mark.
 HARSH = {
     "knn-percent-as-text",
-    "pca-list-breaks-stand-in",
-    "pca-list-from-right-fit",
     "pca-scaling-charged-twice",
     "pca-unsorted-eig-twice",
 }

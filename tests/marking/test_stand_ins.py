@@ -206,14 +206,18 @@ def test_the_rule_for_tied_leaves_costs_one_point(pinned, launch):
 
 
 @pytest.mark.parametrize("rows", ["{} * 1.0", "tuple({})"])
-def test_a_caller_that_cannot_use_its_own_right_callee_has_one_slip(pinned_knn, launch, rows):
-    found = 'np.argsort(distances, kind="stable")[:k]'
-    source = pinned_knn.assignment.reference().replace(found, rows.format(found))
-    lost = losses(pinned_knn, launch, source)
-    assert {name: item.score for name, item in lost.items()} == {
-        "knn_classify": 4,
-        "knn_regress": 3,
-    }
+def test_a_right_function_that_its_callers_cannot_use_costs_one_point(pinned_knn, launch, rows):
+    def lost(found):
+        right = 'np.argsort(distances, kind="stable")[:k]'
+        source = pinned_knn.assignment.reference().replace(right, rows.format(found))
+        return losses(pinned_knn, launch, source)
+
+    ((name, item),) = lost('np.argsort(distances, kind="stable")[:k]').items()
+    assert (name, item.score, item.example.call[:13]) == ("knn_classify", 6, "knn_classify(")
+    assert "works with our nearest_neighbours, but not with yours" in item.message
+    # Once it is wrong itself, it alone loses points, so the total is no higher.
+    with_wrong_ties = lost("np.lexsort((-np.arange(len(distances)), distances))[:k]")
+    assert {name: item.score for name, item in with_wrong_ties.items()} == {"nearest_neighbours": 4}
 
 
 def test_a_slip_at_equal_points_is_charged_to_distance(pinned_knn, launch):
