@@ -79,7 +79,8 @@ def _with_stand_ins(
     called = own.session.loaded.reached_from(own.exercise.name)
     wrong = [name for name in wrong if name in called]
     others = [name for name in earlier if name in called and name not in wrong]
-    for replaced in dict.fromkeys([(*wrong,), (*wrong, *others)]) if own.release.reference else ():
+    fewest_first = [(*wrong,), *((*wrong, name) for name in others), (*wrong, *others)]
+    for replaced in dict.fromkeys(fewest_first) if own.release.reference else ():
         if replaced and _ends_an_error(best, replaced):
             run = _run(own, replaced, in_our_types=True)
             run = replace(run, misfits=tuple(name for name in run.stood_in if name in others))
