@@ -8,7 +8,7 @@ from autograder.hints.clue import Clue
 from autograder.marking.near_miss import right_parts
 from autograder.marking.showing import awkwardness, show_call, show_value
 from autograder.marking.trials import STEPS, Miss, Outcome, Runner, Trial
-from autograder.model.release import FrozenCheck
+from autograder.model.release import Case, FrozenCheck
 from autograder.model.result import Example
 from autograder.sandbox.values import unpack
 
@@ -29,7 +29,7 @@ class Shown(NamedTuple):
 def find_example(clue: Clue, trial: Trial, own: Runner) -> Shown:
     """Returns the plainest case that shows the clue, if one does when the file is run afresh."""
     check = trial.check
-    misses = sorted(filter(clue.shows_on, trial.all_misses), key=_plainness)
+    misses = sorted(filter(clue.shows_on, trial.all_misses), key=lambda m: plainness(m.case))
     if clue.name:  # A wrong value shows a mistake better than an error does.
         misses.sort(key=lambda miss: bool(miss.fault.error))
     # Every call after the one that was stopped shares its error, so only the first is sure.
@@ -46,16 +46,16 @@ def find_example(clue: Clue, trial: Trial, own: Runner) -> Shown:
     for case, fault in theirs:
         again = _afresh(own)
         own.session.call(own.exercise.name, [fault.call], again.way)
-        if seen := again.fault(check, case):
+        if (seen := again.fault(check, case)) and not seen.was_stopped:
             miss = Miss(case, seen)
             return Shown(_VARIES, miss, _example(again, check, miss, before=[fault.call]))
     return Shown(clue, (misses or trial.misses)[0], None)
 
 
-def _plainness(miss: Miss) -> tuple[object, ...]:
+def plainness(case: Case) -> tuple[object, ...]:
     """Sorts cases for showing. On a table of one column, say, a slip can be hard to see."""
-    is_long, *rest = awkwardness(miss.fault.call)
-    return is_long, not miss.case.is_textbook, *rest
+    is_long, *rest = awkwardness(case.calls[0])
+    return is_long, not case.is_textbook, *rest
 
 
 def _is_repeated(runner: Runner, check: FrozenCheck, miss: Miss) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from autograder.definitions.typeset import listed
 from autograder.hints import means
 from autograder.hints.clue import OVERWRITES, Clue
-from autograder.hints.examples import Shown, find_example
+from autograder.hints.examples import Shown, find_example, plainness
 from autograder.marking.items import Cause
 from autograder.marking.mistakes import listed_mistake
 from autograder.marking.rule import CHANGES_AN_ARGUMENT, MISFITS, FunctionMark
@@ -15,6 +15,7 @@ from autograder.model.release import FrozenCheck
 from autograder.model.result import Example, Reason
 from autograder.sandbox.values import unpack_call
 
+_FOR_AN_EXAMPLE = 8  # So many of the simpler cases are enough, once the mistake is known.
 _OVERWRITES_ANY = (
     "Your function changes something that it was given, so the caller loses their data. "
     "Make a copy first, and change that."
@@ -42,24 +43,21 @@ class _Explainer:
     shown: list[Shown] = field(default_factory=list)  # For each of those.
 
     def __post_init__(self) -> None:
-        self.runner, self.trials = (
-            self.mark.checked.runner.but(steps=STEPS),
-            self.mark.checked.trials,
-        )
-        self.changes_arguments = bool(self.mark.checked.runner.changed)
+        checked = self.mark.checked
+        self.runner, self.trials = checked.runner.but(steps=STEPS), checked.trials
+        self.changes_arguments = bool(checked.runner.changed)
 
     def main_check(self) -> None:
         near_miss, trial = self.mark.near_miss, self.trials[0]
         assert near_miss
         if clue := means.named(near_miss.mistake, near_miss.main, self.changes_arguments):
-            self.add(clue, self.with_ladder(trial))
+            self.add(clue, self.with_ladder(trial, _FOR_AN_EXAMPLE))
         elif trial.was_stopped:
             self.add(means.endless(near_miss.main, near_miss.edit, self.source), trial)
         else:
             trial = self.with_ladder(trial)
-            self.add(
-                means.unnamed(self.runner, trial, self.trials, near_miss.edit, self.source), trial
-            )
+            clue = means.unnamed(self.runner, trial, self.trials, near_miss.edit, self.source)
+            self.add(clue, trial)
 
     def other_checks(self) -> None:
         """Names listed mistakes first, since one of those may account for several checks."""
@@ -71,7 +69,7 @@ class _Explainer:
                 mistake = listed_mistake(self.runner, trial, self.trials)
                 clue = means.named(mistake, trial, self.changes_arguments)
                 if clue and all(clue.name != each.clue.name for each in self.shown):
-                    self.add(clue, self.with_ladder(trial))
+                    self.add(clue, self.with_ladder(trial, _FOR_AN_EXAMPLE))
         for trial in () if self.mark.near_miss else failed:
             if not self.joins_a_cause(trial):
                 self.unnamed(trial)
@@ -100,9 +98,7 @@ class _Explainer:
 
     def misfit(self) -> None:
         if misfits := self.mark.checked.misfits:
-            words = (
-                f"It works with our {listed(misfits)}, but not with yours. What does yours return?"
-            )
+            words = f"It works with our {listed(misfits)}, but not with yours."
             failed = [trial for trial in self.mark.checked.own.trials() if not trial.passed]
             for trial in failed[:1]:
                 self.add(Clue(words), trial)
@@ -153,10 +149,11 @@ class _Explainer:
         line = lines[-1] if lines else None
         self.causes.append(Cause(reason, [trial.check.name], line, clue.statement or said))
 
-    def with_ladder(self, trial: Trial) -> Trial:
+    def with_ladder(self, trial: Trial, most: int | None = None) -> Trial:
         """Returns the trial with its simpler cases too, unless the function may never end."""
         check = trial.check
-        cases = () if trial.was_stopped else check.public_ladder + check.hidden_ladder
+        cases = sorted(check.public_ladder + check.hidden_ladder, key=plainness)
+        cases = [] if trial.was_stopped else cases[:most]
         ladder = self.runner.outcomes(check, cases)
         finished = (each for each in ladder if not (each.fault and each.fault.was_stopped))
         return replace(trial, ladder=tuple(finished))

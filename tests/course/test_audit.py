@@ -114,3 +114,34 @@ def test_a_process_that_was_not_forked_gets_the_same_release(tiny):
     staff, public = (pickle.loads(pickle.dumps(each)) for each in (tiny, as_students_have_it(tiny)))
     assert staff.frozen == tiny.frozen and staff.assignment.solution["total"]([1, 2]) == 3
     assert public.assignment.exercises() == ["total", "average"] and not public.assignment.solution
+
+
+TIES = """
+@values("total", points=1, rule="a rule for zeros")
+def with_a_zero(draw):
+    "It allows for zeros."
+    return (np.append(some_values(draw)[0], 0),)
+
+@mistake("total", "with_a_zero")
+def zero_ends_it(values):
+    "You give up at a zero."
+    return 0 if values[-1] == 0 and len(values) > 1 else sum(values)
+"""
+ALSO_FOR_AVERAGE = """
+@values("average", points=1)
+def averages_a_zero(draw):
+    "It allows for zeros."
+    return with_a_zero.inputs(draw)
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_checked", [False, True])
+def test_verify_finds_a_later_function_that_is_not_held_to_an_earlier_rule(tiny_course, is_checked):
+    with (tiny_course / "reference/tiny/content.py").open("a") as file:
+        file.write("import numpy as np\n" + TIES + ALSO_FOR_AVERAGE * is_checked)
+    audits = verify(load_assignment(tiny_course, "tiny"), "1", pool_size=2)
+    (audit,) = (each for each in audits if "average (a rule for zeros)" in each.claim)
+    assert ["average earns full marks" in fault for fault in audit.faults] == [True] * (
+        not is_checked
+    )
