@@ -9,7 +9,8 @@ from autograder.model.release import FrozenCheck, Hint
 OVERWRITES = Hint(
     "overwrites-input",
     "Your function changes an array that it was given, so the caller loses their data. "
-    "Make a new array instead: `x = x - y` makes one, but `x -= y` and `x[i] = ...` do not.",
+    "Make a new array instead. `x = x - y` and `np.sort(x)` make one, but `x -= y`, `x.sort()` "
+    "and `x[i] = ...` do not.",
 )
 
 

@@ -51,13 +51,15 @@ class _Explainer:
         near_miss, trial = self.mark.near_miss, self.trials[0]
         assert near_miss
         if clue := means.named(near_miss.mistake, near_miss.main, self.changes_arguments):
+            clue = means.with_line(clue, near_miss.edit, self.source)
             self.add(clue, self.with_ladder(trial, _FOR_AN_EXAMPLE))
         elif trial.was_stopped:
             self.add(means.endless(near_miss.main, near_miss.edit, self.source), trial)
         else:
-            trial = self.with_ladder(trial)
-            clue = means.unnamed(self.runner, trial, self.trials, near_miss.edit, self.source)
-            self.add(clue, trial)
+            trial, edit = self.with_ladder(trial), near_miss.edit
+            if near_miss.mistake and not edit:  # Marking had no need to look for one.
+                edit = means.mending_edit(self.runner, trial, [])
+            self.add(means.unnamed(self.runner, trial, self.trials, edit, self.source), trial)
 
     def other_checks(self) -> None:
         """Names listed mistakes first, since one of those may account for several checks."""

@@ -38,13 +38,17 @@ def unnamed(
     is_main = trial.check is trials[0].check
     if edit:
         related = results.related(runner, trial) or traits.right_when(runner, trial, trials)
-        return _joined([related, _look_at(edit, source)])
+        return with_line(related or Clue(""), edit, source)
     return (
         (results.no_work(runner, trial) if is_main else None)
         or results.related(runner, trial)
         or results.related_to_a_mistake(runner, trial)
         or _joined([*_observations(runner, trial, trials)])
     )
+
+
+def with_line(clue: Clue, edit: SmallEdit | None, source: str) -> Clue:
+    return _joined([clue, _look_at(edit, source)]) if edit else clue
 
 
 def endless(main: Trial | None, edit: SmallEdit | None, source: str) -> Clue:

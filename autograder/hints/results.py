@@ -34,7 +34,7 @@ def no_work(runner: Runner, trial: Trial) -> Clue | None:
     if trial.check.is_property or len(pairs) < SEVERAL:
         return None
     found = _first(relations.echoes(runner.parameters(trial.check), pairs[0].got), pairs, _WHOLE)
-    if not found:
+    if not found or pairs[0].got is None:  # That has words of its own.
         return None
     start = "The result" if len(pairs) == len(trial.outcomes) else "Where there is a result, it"
     words = f"is {pairs[0].got}." if isinstance(pairs[0].got, Other) else found.words
@@ -102,7 +102,9 @@ def sign(runner: Runner, trial: Trial) -> Clue | None:
             calls = [call for call, pair in off.items() if _holds(each, pair, at)]
             if len(calls) >= max(SEVERAL, len(off) * each.least_share):
                 subject = "the result" if at is _WHOLE else f"`result[{at}]`"
-                statement = f"In {len(calls)} of our calls, {subject} {each.words}"
+                statement = (
+                    f"In {len(calls)} of our {len(trial.scored)} calls, {subject} {each.words}"
+                )
                 return Clue(statement, shows_on=_is_one_of(calls))
     return None
 

@@ -66,7 +66,8 @@ def code_findings(
             details = f"{item.id} took so long that its part marks could not be worked out"
             yield Finding(Kind.TOO_SLOW, details, item.id, holds=True)
         elif not item.score and item.status != "not attempted":
-            yield Finding(Kind.NO_POINTS, f"{item.id} was written, but earned nothing", item.id)
+            details = f"{item.id} was written, but earned 0 of {item.max_score}"
+            yield Finding(Kind.NO_POINTS, details, item.id)
         needed = loaded.reached_from(item.id, stop_at=order)
         problems = [p for p in loaded.problems if p.module or needed.intersection(p.names)]
         if version := _newer_python(script, errors, problems):

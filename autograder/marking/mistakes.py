@@ -135,11 +135,11 @@ def _inherited_mistakes(runner: Runner, trial: Trial, trials: Sequence[Trial]) -
     names = Counter(name for best in found for name in {each.hint.name for each in best})
     likeliest = (s for best in found for s in best if names[s.hint.name] == max(names.values()))
     calls = tuple(case.inputs for case, _ in trial.scored)
-    return [each for each in likeliest if not _ignores_its_data(each.function, calls)]
+    return [s for s in likeliest if not _ignores_its_data(s.function, runner.comparer, calls)]
 
 
 @cache
-def _ignores_its_data(wrong: Any, calls: tuple[bytes, ...]) -> bool:
+def _ignores_its_data(wrong: Any, comparer: Comparer, calls: tuple[bytes, ...]) -> bool:
     """Returns whether its results depend neither on its first argument nor on one other array.
 
     A mistake can wipe out a step, and then code that does no work has the same results.
@@ -148,11 +148,12 @@ def _ignores_its_data(wrong: Any, calls: tuple[bytes, ...]) -> bool:
     def is_ignored(at: int, given: Arguments) -> bool:
         other = 2 * np.roll(given[at], 1) + 1
         other.flat[:1] = 0  # A new order and new names alone would leave a count unchanged.
-        return pack(_run(wrong, (*given[:at], other, *given[at + 1 :]))) == pack(_run(wrong, given))
+        changed = pack((*given[:at], other, *given[at + 1 :]))
+        return wrong_output(wrong, comparer, changed, pack(_run(wrong, given))) is None
 
     ignored = []
     for at, argument in enumerate(unpack_call(calls[0])):
-        with suppress(Exception, TooManySteps):  # Then it has noticed the change.
+        with suppress(Exception, TooManySteps):  # It cannot be judged on these calls.
             is_array = isinstance(argument, np.ndarray)
             if is_array and all(is_ignored(at, unpack_call(call)) for call in calls):
                 ignored.append(at)

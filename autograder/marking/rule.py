@@ -22,8 +22,8 @@ _WORKING = {
     Nearness.ONE_SLIP: "Its main check fails by one slip, so it earns half of {points}{rounded}.",
     Nearness.REAL_WORK: "Its main check fails, and we found no one slip that explains that. "
     "It shows real work, so it earns a quarter of {points}{rounded}.",
-    Nearness.FAR: "Its main check fails, and we found neither one slip that explains that nor a "
-    "part that works. So it earns nothing.",
+    Nearness.FAR: "Its main check fails, no one small change that we tried makes it pass, and it "
+    "does not work on our simplest calls. So it earns nothing.",
     Nearness.UNKNOWN: "Its main check fails, and we could not yet work out its part marks.",
 }
 

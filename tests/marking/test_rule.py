@@ -1,6 +1,7 @@
 """The four sentences of the rule for a function's mark, and what must hold whatever the code."""
 
 import random
+import textwrap
 
 import pytest
 
@@ -49,6 +50,40 @@ def test_each_sentence_of_the_rule(knn, launch, case):
     assert working in items["knn_classify"].working and bool(working) == (earned < 6)
 
 
+NEAR = "y[nearest_neighbours(x, q, k)]"
+ONE_LINE_OUT = {
+    "print for return": f"print([{NEAR}.mean() for q in qs])",
+    "no return": f"out = [{NEAR}.mean() for q in qs]",
+    "no reset": f"out, t = [], 0\nfor q in qs:\n t += {NEAR}.sum()\n out += [t / k]\nreturn out",
+    "an argument replaced": f"out = []\nfor q in qs:\n y = {NEAR}\n out += [y.mean()]\nreturn out",
+    "a result dropped": f"out = []\nfor q in qs:\n np.append(out, {NEAR}.mean())\nreturn out",
+    "a None kept": f"out = []\nfor q in qs:\n out = out.append({NEAR}.mean())\nreturn out",
+    "no step": f"o, i = [], 0\nwhile i < len(qs):\n q = qs[i]\n o += [{NEAR}.mean()]\nreturn o",
+    "an indent too few": f"out = []\nfor q in qs:\n m = {NEAR}.mean()\nout += [m]\nreturn out",
+    "a list's method": f"return [sum(t * {NEAR}.count(t) for t in set(y)) / k for q in qs]",
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("slip", ONE_LINE_OUT)
+def test_a_line_that_is_missing_or_misplaced_is_one_slip(knn, launch, monkeypatch, slip):
+    monkeypatch.setattr(limits, "CALL_SECONDS", 0.5)
+    code = "def knn_regress(x, y, qs, k):\n" + textwrap.indent(ONE_LINE_OUT[slip], " ")
+    assert losses(marked_code(knn, launch, code)) == {"knn_regress": 2}
+
+
+def test_a_best_so_far_that_is_never_updated_is_one_slip(knn, launch):
+    code = """
+def choose_k(ks, errors):
+    least = 2
+    for error, k in sorted(zip(errors, ks)):
+        if error < least:
+            best = k
+    return best
+"""
+    assert losses(marked_code(knn, launch, code)) == {"choose_k": 2}
+
+
 def test_a_function_whose_main_check_passes_keeps_half(knn, launch):
     code = """
 def distance(a, b):
@@ -75,6 +110,7 @@ def test_code_that_does_no_work_earns_nothing_even_if_it_looks_like_a_mistake(kn
 def pairwise_distances(q, p): return [[np.linalg.norm(each - p)] * len(p) for each in q]
 def nearest_neighbours(points, query, k): return range(k)
 def majority_vote(labels): return labels[-1]
+def knn_regress(points, targets, queries, k): return [np.mean(targets)] * len(queries)
 def choose_k(ks, errors): return ks[1 % len(ks)]
 """
     items = marked_code(knn, launch, code)
@@ -82,6 +118,7 @@ def choose_k(ks, errors): return ks[1 % len(ks)]
         "pairwise_distances": 2,
         "nearest_neighbours": 0,
         "majority_vote": 0,
+        "knn_regress": 0,
         "choose_k": 0,
     }
 
@@ -91,7 +128,7 @@ def test_a_0_for_written_code_is_listed_for_a_ta_and_is_final(tiny, marked, tmp_
         submit(tiny, tmp_path / "ann", "def total(v): return 'a'\ndef average(v): pass")
     )
     assert [(f.flag, f.item, f.holds) for f in result.findings] == [
-        ("0 for code: total was written, but earned nothing", "total", False)
+        ("0 for code: total was written, but earned 0 of 30", "total", False)
     ]
 
 

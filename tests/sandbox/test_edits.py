@@ -14,7 +14,7 @@ def f(v, seen=[]):
             total += x * 2 / len(v) - 1
             seen.append([y for y in v[1:] if y])
     while total < 0:
-        break
+        print(*v)
     try:
         with np.errstate(all="ignore"):
             KEPT.append(f"{math.sqrt(sum(v)):.2f}" if v else {1: lambda z: z})
@@ -31,6 +31,6 @@ def test_every_edit_of_any_statement_has_a_line_and_leaves_the_function_as_it_wa
         lines = {session.edit("f", number).line for number in range(count)}
         replies = [session.call("f", call, Way(edits={"f": n}, steps=999))[0] for n in range(count)]
         assert unpack(session.call("f", call, Way())[0].value) == 4
-    assert lines == {0, 3, *range(5, 12), 13, 14, 15, 17}
+    assert lines == {0, 3, *range(5, 16), 17}
     assert not any(reply.error.stopped for reply in replies if reply.error)
     assert len({reply.value for reply in replies}) > 10

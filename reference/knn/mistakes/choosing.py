@@ -150,7 +150,7 @@ def picks_worst_k(ks: Array, errors: Array) -> object:
 
 @mistake("choose_k", "one_best_k", trivial=True)
 def returns_last_k(ks: Array, errors: Array) -> object:
-    """You always return the last K. Return the best K that you found, not the loop's variable."""
+    """You always return the last K. Keep both the best K and its error, and return that K."""
     return ks[-1]
 
 

@@ -152,7 +152,8 @@ def unclamped_expansion(queries: Array, points: Array) -> object:
 
 @mistake("pairwise_distances", "decimal_tables")
 def cross_term_plus(queries: Array, points: Array) -> object:
-    """The middle term has the wrong sign: (a - b)² is a² - 2ab + b²."""
+    """These distances use a + b, where they need a - b. If you expand the square, the middle
+    term is negative: (a - b)² is a² - 2ab + b²."""
     return expanded(queries, points, 2)
 
 
