@@ -72,7 +72,7 @@ def _changes(module: ast.Module, reads: set[str]) -> Iterator[_Change]:
             yield from (_Change(node, field, *new) for new in line_edits(getattr(node, field, [])))
         if isinstance(node, ast.FunctionDef):
             yield from (_Change(node, "body", *new) for new in added_lines(node, lists))
-    for (parent, field, old), new in expression_edits(places):
+    for (parent, field, old), new in expression_edits(places, [*names, *vars(builtins)]):
         built, kept = _built(new, old), getattr(parent, field)
         value = [built if each is old else each for each in kept] if type(kept) is list else built
         yield _Change(parent, field, value, getattr(old, "lineno", 0))

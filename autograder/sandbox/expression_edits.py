@@ -1,8 +1,11 @@
 """Small edits to one expression, for the slips that beginners make."""
 
 import ast
-from collections.abc import Iterator, Sequence
-from itertools import combinations
+from collections.abc import Collection, Iterator, Sequence
+from difflib import get_close_matches
+from itertools import combinations, product
+
+import numpy as np
 
 from autograder.sandbox.changes import changes
 
@@ -15,20 +18,25 @@ _AROUND_A_VALUE = (
 _AROUND_A_RESULT = ("np.array(_)", "np.sqrt(_)", "np.abs(_)", "_ ** 2", "_[0]", "_[1]", "sorted(_)")
 _LAST_STEPS = ("1 - _", "_ / 2", "_ * 2", "_ / 100", "_ * 100")
 _KEYWORDS = {"axis": (0, 1), "keepdims": (True,), "reverse": (True,), "rowvar": (False,)}
+_ATTRIBUTES = {name for owner in (np, np.linalg, np.ndarray, list, dict) for name in dir(owner)}
 _OF_WHOLE_ARRAYS = ("sum", "min", "max", "any", "all", "sqrt", "log", "log2", "exp")
 
 
-def expression_edits(places: Sequence[Place]) -> Iterator[tuple[Place, ast.AST | str]]:
-    """Yields what could stand in each place, with the likelier kinds first."""
+def expression_edits(
+    places: Sequence[Place], known: Collection[str]
+) -> Iterator[tuple[Place, ast.AST | str]]:
+    """Yields what could stand in each place, likelier kinds first. `known` are the global names."""
     nodes = [node for *_, node in places]
     parameters = [node.arg for node in nodes if isinstance(node, ast.arg)]
     stored = (n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store))
     variables = sorted({*stored, *parameters})
     last_steps = [*_LAST_STEPS, *(f"_ {op} len({name})" for name in parameters for op in "/*")]
+    yield from ((at, new) for at in places for new in _respelt(at[2], [*variables, *known]))
     yield from ((at, new) for at in places for new in changes(at[2], ()))
     yield from ((at, new) for at in places for new in _mistaken_for(at[2]))
     yield from ((at, new) for at in places for new in _regrouped(at[2]))
     yield from ((at, new) for at in places if isinstance(at[0], ast.Return) for new in last_steps)
+    yield from ((at, new) for at in places for new in _returning_more(at[2], variables))
     yield from ((at, "not _") for at in places if _is_test(*at[:2]))
     yield from ((at, new) for at in places for new in _other_names(at[0], at[2], variables))
     yield from ((at, new) for at in places if _is_value(*at[1:]) for new in _added(at[2]))
@@ -48,6 +56,24 @@ def _other_names(parent: ast.AST, node: ast.AST, variables: list[str]) -> Iterat
     if isinstance(node, ast.Name):
         owner = ast.unparse(parent.func).partition(".")[0] if isinstance(parent, ast.Call) else ""
         yield from changes(node, [name for name in variables if name != owner or name == node.id])
+
+
+def _respelt(node: ast.AST, names: Sequence[str]) -> Iterator[ast.AST]:
+    """Yields the nearest spellings of a name that does not exist, as `centre` for `center`."""
+    match node:
+        case ast.Name(name, ast.Load()) if name not in names:
+            yield from (ast.Name(other, ast.Load()) for other in get_close_matches(name, names))
+        case ast.Attribute(owner, name, ast.Load()) if name not in _ATTRIBUTES:
+            others = get_close_matches(name, _ATTRIBUTES, cutoff=0.7)
+            yield from (ast.Attribute(owner, other, ast.Load()) for other in others)
+
+
+def _returning_more(node: ast.AST, variables: Sequence[str]) -> Iterator[ast.AST]:
+    if isinstance(node, ast.Return) and node.value:
+        parts = node.value.elts if isinstance(node.value, ast.Tuple) else [node.value]
+        for at, name in product(range(len(parts) + 1), variables):
+            more = [*parts[:at], ast.Name(name, ast.Load()), *parts[at:]]
+            yield ast.Return(ast.Tuple(more, ast.Load()))
 
 
 def _mistaken_for(node: ast.AST) -> Iterator[ast.AST | str]:
@@ -72,6 +98,11 @@ def _regrouped(node: ast.AST) -> Iterator[ast.AST]:
         yield ast.BinOp(left.left, left.op, ast.BinOp(left.right, node.op, node.right))
     if isinstance(node, ast.BinOp) and isinstance(right := node.right, ast.BinOp):
         yield ast.BinOp(ast.BinOp(node.left, node.op, right.left), right.op, right.right)
+    match node:  # And into or out of a call, as `np.sum(p**2)` for `np.sum(p) ** 2`.
+        case ast.BinOp(ast.Call(function, [first, *rest], keywords), operator, other):
+            yield ast.Call(function, [ast.BinOp(first, operator, other), *rest], keywords)
+        case ast.Call(function, [ast.BinOp(first, operator, other), *rest], keywords):
+            yield ast.BinOp(ast.Call(function, [first, *rest], keywords), operator, other)
 
 
 def _added(node: ast.AST) -> Iterator[ast.AST | str]:

@@ -3,8 +3,10 @@
 import ast
 import copy
 from collections.abc import Iterator, Sequence
+from itertools import permutations
 
 Block = list[ast.stmt]
+_MOST_NAMES = 8  # From which a tuple is made, to be returned.
 _REMOVABLE = (ast.Assign, ast.AugAssign, ast.Break, ast.If, ast.While, ast.Raise, ast.Assert)
 
 
@@ -25,8 +27,11 @@ def line_edits(block: Block) -> Iterator[tuple[Block, int]]:
 def added_lines(function: ast.FunctionDef, lists: Sequence[str]) -> Iterator[tuple[Block, int]]:
     """Yields its body with a `return` at the end, or with a list that outlives a call emptied."""
     body = function.body
-    for name in () if isinstance(body[-1], ast.Return) else _names_in(function, ast.Store):
-        yield [*body, *_code(f"return {name}")], body[-1].end_lineno or 0
+    names = [] if isinstance(body[-1], ast.Return) else _names_in(function, ast.Store)
+    has_return = any(isinstance(node, ast.Return) for node in ast.walk(function))
+    for size in (1,) if has_return else (1, 2, 3):
+        for chosen in permutations(names[:_MOST_NAMES] if size > 1 else names, size):
+            yield [*body, *_code(f"return {', '.join(chosen)}")], body[-1].end_lineno or 0
     defaults = zip(reversed(function.args.args), reversed(function.args.defaults), strict=False)
     for name in (*lists, *(each.arg for each, value in defaults if isinstance(value, ast.List))):
         yield [*_code(f"{name} = []"), *body], function.lineno
@@ -36,7 +41,10 @@ def _in_place_of(node: ast.stmt) -> Iterator[Block]:
     if isinstance(node, _REMOVABLE) or isinstance(getattr(node, "value", None), ast.Call):
         yield _code("pass")
     match node:
-        case ast.Expr(ast.Call(ast.Name("print"), [*_, value])) | ast.Expr(value):
+        case ast.Expr(ast.Call(ast.Name("print"), [*others, last])):
+            yield _code(f"return {ast.unparse(last)}")
+            yield _code(f"return {ast.unparse(ast.Tuple([*others, last]))}")
+        case ast.Expr(value):
             if not isinstance(value, ast.Constant):
                 yield _code(f"return {ast.unparse(value)}")
             for name in _names_in(node, ast.Load)[:3]:  # As for `np.append(rows, row)`.

@@ -87,14 +87,21 @@ BEGINNERS_SLIPS = {
     "axis": "def encode(x, m, c):\n    return ((x - m)[:, None] * c).sum(axis=1)",
     "keepdims": "def centre(x):\n    return (x.T - x.T.mean(axis=1)).T, x.mean(axis=0)",
     "sum for np.sum": f"def reconstruction_error(x, m, c):\n    return sum({GAPS} ** 2) * 1",
+    "a spelling": "def covariance(x):\n    g = center(x)[0]\n    return g.T @ g / (len(x) - 1)",
+    "one of NumPy's": "def decode(z, m, c):\n    return np.dott(z, c) + m",
+    "a square outside": f"def reconstruction_error(x, m, c):\n    return np.sum({GAPS}) ** 2",
+    "no return": "def centre(x):\n    mean = x.mean(axis=0)\n    gaps = x - mean",
+    "print": "def centre(x):\n    print(x - x.mean(axis=0), x.mean(axis=0))",
+    "a part left out": "def centre(x):\n    mean = x.mean(axis=0)\n    return x - mean",
     "a row for a column": "def centre(x):\n    mean = [x[i].mean() for i in range(x.shape[1])]\n"
     "    return x - mean, mean",
 }
 
 
 @pytest.mark.parametrize("slip", BEGINNERS_SLIPS)
-def test_one_edit_mends_what_beginners_get_wrong(pinned, launch, slip):
-    """The stored `pca` lists none of these mistakes."""
+def test_one_edit_mends_what_beginners_get_wrong(pinned, launch, monkeypatch, slip):
+    """Even where the author has not listed the mistake."""
+    monkeypatch.setattr("autograder.marking.near_miss.listed_mistake", lambda *given: None)
     items = marked_code(pinned("pca"), launch, BEGINNERS_SLIPS[slip])
     (item,) = (items[name] for name in losses(items))
     assert item.score == (item.max_score + 1) // 2 and f"Look at line {item.line}" in item.message
