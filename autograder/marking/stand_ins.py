@@ -13,6 +13,8 @@ from autograder.sandbox.session import Session, StandIn, Way
 from autograder.sandbox.uses import use_in
 from autograder.sandbox.values import unpack_call
 
+_STEPS_IN_A_TRY = 200_000  # So that nobody waits again for a loop that never ends.
+
 
 @dataclass(frozen=True)
 class CheckedFunction:
@@ -92,7 +94,8 @@ def _ends_an_error(checked: CheckedFunction, replaced: Sequence[str]) -> bool:
     """Returns whether stand-ins would. One call shows that, and usually they would not."""
     calls = [fault.call for trial in checked.trials for _, fault in trial.misses if fault.error]
     runner = checked.own.but(stand_ins=_stand_ins(checked.own.release, replaced), in_our_types=True)
-    return bool(calls) and not runner.reply_to(calls[0]).error
+    runner.call(calls[:1], _STEPS_IN_A_TRY)
+    return any(not reply.error for reply in runner.replies.values())
 
 
 def _run(own: Runner, replaced: Sequence[str], in_our_types: bool) -> CheckedFunction:
