@@ -125,7 +125,7 @@ def marked(pinned_knn, tmp_path_factory):
     for name in (*forbidden, "right", "scratch-file", "standard-library"):
         shutil.copytree(work / name, root / "few" / name)
     grade, env = ("grade", folder_of(pinned_knn)), {"CLASS_TOKEN": "x"}
-    with listener, mock.patch.object(limits, "CALL_SECONDS", 1.5):
+    with listener, mock.patch.multiple(limits, CALL_SECONDS=1.5, SHORT_SECONDS=0.15):
         autograder(*grade, work, "--out", root / "marks", env=env)
         run(*without_landlock(), *grade, root / "few", "--out", root / "few-marks", env=env)
     assert canary.read_text() == "untouched"
