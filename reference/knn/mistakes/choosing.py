@@ -130,6 +130,16 @@ def validates_ties_by_nearest(x: Array, y: Array, val_x: Array, val_y: Array, ks
     return [np.mean([max(near, key=near.count) for near in each] != val_y) for each in votes]
 
 
+@mistake("validation_errors", "ties_as_in_knn_classify", name="tie-winner-not-among-tied")
+def validates_ties_by_least(x: Array, y: Array, val_x: Array, val_y: Array, ks: Array) -> object:
+    def winner(near: Array) -> object:
+        counts = np.bincount(near)
+        return near.min() if np.sum(counts == counts.max()) > 1 else counts.argmax()
+
+    found = [[winner(y[nearest_neighbours(x, query, k)]) for query in val_x] for k in ks]
+    return np.mean(np.array(found) != val_y, axis=1)
+
+
 @mistake("choose_k", "one_best_k")
 def index_instead_of_k(ks: Array, errors: Array) -> object:
     """You return the position of the least error. Return the K at that position."""

@@ -111,6 +111,15 @@ def classifies_ties_by_largest(points: Array, labels: Array, queries: Array, k: 
     return -knn_classify(points, -labels, queries, k)
 
 
+@mistake("knn_classify", "tied_votes", name="tie-winner-not-among-tied")
+def classifies_ties_by_least(points: Array, labels: Array, queries: Array, k: int) -> object:
+    found = []
+    for near in labels[ranked(points, queries)[:, :k]]:
+        counts = np.bincount(near)
+        found.append(near.min() if np.sum(counts == counts.max()) > 1 else counts.argmax())
+    return found
+
+
 @mistake("knn_regress", "decimal_targets")
 def sum_not_mean(points: Array, targets: Array, queries: Array, k: int) -> object:
     """This is the sum of the K targets. Divide it by K."""
