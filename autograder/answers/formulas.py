@@ -33,7 +33,7 @@ class Formula:
     shown: str
 
     def is_right_for(self, key: "Formula") -> bool:
-        """Has it the key's value, at fixed points and on each side of every change of form?"""
+        """Returns whether it has the key's value, at fixed points and round each change of form."""
         if self.value == key.value:
             return True
         if self.ratio and key.ratio:
@@ -62,7 +62,7 @@ class Formula:
         return agreed >= _LEAST_POINTS
 
     def _stops_short(self, key: "Formula", point: Point) -> bool:
-        """Does it leave out a sign that the key allows for, as ln(x) does for ln|x|?
+        """Returns whether it leaves out a sign that the key allows for, as ln(x) does for ln|x|.
 
         Other letters have a range that only the question knows, so ln(a) + ln(b) is ln(ab).
         """
@@ -121,7 +121,7 @@ def read_formula(side: str, letters: tuple[str, ...]) -> Formula:
 
 
 def is_a_name(label: str, letters: tuple[str, ...]) -> bool:
-    """Is this only a name for the answer, as `f(p)` is, and not a formula, as `p(1-p)` is?"""
+    """Returns whether this only names the answer, as `f(p)` does and `p(1-p)` does not."""
     if _NAME.fullmatch(label):
         return True
     try:

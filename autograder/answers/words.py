@@ -107,7 +107,7 @@ def unlisted(text: str) -> list[str]:
 
 
 def is_known(word: str, question: str) -> bool:
-    """Is it, or another form of it, an everyday word or a word of the question?"""
+    """Returns whether it, or another form of it, is an everyday word or in the question."""
     word = _in_british(word)
     forms = {word}
     if len(word) > 3:  # A shorter one is too easily a word of another language.

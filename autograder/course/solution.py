@@ -18,7 +18,7 @@ def keys_for(release: Release, student: str) -> dict[str, str]:
 
 def _code(release: Release) -> str:
     """The reference, after any code that students are given."""
-    exercises = [exercise.name for exercise in release.frozen.exercises]
+    exercises = release.frozen.functions
     given = f"{release.stubs.without(exercises)}\n\n\n" if release.handed_out else ""
     return given + release.assignment.reference()
 

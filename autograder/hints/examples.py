@@ -53,7 +53,7 @@ def find_example(clue: Clue, trial: Trial, own: Runner) -> Shown:
 
 
 def plainness(case: Case) -> tuple[object, ...]:
-    """Sorts cases for showing. On a table of one column, say, a slip can be hard to see."""
+    """Returns a key that sorts cases for showing. One column, say, can hide a slip."""
     is_long, *rest = awkwardness(case.calls[0])
     return is_long, not case.is_textbook, *rest
 

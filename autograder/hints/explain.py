@@ -162,7 +162,7 @@ class _Explainer:
 
 
 def _accounts_for(shown: Shown, check: FrozenCheck, miss: Miss) -> bool:
-    """One line that raises one error is one slip, whatever the input."""
+    """Returns whether the clue explains the miss, or showed the same error at the same line."""
     if miss.fault.crash and miss.fault.crash == shown.miss.fault.crash:
         return True
     return bool(shown.clue.explains and shown.clue.explains(check, miss))

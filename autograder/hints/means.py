@@ -51,11 +51,11 @@ def with_line(clue: Clue, edit: SmallEdit | None, source: str) -> Clue:
     return _joined([clue, _look_at(edit, source)]) if edit else clue
 
 
-def endless(main: Trial | None, edit: SmallEdit | None, source: str) -> Clue:
+def endless(main: Trial, edit: SmallEdit | None, source: str) -> Clue:
     """Returns where a function that was stopped was still running, or what would end it."""
     if edit:
         return _look_at(edit, source)
-    for crash in (fault.crash for _, fault in main.misses) if main else ():
+    for crash in (fault.crash for _, fault in main.misses):
         if crash and crash[0] == TOO_MANY_STEPS:
             return Clue(f"It was still running near {place(source, crash[1])}.")
     return Clue("")

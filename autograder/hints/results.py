@@ -125,7 +125,7 @@ def _parts(runner: Runner, trial: Trial) -> tuple[set[int], int]:
 
 
 def _has_a_result(miss: Miss) -> bool:
-    return not miss.fault.error
+    return _has_a_value(miss.fault)
 
 
 def _has_a_value(fault: Fault | None) -> bool:

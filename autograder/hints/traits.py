@@ -89,6 +89,8 @@ def textbook_traits(arguments: Arguments) -> int:
 def right_when(runner: Runner, trial: Trial, trials: Sequence[Trial]) -> Clue | None:
     """Returns a clue if the inputs on which the function is right have a trait in common."""
     names, trait = runner.parameters(trial.check), _never_wrong_with(runner, trial)
+    if not trait:
+        return None
     # A check may mix two kinds of input, which differ in more than the kind that matters.
     alike = [each for each in trials if runner.parameters(each.check) == names]
     others = [t for t in alike if t.check is not trial.check and not t.check.is_property]
@@ -98,7 +100,7 @@ def right_when(runner: Runner, trial: Trial, trials: Sequence[Trial]) -> Clue | 
         for case, fault in each.scored
         if trait not in _traits(case.inputs, names)
     ]
-    if not trait or 2 * sum(outside) < len(outside):
+    if 2 * sum(outside) < len(outside):
         return None
     return Clue(f"In this check, it is always right when {trait}.")
 

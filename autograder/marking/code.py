@@ -44,6 +44,7 @@ def mark_code(
             whole = Session(launch, replace(program, with_scratch=True), release.reference)
             whole.stops = dict(session.stops)
             if _differs_in(stack.enter_context(whole), session, marks):
+                whole.forget()
                 others = _marks(release, whole, wanted)
                 if _total(others) >= _total(marks):
                     session, marks, with_scratch = whole, others, True
@@ -69,15 +70,15 @@ def _differs_in(whole: Session, usual: Session, marks: Marks) -> bool:
 
     That is much quicker than marking it, and most scratch work changes nothing.
     """
-    differs = whole.loaded.written != usual.loaded.written
+    if whole.loaded.written != usual.loaded.written:
+        return True
     failed = (mark.checked for mark in marks.values() if mark.costs)
     for runner in dict.fromkeys(r for checked in failed for r in (checked.own, checked.runner)):
-        if not differs:
-            again = runner.but(session=whole)
-            again.trials()
-            differs = any(runner.replies.get(call) != r for call, r in again.replies.items())
-    whole.forget()
-    return differs
+        again = runner.but(session=whole)
+        again.trials()
+        if any(runner.replies.get(call) != reply for call, reply in again.replies.items()):
+            return True
+    return False
 
 
 def _total(marks: Marks) -> float:

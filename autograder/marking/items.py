@@ -37,7 +37,6 @@ def written_item(mark: FunctionMark, source: str, explain: Explain) -> Item:
     checked, exercise = mark.checked, mark.checked.runner.exercise
     loaded, name = checked.runner.session.loaded, exercise.name
     causes = _with_points(explain(mark, source) if mark.costs and not checked.waits else (), mark)
-    costly = bool(mark.costs)
     problem = _problem_in(checked.runner.release, loaded, name) if mark.costs else None
     before = [show_problem(source, problem)] if problem else []
     after = map(Reason, _remarks(mark, source))
@@ -52,7 +51,7 @@ def written_item(mark: FunctionMark, source: str, explain: Explain) -> Item:
         _status(mark),
         first.reason.mistake,
         " ".join(reason.message for reason in reasons if reason.message)
-        or ("It fails a check." if costly else "Right."),
+        or ("It fails a check." if mark.costs else "Right."),
         title=name,
         later=exercise.points - checked.points,
         line=line,
@@ -64,11 +63,11 @@ def written_item(mark: FunctionMark, source: str, explain: Explain) -> Item:
             for t in checked.trials
         ),
         stood_in=checked.stood_in,
-        unanswered=tuple(sorted(checked.runner.unanswered)) if costly else (),
+        unanswered=tuple(sorted(checked.runner.unanswered)) if mark.costs else (),
         diagnosis=" ".join(before + [c.statement for c in causes if c.statement]) or None,
         reasons=reasons,
         working="" if checked.waits else mark.working,
-        code=show_definitions(source, loaded.written[name], line) if costly else "",
+        code=show_definitions(source, loaded.written[name], line) if mark.costs else "",
     )
 
 

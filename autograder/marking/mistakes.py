@@ -51,8 +51,7 @@ def listed_mistake(runner: Runner, trial: Trial, trials: Sequence[Trial]) -> Mat
         return _named_by_property(runner, trial)
     suspects = own_suspects(runner.release, runner.exercise.name)
     best = _best(suspects, trial, trials, runner.comparer)
-    results = {pack(fault.actual) if fault else case.outputs[0] for case, fault in trial.scored}
-    if not best and trial is trials[0] and len(results) == 1:
+    if not best and trial is trials[0] and _is_constant(trial):
         return None  # A constant can look like a mistake in some step, but it has no steps.
     best = best or _inherited_mistakes(runner, trial, trials)
     if len({each.hint.name for each in best}) == 1:
@@ -81,8 +80,17 @@ def wrong_output(wrong: Function, comparer: Comparer, inputs: bytes, right: byte
     return pack(actual) if comparer.difference(actual, expected, inputs) else None
 
 
+def exposes(
+    wrong: Function, test: Function | None, comparer: Comparer, inputs: bytes, right: bytes
+) -> bool:
+    """Returns whether a known mistake fails this case, of a property or else of values."""
+    if test:
+        return _breaks(wrong, test, inputs, right)
+    return wrong_output(wrong, comparer, inputs, right) is not None
+
+
 @lru_cache(maxsize=4096)
-def breaks(wrong: Function, test: Function, inputs: bytes, model: bytes) -> bool:
+def _breaks(wrong: Function, test: Function, inputs: bytes, model: bytes) -> bool:
     """Returns whether a known mistake fails a property on these inputs."""
 
     def with_plain_data(*arguments: Any) -> Any:
@@ -99,7 +107,7 @@ def as_match(suspect: Suspect, runner: Runner) -> MatchedMistake:
         if not check.is_property:
             return suspect.output(miss.case) is not None
         wrong, case = suspect.function, miss.case
-        return wrong is None or breaks(wrong, runner.test_of(check), case.inputs, case.outputs[0])
+        return wrong is None or _breaks(wrong, runner.test_of(check), case.inputs, case.outputs[0])
 
     def shows_on(miss: Miss) -> bool:
         output = suspect.output(miss.case)
@@ -121,6 +129,11 @@ def own_suspects(release: Release, name: str) -> list[Suspect]:
         return Suspect(hint, lambda case: case.mistakes.get(at), None)
 
     return [suspect(at, hint) for at, hint in enumerate(exercise.mistakes)]
+
+
+def _is_constant(trial: Trial) -> bool:
+    results = {pack(fault.actual) if fault else case.outputs[0] for case, fault in trial.scored}
+    return len(results) == 1
 
 
 def _run(wrong: Function, arguments: Arguments) -> Any:
@@ -252,7 +265,7 @@ def _agreement(
 
 
 def _run_here(hint: Hint, function: Function, comparer: Comparer) -> Suspect:
-    """Like the student's code, `eig` or `argpartition` can give another order on this processor."""
+    """Returns a suspect that is run on this computer, where `eig` may give another order."""
     output = cache(lambda inputs, right: wrong_output(function, comparer, inputs, right))
     return Suspect(hint, lambda case: output(case.inputs, case.outputs[0]), function)
 

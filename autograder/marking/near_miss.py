@@ -89,9 +89,11 @@ def _search(runner: Runner, trials: Sequence[Trial]) -> NearMiss:
 
 def _shows_work(runner: Runner, check: FrozenCheck, cases: Sequence[Case], parts: set[int]) -> bool:
     """Returns whether it is right on these cases: wholly, in one part, or but for a mistake."""
+    if check.is_property:
+        return False
     for count in (1, 3, 8, len(cases)):  # Most edits are ruled out by the first few.
         trial = Trial(check, runner.outcomes(check, cases[:count]))
-        if check.is_property or any(fault.error for _, fault in trial.misses[:1]):
+        if any(fault.error for _, fault in trial.misses[:1]):
             return False
         is_right = trial.passed or bool(parts and parts & right_parts(runner, trial.scored))
         if not is_right and not all(could_be_listed(runner, *miss) for miss in trial.misses):

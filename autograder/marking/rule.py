@@ -43,7 +43,7 @@ class FunctionMark:
 
     @property
     def is_unknown(self) -> bool:
-        """Whether the search for a slip ran out of time, so that a person must give the mark."""
+        """Returns whether the search for a slip ran out of time, so that a person must decide."""
         has_no_answer = self.near_miss and self.near_miss.nearness is Nearness.UNKNOWN
         return bool(has_no_answer) and not self.checked.waits
 

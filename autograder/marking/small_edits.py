@@ -1,4 +1,4 @@
-"""The small edits that are tried on a wrong function. A count bounds them, and never a clock."""
+"""The small edits that are tried on a wrong function. Counts decide how many there are."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -6,20 +6,19 @@ from dataclasses import dataclass
 from autograder.marking.trials import Runner, Trial
 from autograder.model.release import Case, FrozenCheck
 from autograder.sandbox.limits import FEW_STEPS
-from autograder.sandbox.messages import MAX_EDITS
+from autograder.sandbox.messages import MAX_EDITS, WhichEdit
 
 _MOST_STOPS = 10  # Of a worker, in a loop that sleeps or that catches the limit on steps.
 
 
 @dataclass(frozen=True)
 class SmallEdit:
-    function: str
-    number: int
+    which: WhichEdit
     runner: Runner  # Runs the function with this edit.
 
     def line(self) -> int:
         """Returns the line that it changes, or 0 if it adds an import."""
-        return self.runner.session.edit(self.function, self.number).line
+        return self.runner.session.edit(self.which.function, self.which.number).line
 
 
 def small_edits(runner: Runner, first_case: Case) -> Iterator[SmallEdit]:
@@ -37,9 +36,10 @@ def small_edits(runner: Runner, first_case: Case) -> Iterator[SmallEdit]:
         for number in range(min(session.edit(function, 0).count, most)):
             if session.is_out_of_time or stops == _MOST_STOPS:
                 return
-            edited = runner.but(edits={function: number})
+            which = WhichEdit(function, number)
+            edited = runner.but(edit=which)
             edited.call(first_case.calls, FEW_STEPS)
-            yield SmallEdit(function, number, edited)
+            yield SmallEdit(which, edited)
             stops += any(each.error and each.error.stopped for each in edited.replies.values())
 
 

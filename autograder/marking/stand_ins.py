@@ -28,7 +28,7 @@ class CheckedFunction:
 
     @property
     def points(self) -> int:
-        """Those of the checks that this release has."""
+        """Returns the points of the checks that this release has."""
         return sum(trial.check.points for trial in self.trials)
 
     @property
@@ -38,12 +38,12 @@ class CheckedFunction:
 
     @property
     def stood_in(self) -> tuple[str, ...]:
-        """The functions that it calls, and that the reference was asked to answer for."""
+        """Returns the functions that it calls, and that the reference was asked to answer for."""
         return tuple(name for name in self.runner.way.stand_ins if name in self.runner.asked)
 
     @property
     def waits(self) -> bool:
-        """Whether it needs a stand-in, and this release has no reference."""
+        """Returns whether it needs a stand-in, and this release has no reference."""
         return bool(self.stood_in) and not self.runner.release.reference and not self.is_right
 
 
@@ -117,7 +117,7 @@ def _stand_ins(release: Release, names: Sequence[str]) -> dict[str, StandIn]:
 
 @cache
 def _stand_in(release: Release, name: str) -> StandIn:
-    """A function's own cases give the types that it takes. If it has none, its annotations do."""
+    """Returns a stand-in that takes the types in the function's cases, or in its annotations."""
     function = release.assignment.solution.get(name)  # A student's own check has no reference.
     parameters = inspect.signature(function or (lambda *arguments, **keywords: None)).parameters
     checks = (check for e in release.frozen.exercises if e.name == name for check in e.checks)

@@ -142,7 +142,7 @@ class Variant(_Stored, frozen=True):
 
     @property
     def wording(self) -> str:
-        """All the text that a student is shown, whose words they may use in an answer."""
+        """Returns all the text that a student is shown, whose words they may use in an answer."""
         return " ".join([self.title, self.statement, *(f"{c.name} {c.prompt}" for c in self.cells)])
 
     @property

@@ -33,7 +33,7 @@ def page(
     edges = [scaled(tenths, 10, frozen.out_of) for tenths in range(11)]
     bands = Counter(min(bisect(edges, score), 10) - 1 for score in scores)
     settled = [row for row in rows if row.marked]
-    functions = {exercise.name for exercise in frozen.exercises}
+    functions = set(frozen.functions)
     questions = set(frozen.points_by_item()) - functions
     return templates.get_template("index.html").render(
         frozen=frozen,

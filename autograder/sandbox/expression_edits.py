@@ -43,7 +43,7 @@ def expression_edits(
 
 
 def _is_value(field: str, node: ast.AST) -> bool:
-    """In `np.sum(x)`, neither `np` nor `np.sum` is."""
+    """Returns whether the node is data. In `np.sum(x)`, neither `np` nor `np.sum` is."""
     return field != "func" and getattr(node, "id", "") != "np"
 
 
@@ -52,7 +52,7 @@ def _is_test(parent: ast.AST, field: str) -> bool:
 
 
 def _other_names(parent: ast.AST, node: ast.AST, variables: list[str]) -> Iterator[ast.AST]:
-    """But not `rows.append(rows)`, since NumPy never finishes with a list that holds itself."""
+    """Yields other variables. Not `rows.append(rows)`: NumPy never finishes with that list."""
     if isinstance(node, ast.Name):
         owner = ast.unparse(parent.func).partition(".")[0] if isinstance(parent, ast.Call) else ""
         yield from changes(node, [name for name in variables if name != owner or name == node.id])
@@ -77,7 +77,7 @@ def _returning_more(node: ast.AST, variables: Sequence[str]) -> Iterator[ast.AST
 
 
 def _mistaken_for(node: ast.AST) -> Iterator[ast.AST | str]:
-    """Learners write these, but they would make poor mutants of right code."""
+    """Yields what a learner may have meant. These would make poor mutants of right code."""
     match node:
         case ast.Constant(value) if type(value) in (int, float):
             yield from ("np.inf", "-1")  # A "large" number to start from; a size in `reshape`.

@@ -91,21 +91,21 @@ class Loaded(_Message, frozen=True):
         return reached
 
 
+class WhichEdit(_Message, frozen=True):
+    """One edit of a function. If it is sent alone, the worker answers with an `Edit`."""
+
+    function: str
+    number: int
+
+
 class Calls(_Message, frozen=True):
     function: str
     arguments: tuple[bytes, ...]
     # Functions that the reference answers for during these calls, with their parameters.
     stand_ins: dict[str, tuple[str, ...]]
     in_our_types: bool = False  # Stand-ins do not copy the types of the student's own results.
-    edits: dict[str, int] = {}  # For each function that is edited meanwhile, the edit's number.
+    edit: WhichEdit | None = None  # It is in force during these calls.
     steps: int | None = None  # The most lines that one call may run.
-
-
-class WhichEdit(_Message, frozen=True):
-    """The worker answers with an `Edit`."""
-
-    function: str
-    number: int
 
 
 class Edit(_Message, frozen=True):

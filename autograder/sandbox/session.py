@@ -53,7 +53,7 @@ class Way:
 
     stand_ins: Mapping[str, StandIn] = field(default_factory=dict)
     in_our_types: bool = False
-    edits: dict[str, int] = field(default_factory=dict)
+    edit: WhichEdit | None = None
     steps: int | None = None
 
 
@@ -111,7 +111,7 @@ class Session:
         try:
             connection = self._connected()
             connection.send(
-                Calls(function, (*arguments,), names, way.in_our_types, way.edits, way.steps)
+                Calls(function, (*arguments,), names, way.in_our_types, way.edit, way.steps)
             )
             end = self._stopwatch.read() + limits.FUNCTION_SECONDS
             deadline = self.seconds + limits.CALL_SECONDS

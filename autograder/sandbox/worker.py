@@ -82,17 +82,17 @@ class _Worker:
 
     def answer(self, request: Calls) -> None:
         self.begin()
-        if not request.edits:  # The judge learns from our questions which stand-ins are used.
+        if not request.edit:  # The judge learns from our questions which stand-ins are used.
             self.reply_to.cache_clear()
         with ExitStack() as stack:
             for name, parameters in request.stand_ins.items():
                 ask = self.asker(name, request.in_our_types)
                 stack.enter_context(standing_in(self.names, name, parameters, ask))
             try:
-                for name, number in request.edits.items():
-                    statement = definition_of(self.program, name)
+                if edit := request.edit:
+                    statement = definition_of(self.program, edit.function)
                     assert statement
-                    stack.enter_context(edited(statement, number, self.names))
+                    stack.enter_context(edited(statement, edit.number, self.names))
             except Exception as error:  # Not every edit is Python that runs.
                 for _ in request.arguments:
                     self.send(Reply(error=describe(error)))

@@ -38,7 +38,7 @@ def main(folder: Path) -> int:
 
 def item_named(frozen: Frozen, task: str) -> str:
     """The function or question that a student means by its name, its number or one of its cells."""
-    items = {exercise.name.casefold(): exercise.name for exercise in frozen.exercises}
+    items = {name.casefold(): name for name in frozen.functions}
     items |= {cell.name: q.name for q in frozen.labelled().values() for cell in q.cells}
     for label, name in frozen.labels().items():
         items |= {label.casefold(): name, name.casefold(): name}

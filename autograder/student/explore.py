@@ -61,7 +61,7 @@ def _drawn(
 def main(folder: Path) -> int:
     argparse.ArgumentParser(description="Draw the figures with your own functions.").parse_args()
     release = own_release()
-    result = mark_folder(release, folder, {exercise.name for exercise in release.frozen.exercises})
+    result = mark_folder(release, folder, release.frozen.functions)
     if not result.code_file.endswith(".py"):
         raise UserError(f"Your functions should be in {release.frozen.assignment}.py.")
     try:

@@ -77,7 +77,7 @@ def explore() -> None:
         return  # Nobody would see it, and slow code could run out of nbgrader's time.
     from autograder.student.explore import own_page  # Matplotlib is slow to load.
 
-    result = _mark({exercise.name for exercise in _RELEASE.frozen.exercises})
+    result = _mark(set(_RELEASE.frozen.functions))
     statuses = {item.id: item.status for item in result.items}
     page = html.escape(as_html(own_page(_RELEASE, Path.cwd(), _shell.user_ns, statuses)))
     frame = (

@@ -79,7 +79,7 @@ def _parts(path: str, text: str, frozen: Frozen) -> Parts:
 
 def _scripts(parts: dict[str, Parts], frozen: Frozen) -> list[Script]:
     """The files that may define an exercise. Whether they do is for the sandbox to say."""
-    names = "|".join(exercise.name for exercise in frozen.exercises)
+    names = "|".join(frozen.functions)
     defines = re.compile(rf"\b(def|class)\s+({names})\b|\b({names}) *= *lambda\b")
     sources = {path: each.code for path, each in parts.items() if path.endswith(".py")}
     found: list[Script] = []

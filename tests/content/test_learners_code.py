@@ -96,6 +96,7 @@ def test_each_mark_is_near_a_tas_and_is_explained(live, launch, case):
     assert [phrase for phrase in phrases if phrase not in said] == []
     assert all(items[name].diagnosis for name in marks)
     assert all(items[name].example or items[name].stood_in for name in marks)
+    assert all(len(items[name].example.call) < 320 for name in marks if items[name].example)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """The small edits that a worker tries."""
 
-from autograder.sandbox.messages import Program
+from autograder.sandbox.messages import Program, WhichEdit
 from autograder.sandbox.session import Session, Way
 from autograder.sandbox.values import pack, unpack
 
@@ -29,7 +29,8 @@ def test_every_edit_of_any_statement_has_a_line_and_leaves_the_function_as_it_wa
     with Session(launch, Program(EVERY_KIND, ("f",))) as session:
         count = session.edit("f", 0).count
         lines = {session.edit("f", number).line for number in range(count)}
-        replies = [session.call("f", call, Way(edits={"f": n}, steps=999))[0] for n in range(count)]
+        ways = (Way(edit=WhichEdit("f", number), steps=999) for number in range(count))
+        replies = [session.call("f", call, way)[0] for way in ways]
         assert unpack(session.call("f", call, Way())[0].value) == 4
     assert lines == {0, 3, *range(5, 16), 17}
     assert not any(reply.error.stopped for reply in replies if reply.error)

@@ -52,7 +52,7 @@ def survey(release: Release, launch: Launcher) -> Iterator[Audit]:
         raise UserError(f"{path} cannot be read: {error}") from error
     exercises = release.frozen.exercises
     outcomes = run_all(partial(_survivors, bench), exercises)
-    for name, (count, alive) in zip((each.name for each in exercises), outcomes, strict=True):
+    for name, (count, alive) in zip(release.frozen.functions, outcomes, strict=True):
         known = reasons.get(name, {})
         yield Audit(
             f"{name}: {count} mutants, {count - len(alive)} caught, "

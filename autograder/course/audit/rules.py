@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from autograder.definitions.checks import Function, Mistake
 from autograder.marking.comparing import comparer_for
-from autograder.marking.mistakes import breaks, wrong_output
+from autograder.marking.mistakes import exposes
 from autograder.marking.right_code import callers_of, with_one_replaced
 from autograder.model.release import Exercise, Release
 
@@ -38,11 +38,8 @@ def faults(release: Release) -> Iterator[str]:
 def _is_caught(release: Release, exercise: Exercise, wrong: Function) -> bool:
     comparer = comparer_for(release, exercise.name)
     tests = {check.name: check.test for check in release.assignment.checks(exercise.name)}
-    for check in exercise.checks:
-        for case in check.public + check.hidden:
-            if test := tests[check.name]:
-                if breaks(wrong, test, case.inputs, case.outputs[0]):
-                    return True
-            elif wrong_output(wrong, comparer, case.inputs, case.outputs[0]) is not None:
-                return True
-    return False
+    return any(
+        exposes(wrong, tests[check.name], comparer, case.inputs, case.outputs[0])
+        for check in exercise.checks
+        for case in check.public + check.hidden
+    )

@@ -16,7 +16,7 @@ from autograder.course.release.reference import Reference
 from autograder.definitions.checks import Check, Mistake
 from autograder.definitions.inputs import Arguments, strategy
 from autograder.marking.comparing import Comparer
-from autograder.marking.mistakes import SEVERAL, breaks, wrong_output
+from autograder.marking.mistakes import SEVERAL, exposes, wrong_output
 from autograder.model.assignment import Assignment
 from autograder.model.release import Case, Exercise, FrozenCheck, Hint, Tolerance, has_raised
 from autograder.sandbox.values import Other, pack, parts_of, unpack_call
@@ -53,9 +53,7 @@ class _Job:
 
     def exposes(self, mistake: Mistake, inputs: bytes) -> bool:
         expected = next(iter(self.reference.calls(inputs).values()))
-        if self.check.test is None:
-            return self.wrong_output(mistake, inputs, expected) is not None
-        return breaks(mistake.function, self.check.test, inputs, expected)
+        return exposes(mistake.function, self.check.test, self.comparer, inputs, expected)
 
 
 def freeze_exercise(

@@ -134,7 +134,7 @@ def refuse_other_data(assignment: Assignment, staff: Path, earlier: Frozen, now:
 
 def _task(frozen: Frozen, exercise: str) -> list[str]:
     stubs = Stubs(frozen.stubs)
-    given = stubs.given([each.name for each in frozen.exercises])
+    given = stubs.given(frozen.functions)
     return [stubs.text_of(node) for node in (*given, stubs.definitions[exercise])]
 
 

@@ -70,7 +70,7 @@ def companions(release: Release, student_folder: Path) -> dict[str, bytes]:
 def _cells(release: Release, student_folder: Path, work: Work) -> Iterator[_Json]:
     frozen = release.frozen
     code, points = Stubs(work.code), cell_points(frozen)
-    waiting = [exercise.name for exercise in frozen.exercises]
+    waiting = list(frozen.functions)
     rules = (ast.get_docstring(release.stubs.tree) or "").partition("\n\n")[2]
     settings = frozen.settings.in_a_notebook()
     # The checker is the release's own, and an old one cannot install libraries.

@@ -132,7 +132,7 @@ class MemoryFiles:
     replace = rename
 
     def listxattr(self, path: str, *settings: object) -> list[str]:
-        """These files have no settings, so `shutil.copy` has none to read or to set."""
+        """Returns no settings, and sets none, so that `shutil.copy` works on these files."""
         if not self._is_in_home(path):
             raise _error(errno.EACCES)
         return []
